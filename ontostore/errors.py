@@ -1,0 +1,53 @@
+"""The errors that users see. Each message names the cause and the way out."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+
+
+class OntostoreError(Exception):
+    """Anything that ontostore refuses or cannot do."""
+
+    exit_status = 1
+
+
+class InputError(OntostoreError, ValueError):
+    """Wrong use or bad input."""
+
+    exit_status = 2
+
+
+class NotFoundError(InputError):
+    """No ontology, version, concept, object, column or attribute has that name."""
+
+
+class TooLargeError(InputError):
+    """The input, or what it would produce, is past a stated limit."""
+
+
+class StoreError(OntostoreError):
+    """The store cannot be reached, read or written."""
+
+
+def not_found(what: str, name: str, known: Iterable[str]) -> NotFoundError:
+    """The error for an unknown name, with the nearest known one."""
+    from difflib import get_close_matches
+
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    message = f"There is no {what} {name!r}."
+    if nearest := get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5):
+        return NotFoundError(f"{message} Did you mean {by_folded[nearest[0]]!r}?")
+    if by_folded:
+        shown = ", ".join(repr(candidate) for candidate in list(by_folded.values())[:8])
+        return NotFoundError(f"{message} Choose from {shown}{', …' if len(by_folded) > 8 else '.'}")
+    return NotFoundError(message)
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise OntostoreError(
+            f"{purpose} needs the {extra!r} extra. In a checkout of ontostore, run: pip install '.[{extra}]'"
+        ) from None

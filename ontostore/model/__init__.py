@@ -1,0 +1,1 @@
+"""Plain immutable values over numpy arrays: all that the stages share."""

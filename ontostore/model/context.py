@@ -1,0 +1,47 @@
+"""A formal context: which object has which attributes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ontostore.model.sets import Array, Sets
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    objects: Sequence[str]  # clean and distinct
+    attributes: Sequence[str]  # clean and distinct
+    rows: Sets  # each object's attributes
+    numbered: bool = False  # the input named no objects, so their names are only positions
+
+    @cached_property
+    def columns(self) -> Sets:
+        """Each attribute's objects."""
+        return self.rows.transposed(len(self.attributes))
+
+    @cached_property
+    def _column_bits(self) -> dict[int, int]:
+        return {}
+
+    def extent_bits(self, attributes: Iterable[int]) -> int:
+        """The objects that have all the attributes, as the bits of an integer."""
+        bits = (1 << len(self.objects)) - 1
+        for attribute in attributes:
+            if attribute not in self._column_bits:
+                column = np.zeros(len(self.objects), bool)
+                column[self.columns[attribute]] = True
+                self._column_bits[attribute] = int.from_bytes(np.packbits(column, bitorder="little"), "little")
+            bits &= self._column_bits[attribute]
+        return bits
+
+    def extent(self, attributes: Iterable[int]) -> Array:
+        """The objects that have all the attributes."""
+        packed = self.extent_bits(attributes).to_bytes((len(self.objects) + 7) // 8, "little")
+        return np.flatnonzero(np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").view(bool))
+
+    def intent(self, objects: Array) -> Array:
+        """The attributes that all the objects have."""
+        counts = np.bincount(self.rows.take(objects).members, minlength=len(self.attributes))
+        return np.flatnonzero(counts == len(objects))

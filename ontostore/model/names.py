@@ -1,0 +1,50 @@
+"""Names of objects, attributes and columns, and the ids made from them."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ontostore.model.sets import Sets
+
+_SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
+
+
+def clean_name(text: str) -> str:
+    """One line of NFC text with single spaces. Ids, bulk loads and XML rely on every name being so."""
+    return unicodedata.normalize("NFC", _SPACE_OR_CONTROL.sub(" ", text).strip())
+
+
+def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """A repeated name becomes `x`, `x (2)`, avoiding the names that are `taken` or that come later."""
+    given = list(names)
+    used = set(taken)
+    reserved = set(given)
+    if len(reserved) == len(given) and used.isdisjoint(reserved):
+        return given
+    last_number: dict[str, int] = {}
+    for position, name in enumerate(given):
+        candidate = name
+        while candidate in used or (candidate != name and candidate in reserved):
+            last_number[name] = last_number.get(name, 1) + 1
+            candidate = f"{name} ({last_number[name]})"
+        used.add(candidate)
+        given[position] = candidate
+    return given
+
+
+def numbered_names(count: int, after: int = 0) -> list[str]:
+    return list(map(str, range(after + 1, after + count + 1)))
+
+
+def joined_names(sets: Sets, names: Sequence[str]) -> list[str]:
+    """Each set's names in code point order, one to a line: the text that an id hashes."""
+    order = sorted(range(len(names)), key=names.__getitem__)
+    ranked = sets.renumbered(np.argsort(np.array(order, np.int64)))
+    return list(map("\n".join, ranked.lists([names[index] for index in order])))
+
+
+def id_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -1,0 +1,9 @@
+"""Either kind of ontology. Both have `kind`, `counts`, `objects`, `parents`, `ids`, `labels`, `table` and `recipe`."""
+
+from ontostore.model.approximate import ApproximateOntology
+from ontostore.model.lattice import Lattice
+
+Model = Lattice | ApproximateOntology
+
+# A curator's own names: concept id → language tag ("" for none) → text.
+CuratedNames = dict[str, dict[str, str]]

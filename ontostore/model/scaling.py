@@ -1,0 +1,28 @@
+"""What each attribute of a table means."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Attribute(Struct, frozen=True, omit_defaults=True):
+    """A test of one column's value. A missing value passes none.
+
+    | `test` | passes when |
+    | --- | --- |
+    | cross | the column is crossed |
+    | tag | the cell lists `values[0]` |
+    | one_of | the category is among `values`: one of them if nominal, several if ordinal |
+    | interval | `low <= value < high`, where an end that is None is open; dates count seconds since 1970 |
+    """
+
+    name: str
+    column: str
+    test: Literal["cross", "tag", "one_of", "interval"]
+    values: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+
+class Scaling(Struct, frozen=True, omit_defaults=True):
+    attributes: tuple[Attribute, ...]  # in the order of the context's attributes

@@ -1,0 +1,61 @@
+"""A table of typed columns, and the schema by which more rows are read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec import Struct
+
+from ontostore.model.sets import Array
+
+Kind = Literal["cross", "category", "number", "date", "tags"]
+
+TAG_SEPARATOR = "\n"
+
+
+class ColumnType(Struct, frozen=True, omit_defaults=True):
+    name: str
+    kind: Kind
+
+
+class Schema(Struct, frozen=True, omit_defaults=True):
+    """How a table was read. New rows are read the same way, never guessed afresh."""
+
+    columns: tuple[ColumnType, ...]  # without the id, the label and the ignored ones
+    id: str | None = None
+    label: str | None = None
+    ignored: tuple[str, ...] = ()  # by the user or by default; new rows may have them
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The values of one column.
+
+    | kind | `values` | missing |
+    | --- | --- | --- |
+    | cross | int32: 1 for yes, 0 for no | -1 |
+    | category | int32 positions in `levels` | -1 |
+    | tags | int32 positions in `levels`, each a cell's sorted tags joined by `TAG_SEPARATOR` | -1 |
+    | number | float64 | NaN |
+    | date | float64 seconds since 1970, UTC | NaN |
+    """
+
+    name: str
+    kind: Kind
+    values: Array
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    objects: Sequence[str]  # clean and distinct
+    columns: tuple[Column, ...]  # in the schema's order; new rows may lack some
+    schema: Schema
+    label: Column | None = None  # always a category
+    numbered: bool = False  # the input named no objects, so their names are only positions
+    notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
+
+    @property
+    def is_context(self) -> bool:
+        """A table of nothing but crosses is never pruned unasked."""
+        return all(column.kind == "cross" for column in self.columns)
