@@ -1,0 +1,102 @@
+"""A table's columns in OWL: data properties, their values, and the restrictions that attributes stand for.
+
+Numbers are `xsd:decimal` and dates `xsd:dateTime`. OWL 2 has no `xsd:date`, and its doubles are disjoint from its
+integers, so a value written as `4` would fall in no interval of doubles.
+"""
+
+import math
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+import numpy as np
+from rdflib import OWL, RDFS, XSD, Literal, URIRef
+
+from ontostore.export.nodes import TYPE, Collection, Node, Properties
+from ontostore.model.scaling import Attribute
+from ontostore.model.sets import Array, Sets
+from ontostore.model.table import TAG_SEPARATOR, Column, Table
+
+DATATYPES = {"category": XSD.string, "number": XSD.decimal, "date": XSD.dateTime}
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def valued_columns(table: Table | None) -> list[Column]:
+    """The columns with one value for each row. Crosses and tags are classes instead."""
+    columns = [*table.columns, *([table.label] if table.label else [])] if table else []
+    return sorted((column for column in columns if column.kind in DATATYPES), key=lambda column: column.name)
+
+
+def data_property(iri: URIRef, column: Column, language: str) -> Node:
+    return Node(
+        iri,
+        [
+            (TYPE, [OWL.DatatypeProperty, OWL.FunctionalProperty]),
+            (RDFS.label, [Literal(column.name, lang=language)]),
+            (RDFS.range, [DATATYPES[column.kind]]),
+        ],
+    )
+
+
+def cells(column: Column, rows: Array) -> list[list[Literal]]:
+    """For each row its value, or nothing where that is missing."""
+    values = column.values[rows].tolist()
+    if column.kind == "category":
+        literals = {value: [Literal(column.levels[value])] for value in set(values) if value >= 0}
+    else:
+        literals = {value: [_quantity(column.kind, value)] for value in set(values) if math.isfinite(value)}
+    return [literals.get(value, []) for value in values]
+
+
+def only(rows: Sets, wanted: list[bool]) -> Sets:
+    """The rows with the wanted attributes alone."""
+    kept = np.array(wanted, bool)[rows.members]
+    return Sets.from_pairs(rows.owners[kept], rows.members[kept], len(rows))
+
+
+def marks(table: Table | None, count: int) -> tuple[list[str], Sets]:
+    """The crosses and tags of a table that was never scaled, and those of each of its `count` rows."""
+    numbers: dict[str, int] = {}
+    rows: list[list[int]] = [[] for _ in range(count)]
+    for column in table.columns if table else ():
+        if column.kind in DATATYPES:
+            continue
+        names = [[], [column.name]]
+        if column.kind == "tags":
+            names = [[f"{column.name}={tag}" for tag in cell.split(TAG_SEPARATOR) if tag] for cell in column.levels]
+        for row, value in zip(rows, column.values.tolist(), strict=True):
+            if value >= 0:
+                row.extend(numbers.setdefault(name, len(numbers)) for name in names[value])
+    return list(numbers), Sets.of(rows)
+
+
+def restriction(iri: URIRef, kind: str, attribute: Attribute) -> Node:
+    """The class of all that pass the attribute's test of its column."""
+    test: Properties
+    if attribute.test == "interval":
+        test = [(OWL.someValuesFrom, [_interval(kind, attribute)])]
+    elif len(attribute.values) == 1:
+        test = [(OWL.hasValue, [Literal(attribute.values[0])])]
+    else:
+        words = Collection([Literal(word) for word in sorted(attribute.values)])
+        test = [(OWL.someValuesFrom, [Node(None, [(TYPE, [RDFS.Datatype]), (OWL.oneOf, [words])])])]
+    return Node(None, [(TYPE, [OWL.Restriction]), (OWL.onProperty, [iri]), *test])
+
+
+def _interval(kind: str, attribute: Attribute) -> Node | URIRef:
+    ends = ((XSD.minInclusive, attribute.low), (XSD.maxExclusive, attribute.high))
+    facets = [Node(None, [(facet, [_quantity(kind, end)])]) for facet, end in ends if end is not None]
+    if not facets:
+        return DATATYPES[kind]
+    return Node(
+        None,
+        [(TYPE, [RDFS.Datatype]), (OWL.onDatatype, [DATATYPES[kind]]), (OWL.withRestrictions, [Collection(facets)])],
+    )
+
+
+def _quantity(kind: str, value: float) -> Literal:
+    # The shortest decimals that name two floats are ordered as the floats are, so a value stays on its side of a cut.
+    exact = Decimal(repr(value + 0.0))
+    if kind == "number":
+        return Literal(f"{exact:f}", datatype=DATATYPES[kind])
+    # Reasoners need not read more than milliseconds. Rounding down keeps a moment just before a cut before it.
+    return Literal((_EPOCH + timedelta(milliseconds=math.floor(exact * 1000))).isoformat(), datatype=DATATYPES[kind])

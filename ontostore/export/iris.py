@@ -1,0 +1,59 @@
+"""The IRI of everything in an export. Each depends on the base and the thing's own name alone, so it lasts."""
+
+import re
+from urllib.parse import quote
+
+from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
+
+from ontostore.export.publication import Publication
+from ontostore.model import vocabulary
+
+_NOT_WORD = re.compile(rb"[^A-Za-z0-9_]")
+
+
+def _segment(name: str) -> str:
+    # A parser would resolve a segment of dots away.
+    return quote(name, safe="=") if name.strip(".") else name.replace(".", "%2E")
+
+
+def _xml_name(name: str) -> str:
+    """RDF/XML writes a property as an element, whose name can hold no percent sign and starts with no digit."""
+    escaped = _NOT_WORD.sub(lambda match: b"-%02X" % match[0][0], name.encode()).decode()
+    return escaped if escaped[:1].isalpha() else f"_{escaped}"
+
+
+class Iris:
+    def __init__(self, publication: Publication) -> None:
+        base = publication.base_iri or f"urn:ontostore:{_segment(publication.name)}:"
+        self.base = base if base.endswith(("/", "#", ":")) else f"{base}/"
+        self.ontology = URIRef(self.base[:-1])
+        self.prefixes = {
+            "": self.base,
+            **{kind: f"{self.base}{kind}/" for kind in ("attribute", "column", "object", "possibly")},
+            "dcterms": str(DCTERMS),
+            "ontostore": vocabulary.NAMESPACE,
+            "owl": str(OWL),
+            "rdf": str(RDF),
+            "rdfs": str(RDFS),
+            "skos": str(SKOS),
+            "xsd": str(XSD),
+        }
+
+    def version(self, number: int) -> URIRef:
+        # A fragment would name a part of the current document, not another document.
+        return URIRef(f"{self.base.replace('#', '/')}version/{number}")
+
+    def concept(self, concept_id: str) -> URIRef:
+        return URIRef(self.base + concept_id)
+
+    def upper(self, concept_id: str) -> URIRef:
+        return URIRef(self.prefixes["possibly"] + concept_id)
+
+    def attribute(self, name: str) -> URIRef:
+        return URIRef(self.prefixes["attribute"] + _segment(name))
+
+    def column(self, name: str) -> URIRef:
+        return URIRef(self.prefixes["column"] + _xml_name(name))
+
+    def object(self, name: str) -> URIRef:
+        return URIRef(self.prefixes["object"] + _segment(name))

@@ -1,0 +1,127 @@
+"""What every form of export shares: which concepts and objects it holds, in what order, under which words.
+
+The order depends on each thing's own identity, never on its position in the model. So a version always gives the same
+bytes, and whatever two versions share stays in place in a text diff.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ontostore.export.publication import Publication
+from ontostore.model.lattice import Lattice
+from ontostore.model.names import clean_name
+from ontostore.model.ontology import Model
+from ontostore.model.sets import Array, Sets
+from ontostore.progress import report
+
+# Python lists are made for this many concepts or objects at a time.
+_BLOCK = 4096
+
+
+class Entry(NamedTuple):
+    """One concept. Other concepts are given by their place in `Outline.ids`."""
+
+    concept: int
+    id: str
+    labels: dict[str, str]  # by language, the publication's own first
+    replaced_label: str | None  # the generated label, if a curator's took its place
+    definition: str
+    intent: list[str]
+    parents: list[int]
+    children: list[int]
+
+
+def blocks(step: str, indices: Array) -> Iterator[Array]:
+    for start in range(0, len(indices), _BLOCK):
+        report(step, start, len(indices))
+        yield indices[start : start + _BLOCK]
+
+
+class Outline:
+    def __init__(self, model: Model, publication: Publication) -> None:
+        self.model = model
+        self.publication = publication
+        self.ids = model.ids
+        self.english = publication.language.lower().partition("-")[0] == "en"
+        if isinstance(model, Lattice):
+            self.sizes = self.possible_sizes = model.order.sizes
+            self.certain = model.object_concepts
+        else:
+            self.sizes, self.possible_sizes = model.lower.sizes, model.upper.sizes
+            self.certain = model.certain
+        # A bottom without objects would be an unsatisfiable class, and means nothing in a thesaurus.
+        self.count = len(self.ids) - bool(len(self.ids) > 1 and self.possible_sizes[-1] == 0)
+
+    @cached_property
+    def objects(self) -> Array:
+        """The objects by name, shorter names first so that numbers count up; none if individuals are left out."""
+        names = self.model.objects if self.publication.individuals else []
+        return np.array(sorted(range(len(names)), key=lambda index: (len(names[index]), names[index])), np.int64)
+
+    def by_id(self, concepts: Sets) -> list[list[int]]:
+        return [sorted(members, key=self.ids.__getitem__) for members in concepts.lists()]
+
+    def entries(self) -> Iterator[Entry]:
+        """Every exported concept, general ones first."""
+        model = self.model
+        depth = model.order.intents.sizes if isinstance(model, Lattice) else -(self.sizes + self.possible_sizes)
+        order = np.lexsort((np.array(self.ids[: self.count], "S"), depth[: self.count]))
+        children = model.parents.block(0, self.count).transposed(self.count)
+        for block in blocks("Writing concepts", order):
+            yield from self._entries(block, children.take(block))
+
+    def entry(self, concept: int) -> Entry:
+        parents = self.model.parents.block(0, self.count)
+        children = np.searchsorted(parents.offsets, np.flatnonzero(parents.members == concept), "right") - 1
+        return next(self._entries(np.array([concept]), Sets.of([children.tolist()])))
+
+    def labels(self, concept: int) -> dict[str, str]:
+        """One label for each language. A curator's name without a language counts as one in the publication's."""
+        own = self.publication.language
+        labels = {own: self._generated_label(concept)}
+        if curated := self.publication.names.get(self.ids[concept]):
+            spellings = {"": own, own.lower(): own}  # Language tags that differ only in case are one language.
+            for language, text in sorted(curated.items()):
+                labels[spellings.setdefault(language.lower(), language)] = clean_name(text)
+        return labels
+
+    def _generated_label(self, concept: int) -> str:
+        model = self.model
+        if self.publication.individuals or isinstance(model, Lattice) or model.table or concept == 0:
+            return model.labels[concept]
+        # Without a table, a concept may be named after its members.
+        label = model.labels[concept]
+        words = set(label.replace(",", " ").split())
+        members = (model.objects[member] for member in model.upper[concept].tolist())
+        named = any(name in label and words.issuperset(name.replace(",", " ").split()) for name in members)
+        return self.ids[concept][:8] if named else label
+
+    def _entries(self, concepts: Array, children: Sets) -> Iterator[Entry]:
+        model, own = self.model, self.publication.language
+        if isinstance(model, Lattice):
+            intents = map(sorted, model.order.intents.take(concepts).lists(model.context.attributes))
+        else:
+            intents = map(sorted, [()] * len(concepts))
+        relatives = zip(self.by_id(model.parents.take(concepts)), self.by_id(children), strict=True)
+        for concept, intent, (above, below) in zip(concepts.tolist(), intents, relatives, strict=True):
+            labels, generated = self.labels(concept), self._generated_label(concept)
+            replaced = None if labels[own] == generated else generated
+            definition = self._definition(concept, generated, intent)
+            yield Entry(concept, self.ids[concept], labels, replaced, definition, intent, above, below)
+
+    def _definition(self, concept: int, label: str, intent: list[str]) -> str:
+        """A sentence in English. Under another language's tag it is a formula, with no word of ours."""
+        if isinstance(self.model, Lattice):
+            if not self.english:
+                return " ∧ ".join(intent) or "⊤"
+            if len(intent) > 1:
+                return f"Anything with {', '.join(intent[:-1])} and {intent[-1]}."
+            return f"Anything with {intent[0]}." if intent else "Anything at all."
+        certain, possible = int(self.sizes[concept]), int(self.possible_sizes[concept])
+        if not self.english:
+            return f"{label} ({certain} ≤ n ≤ {possible})"
+        doubtful = f"and {possible - certain} more may be" if possible > certain else "and no other may be"
+        return f"The group “{label}”: {certain} {'object is' if certain == 1 else 'objects are'} in it, {doubtful}."

@@ -1,0 +1,133 @@
+"""The OWL 2 DL form.
+
+A lattice concept is defined as the intersection of its intent, so a reasoner derives the hierarchy and places new
+individuals. Nothing that merely happens to hold in the data is asserted: attributes are neither disjoint nor equivalent
+to the concepts that introduce them. An approximate concept is two classes, with asserted covers and members.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
+
+from ontostore.export import columns
+from ontostore.export.iris import Iris
+from ontostore.export.metadata import about, labels, tagged
+from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
+from ontostore.export.outline import Entry, Outline, blocks
+from ontostore.model import vocabulary
+from ontostore.model.approximate import ApproximateOntology
+from ontostore.model.lattice import Lattice
+from ontostore.model.sets import Sets
+
+_AUXILIARY, _UPPER = URIRef(vocabulary.AUXILIARY), URIRef(vocabulary.UPPER)
+_CLASS, _INDIVIDUAL, _EQUIVALENT, _INTERSECTION = (
+    OWL.Class,
+    OWL.NamedIndividual,
+    OWL.equivalentClass,
+    OWL.intersectionOf,
+)
+_LABEL, _SUBCLASS, _ALTERNATIVE, _DEFINITION = RDFS.label, RDFS.subClassOf, SKOS.altLabel, SKOS.definition
+
+# The classes that objects are asserted to be in: for each object its positions in a list of IRIs.
+Memberships = list[tuple[Sets, Sequence[URIRef]]]
+
+
+def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
+    model, publication = outline.model, outline.publication
+    yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
+    annotations = [DCTERMS.creator, DCTERMS.license, DCTERMS.title, _ALTERNATIVE, _DEFINITION, _AUXILIARY]
+    for annotation in annotations if isinstance(model, Lattice) else [*annotations, _UPPER]:
+        yield Node(annotation, [(TYPE, [OWL.AnnotationProperty])])
+    for column in columns.valued_columns(model.table):
+        yield columns.data_property(iris.column(column.name), column, publication.language)
+
+    concepts = list(map(iris.concept, outline.ids))
+    memberships: Memberships = [(outline.certain, concepts)]
+    if isinstance(model, Lattice):
+        yield from _lattice(model, outline, iris, concepts, memberships)
+    else:
+        yield from _approximate(model, outline, iris, concepts, memberships)
+    yield from _individuals(outline, iris, memberships)
+
+
+def _lattice(
+    model: Lattice, outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships
+) -> Iterator[Node]:
+    classes = {name: iris.attribute(name) for name in model.context.attributes}
+    kinds = {column.name: column.kind for column in columns.valued_columns(model.table)}
+    tests = {test.name: test for test in (model.scaling.attributes if model.scaling else ()) if test.column in kinds}
+    for name in sorted(classes):
+        test = tests.get(name)
+        meaning = [columns.restriction(iris.column(test.column), kinds[test.column], test)] if test else []
+        yield _attribute(classes[name], name, outline, meaning)
+    for entry in outline.entries():
+        definition = _intersection([classes[name] for name in entry.intent])
+        parents = [concepts[parent] for parent in entry.parents]
+        yield _concept(concepts[entry.concept], entry, outline, [(_EQUIVALENT, [definition]), (_SUBCLASS, parents)])
+    plain = [name not in tests for name in classes]
+    memberships.append((columns.only(model.context.rows, plain), list(classes.values())))
+
+
+def _approximate(
+    model: ApproximateOntology, outline: Outline, iris: Iris, lowers: list[URIRef], memberships: Memberships
+) -> Iterator[Node]:
+    names, marked = columns.marks(model.table, len(model.objects))
+    for name in sorted(names):
+        yield _attribute(iris.attribute(name), name, outline, [])
+    uppers = list(map(iris.upper, outline.ids))
+    for entry in outline.entries():
+        upper = uppers[entry.concept]
+        above = [lowers[parent] for parent in entry.parents]
+        yield _concept(lowers[entry.concept], entry, outline, [(_UPPER, [upper]), (_SUBCLASS, [*above, upper])])
+        # ◇ is the sign for "possibly" that belongs to no language.
+        names_of_upper = [
+            Literal(f"{'possibly' if language.lower().partition('-')[0] == 'en' else '◇'} {text}", lang=language)
+            for language, text in entry.labels.items()
+        ]
+        yield Node(
+            upper,
+            [
+                (TYPE, [_CLASS]),
+                (_LABEL, names_of_upper),
+                (_DEFINITION, tagged(entry.definition, outline.publication)),
+                (_AUXILIARY, [Literal("upper")]),
+                (_SUBCLASS, [uppers[parent] for parent in entry.parents]),
+            ],
+        )
+    memberships += [(model.possible, uppers), (marked, list(map(iris.attribute, names)))]
+
+
+def _attribute(iri: URIRef, name: str, outline: Outline, meaning: list[Node]) -> Node:
+    label = tagged(name, outline.publication)
+    return Node(iri, [(TYPE, [_CLASS]), (_LABEL, label), (_AUXILIARY, [Literal("attribute")]), (_EQUIVALENT, meaning)])
+
+
+def _concept(iri: URIRef, entry: Entry, outline: Outline, axioms: Properties) -> Node:
+    return Node(
+        iri,
+        [
+            (TYPE, [_CLASS]),
+            (_LABEL, labels(entry)),
+            (_ALTERNATIVE, tagged(entry.replaced_label, outline.publication)),
+            (_DEFINITION, tagged(entry.definition, outline.publication)),
+            *axioms,
+        ],
+    )
+
+
+def _intersection(classes: list[URIRef]) -> Value:
+    if len(classes) > 1:
+        return Node(None, [(TYPE, [_CLASS]), (_INTERSECTION, [Collection(classes)])])
+    return classes[0] if classes else OWL.Thing
+
+
+def _individuals(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
+    valued = [(iris.column(column.name), column) for column in columns.valued_columns(outline.model.table)]
+    for block in blocks("Writing objects", outline.objects):
+        asserted = [(sets.take(block).lists(), classes) for sets, classes in memberships]
+        values = [(iri, columns.cells(column, block)) for iri, column in valued]
+        for row, member in enumerate(block.tolist()):
+            name = outline.model.objects[member]
+            types = [iri for rows, classes in asserted for iri in sorted((classes[i] for i in rows[row]), key=str)]
+            properties: Properties = [(TYPE, [_INDIVIDUAL, *types]), (_LABEL, [Literal(name)])]
+            yield Node(iris.object(name), [*properties, *((iri, cells[row]) for iri, cells in values)])
