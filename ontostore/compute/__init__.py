@@ -1,0 +1,1 @@
+"""From a context or a space to an ontology, in memory."""
