@@ -1,0 +1,70 @@
+"""The bridge to numba, imported only when a kernel is first wanted as machine code."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core import event
+from numba.extending import overload
+
+from ontostore.compute.kernels import instructions  # noqa: F401  (importing it teaches numba the `words`)
+from ontostore.progress import report
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_registered: set[Callable[..., Any]] = set()
+
+
+def register(kernels: Mapping[Callable[..., Any], tuple[Callable[..., Any], dict[str, bool]]]) -> None:
+    """Let compiled code call these kernels."""
+    for function in kernels.keys() - _registered:
+        loops, options = kernels[function]
+        overload(function, jit_options=_OPTIONS | options, strict=False)(_choosing(loops))
+        _registered.add(function)
+
+
+def _choosing(loops: Callable[..., Any]) -> Callable[..., Any]:
+    return wraps(loops)(lambda *types: loops)
+
+
+@cache
+def _checksum(folder: Path) -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+
+
+class _Announcer(event.Listener):
+    def on_start(self, event: event.Event) -> None:
+        report("Compiling, on the first run only")
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+class Compiled:
+    """A kernel's machine code. Each kernel takes one set of argument types."""
+
+    def __init__(self, function: Any, options: Mapping[str, bool]) -> None:
+        # numba notices a change only in the kernel's own file, not in the files of the kernels that it calls.
+        # The name of its cache entry therefore carries a checksum of their folders.
+        stamp = _checksum(Path(inspect.getfile(function)).parent) ^ _checksum(Path(__file__).parent)
+        stamped = FunctionType(function.__code__, function.__globals__, argdefs=function.__defaults__)
+        stamped.__qualname__ = f"{function.__qualname__}_{stamp:08x}"
+        self._dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(stamped)
+        # numba caches beside the source, or else in the user's cache folder. With neither, each run compiles.
+        with suppress(RuntimeError):
+            self._dispatcher.enable_caching()
+
+    def prepare(self, *arguments: Any) -> None:
+        """Compile or load now, in the calling thread, which can report progress and be interrupted."""
+        if not self._dispatcher.overloads:
+            with event.install_listener("numba:compile", _Announcer()):
+                self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
+
+    def __call__(self, *arguments: Any) -> Any:
+        self.prepare(*arguments)
+        return self._dispatcher(*arguments)

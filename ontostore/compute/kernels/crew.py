@@ -1,0 +1,61 @@
+"""Running a kernel on several threads, while the calling thread reports progress and listens for Ctrl-C."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from ontostore.compute.kernels import compiled
+from ontostore.progress import report
+
+# The counters that a kernel's threads share: its first argument. They lie in different cache lines.
+STOP = 0  # not 0 once the kernel should return early
+DONE = 8  # how far it is
+NEXT = 16  # the next task to take
+USED = 24  # how much of a shared output is taken
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Crew:
+    """The threads of one computation."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = min(threads or usable_cores(), 4 * usable_cores())
+        self._pool = ThreadPoolExecutor(self.threads, "ontostore")
+
+    def __enter__(self) -> "Crew":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown()
+
+    def run(
+        self,
+        step: str,
+        function: Callable[..., Any],
+        calls: Sequence[tuple[Any, ...]],
+        total: int | None = None,
+        *,
+        brief: bool = False,
+        interpret: bool = False,
+    ) -> list[Any]:
+        """The results of `function(counters, *call)` for all calls at once. Brief work stays in this thread."""
+        counters = np.zeros(32, np.int64)
+        if interpret:
+            return [function(counters, *call) for call in calls]
+        machine_code: Any = compiled(function)
+        if brief:
+            return [machine_code(counters, *call) for call in calls]
+        machine_code.prepare(counters, *calls[0])
+        try:
+            futures = [self._pool.submit(machine_code, counters, *call) for call in calls]
+            while wait(futures, timeout=0.1).not_done:
+                report(step, int(counters[DONE]), total)
+        finally:
+            counters[STOP] = 1
+        return [future.result() for future in futures]
