@@ -1,0 +1,72 @@
+"""From a hierarchy and a wish to a diagram."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ontostore.draw import excerpt
+from ontostore.draw.diagram import Diagram, Marking, nodes_and_lines
+from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
+from ontostore.draw.hierarchy import Entry, Hierarchy
+from ontostore.errors import InputError
+
+_SMALL = 12  # concepts
+
+
+@dataclass(frozen=True)
+class View:
+    """What to draw. By default all of a small ontology, and the largest or the marked concepts of a large one."""
+
+    title: str = ""
+    around: int | None = None
+    levels: int | None = None
+    max_concepts: int | None = None
+    max_names: int | None = None  # in one label
+    marking: Marking = field(default_factory=Marking)
+    marked: Sequence[int] = ()  # the numbers of the marked concepts, the most telling first
+    # Concepts of an earlier version, under negative numbers. Their parents are numbered as in this one.
+    removed: Mapping[int, Entry] = field(default_factory=dict)
+
+
+def compose(hierarchy: Hierarchy, view: View) -> Diagram:
+    chosen = _choose(hierarchy, view)
+    whole = len(chosen.concepts) == hierarchy.total
+    entries = hierarchy.entries(chosen.concepts, view.max_names or (8 if whole else 3))
+    rough = entries[0].concept.possible_size is not None
+    caption = [f"{hierarchy.total:,} concept{'' if hierarchy.total == 1 else 's'}"]
+    if not whole:
+        caption = [f"{len(entries):,} of {caption[0]}: {chosen.choice}. {hierarchy.total - len(entries):,} left out."]
+    if (bottom := entries.get(hierarchy.total - 1)) and bottom.concept.possible_size == 0 and len(entries) > _SMALL:
+        # An approximate ontology is mostly a tree, and a line from every leaf would hide that.
+        entries = _without(entries, hierarchy.total - 1) if view.around != hierarchy.total - 1 else entries
+        caption[0] += "; the empty bottom is left out" if whole and len(entries) < hierarchy.total else ""
+    if view.marking.note:
+        caption.append(view.marking.note)
+    marking = view.marking
+    if view.around is not None:
+        marking = replace(marking, marks={entries[view.around].concept.id: "chosen", **marking.marks})
+    nodes, lines = nodes_and_lines({**entries, **view.removed}, marking, view.max_names or 8)
+    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, rough)
+
+
+def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
+    if view.around is not None and view.levels is not None:
+        raise InputError("Draw either the top levels or around one concept, not both.")
+    if any(count is not None and count < 1 for count in (view.levels, view.max_concepts, view.max_names)):
+        raise InputError("The numbers of levels, concepts and names to draw must be at least 1.")
+    if view.levels is not None:
+        return excerpt.top_levels(hierarchy, view.levels, excerpt.checked_limit(view.max_concepts or WHOLE_UP_TO))
+    if view.around is None and hierarchy.total <= (view.max_concepts or WHOLE_UP_TO):
+        return Excerpt(list(range(excerpt.checked_limit(hierarchy.total))))
+    limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)
+    if view.around is not None:
+        return excerpt.around(hierarchy, view.around, limit)
+    return excerpt.leading_to(hierarchy, view.marked, limit) if view.marked else excerpt.top(hierarchy, limit)
+
+
+def _without(entries: dict[int, Entry], bottom: int) -> dict[int, Entry]:
+    leaves = set(entries[bottom].parents)
+    return {
+        number: replace(entry, child_count=0) if number in leaves else entry
+        for number, entry in entries.items()
+        if number != bottom
+    }

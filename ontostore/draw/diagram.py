@@ -1,0 +1,142 @@
+"""What a diagram says, before it is laid out: its concepts with their labels and marks, its lines and its caption."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ontostore.draw.hierarchy import Entry
+
+Mark = Literal["chosen", "lands", "holds", "possible", "added", "removed", "changed"]
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What to point out. Concepts go by their ids."""
+
+    marks: Mapping[str, Mark] = field(default_factory=dict)
+    note: str = ""
+    newcomer: str | None = None  # the name of a new object, shown where it lands
+    growth: Mapping[str, int] = field(default_factory=dict)  # members gained since the earlier version
+
+
+@dataclass(frozen=True)
+class Label:
+    role: Literal["name", "attributes", "objects", "newcomer"]
+    names: list[str]
+    more: int = 0  # names left out
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    title: str  # all of it in words, for a tooltip or a screen reader
+    size: str
+    above: list[Label]
+    below: list[Label]
+    mark: Mark | None
+    majority: str | None
+    continues: bool  # some of its children are left out
+
+
+@dataclass(frozen=True)
+class Line:
+    upper: int  # positions among the nodes
+    lower: int
+    cover: bool  # otherwise, concepts between the two are left out
+
+
+@dataclass(frozen=True)
+class Diagram:
+    title: str
+    caption: list[str]
+    nodes: list[Node]
+    lines: list[Line]
+    classes: Sequence[str]
+    rough: bool  # sizes are certain and possible ones
+
+
+def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) -> tuple[list[Node], list[Line]]:
+    """With reduced labels where they can be read: in a lattice that is shown from the top down without gaps."""
+    position = {number: index for index, number in enumerate(entries)}
+    shown = list(entries.values())
+    covers = [[position[parent] for parent in entry.parents if parent in position] for entry in shown]
+    uppers = _nearest_above(shown, covers)
+    lines = [Line(upper, lower, upper in covers[lower]) for lower in range(len(shown)) for upper in uppers[lower]]
+    gapless = all(len(found) == len(entry.parents) for found, entry in zip(covers, shown, strict=True))
+    marks = _spread(shown, uppers, marking.marks)
+    children = [0] * len(shown)
+    for line in lines:
+        children[line.upper] += line.cover and marks[line.lower] != "removed"
+
+    nodes = []
+    for entry, above, mark, child_count in zip(shown, uppers, marks, children, strict=True):
+        concept = entry.concept
+        reduced = gapless and concept.intent is not None
+        inherited = {name for upper in above for name in shown[upper].concept.intent or ()}
+        attributes = [name for name in concept.intent or () if name not in inherited] if reduced else []
+        heads = [
+            Label("name", [concept.label] if entry.curated or not reduced else []),
+            Label("attributes", attributes[:names], max(0, len(attributes) - names)),
+        ]
+        feet = [
+            Label("newcomer", [marking.newcomer] if marking.newcomer and mark == "lands" else []),
+            Label("objects", entry.objects, entry.object_count - len(entry.objects)),
+        ]
+        nodes.append(
+            Node(
+                concept.id,
+                _title(entry, attributes),
+                _size(entry, marking.growth.get(concept.id, 0)),
+                [label for label in heads if label.names],
+                [label for label in feet if label.names],
+                mark,
+                entry.majority,
+                child_count < entry.child_count and mark != "removed",
+            )
+        )
+    return nodes, lines
+
+
+def _nearest_above(shown: list[Entry], covers: list[list[int]]) -> list[list[int]]:
+    """For each concept, the shown ones that it gets a line to: its parents, and others across what is left out."""
+    if shown[0].concept.intent is None:
+        return [parents or ([0] if lower else []) for lower, parents in enumerate(covers)]
+    intents = [frozenset(entry.concept.intent or ()) for entry in shown]
+    ancestors = [{upper for upper, other in enumerate(intents) if other < intent} for intent in intents]
+    return [
+        sorted(uppers.difference(*(ancestors[upper] for upper in uppers)).union(parents))
+        for uppers, parents in zip(ancestors, covers, strict=True)
+    ]
+
+
+def _spread(shown: list[Entry], uppers: list[list[int]], given: Mapping[str, Mark]) -> list[Mark | None]:
+    """What holds an object, or may, passes that on to everything above it."""
+    marks = [given.get(entry.concept.id) for entry in shown]
+    inheritance: list[tuple[Mark, Mark]] = [("lands", "holds"), ("possible", "possible")]
+    for source, inherited in inheritance:
+        reached = {index for index, mark in enumerate(marks) if mark == source}
+        while reached := {upper for index in reached for upper in uppers[index] if marks[upper] is None}:
+            for index in reached:
+                marks[index] = inherited
+    return marks
+
+
+def _size(entry: Entry, growth: int) -> str:
+    certain, possible = entry.concept.size, entry.concept.possible_size
+    size = f"{certain:,}" if possible is None else f"{certain:,} / {possible:,}"
+    return f"{size} ({growth:+,})" if growth else size
+
+
+def _title(entry: Entry, attributes: list[str]) -> str:
+    concept = entry.concept
+    if concept.possible_size is None:
+        size = f"{concept.size:,} object{'' if concept.size == 1 else 's'}"
+    else:
+        size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
+    parts = [f"{concept.label} ({size})"]
+    if attributes:
+        parts.append(f"Introduces: {'; '.join(attributes)}")
+    if entry.objects:
+        more = "; …" if entry.object_count > len(entry.objects) else ""
+        parts.append(f"Most specific for: {'; '.join(entry.objects)}{more}")
+    return "\n".join(parts)

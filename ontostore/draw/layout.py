@@ -1,0 +1,158 @@
+"""A layered layout in which no box covers another, and lines bend only to go round a concept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import accumulate, pairwise
+from math import hypot
+
+from ontostore.draw.crossings import Layers, untangled
+
+Point = tuple[float, float]
+Edge = tuple[int, int]  # upper, lower
+
+_BETWEEN_BOXES = 10
+_BETWEEN_LAYERS = 34
+_ROOMY = 760  # a narrow diagram is spread towards this width
+_CLEARANCE = 7  # between a line and a dot that it passes
+
+
+@dataclass(frozen=True)
+class Box:
+    """The room that a concept and its labels need, measured from the middle of its dot."""
+
+    half_width: float
+    above: float
+    below: float
+    radius: float  # half the width of the dot itself
+
+
+_BEND = Box(0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Layout:
+    centres: list[Point]
+    routes: list[list[Point]]  # for each edge, downwards
+    width: float
+    height: float
+
+
+def lay_out(boxes: Sequence[Box], edges: Sequence[Edge]) -> Layout:
+    depths = _depths(len(boxes), edges)
+    # A line that passes a layer gets a node of its own there, so that it is ordered and given room like the others.
+    chains = []
+    for upper, lower in edges:
+        passed = range(depths[upper] + 1, depths[lower])
+        chains.append([upper, *range(len(depths), len(depths) + len(passed)), lower])
+        depths.extend(passed)
+    all_boxes = [*boxes, *[_BEND] * (len(depths) - len(boxes))]
+    above, below = _neighbours(len(depths), [link for chain in chains for link in pairwise(chain)])
+    layers: Layers = [[] for _ in range(max(depths) + 1)]
+    for node, depth in enumerate(depths):
+        layers[depth].append(node)
+
+    layers = untangled(layers, above, below)
+    xs = _across(layers, all_boxes, above, below)
+    ys = _down(layers, all_boxes, above, xs)
+    points = [(x, ys[depth]) for x, depth in zip(xs, depths, strict=True)]
+
+    def route(chain: list[int]) -> list[Point]:
+        start, end = points[chain[0]], points[chain[-1]]
+        passed = (node for bend in chain[1:-1] for node in layers[depths[bend]] if node < len(boxes))
+        if any(_obstructs(points[node], boxes[node], start, end) for node in passed):
+            return [points[node] for node in chain]
+        return [start, end]
+
+    return Layout(
+        points[: len(boxes)],
+        [route(chain) for chain in chains],
+        max(x + box.half_width for x, box in zip(xs, all_boxes, strict=True)),
+        ys[-1] + max(all_boxes[node].below for node in layers[-1]),
+    )
+
+
+def _neighbours(count: int, edges: Sequence[Edge]) -> tuple[list[list[int]], list[list[int]]]:
+    above: list[list[int]] = [[] for _ in range(count)]
+    below: list[list[int]] = [[] for _ in range(count)]
+    for upper, lower in edges:
+        above[lower].append(upper)
+        below[upper].append(lower)
+    return above, below
+
+
+def _depths(count: int, edges: Sequence[Edge]) -> list[int]:
+    """Each node as high as it can be, then lowered wherever that shortens more lines than it lengthens."""
+    above, below = _neighbours(count, edges)
+    order = list(TopologicalSorter(dict(enumerate(above))).static_order())
+    depths = [0] * count
+    for node in order:
+        depths[node] = max((depths[upper] + 1 for upper in above[node]), default=0)
+    for node in reversed(order):
+        if len(below[node]) > len(above[node]):
+            depths[node] = min(depths[lower] for lower in below[node]) - 1
+    return depths
+
+
+def _across(layers: Layers, boxes: list[Box], above: list[list[int]], below: list[list[int]]) -> list[float]:
+    """Pull each node towards its neighbours, as springs would, while each layer keeps its order and its gaps."""
+    offsets = [_least_offsets([boxes[node] for node in layer]) for layer in layers]
+    xs = [0.0] * len(boxes)
+    for layer, least in zip(layers, offsets, strict=True):
+        for node, offset in zip(layer, least, strict=True):
+            xs[node] = offset - least[-1] / 2
+    # In a tree, a parent belongs over the middle of its children, wherever its own parent is.
+    is_tree = all(len(uppers) <= 1 for uppers in above)
+    both = [uppers + lowers or [node] for node, (uppers, lowers) in enumerate(zip(above, below, strict=True))]
+    rows = list(zip(layers, offsets, strict=True))
+    passes = [(rows, both), (rows[::-1], both)] * 15
+    if is_tree:
+        passes.append((rows[::-1], [lowers or [node] for node, lowers in enumerate(below)]))
+    for ordered, pulls in passes:
+        for layer, least in ordered:
+            wanted = [sum(xs[other] for other in pulls[node]) / len(pulls[node]) for node in layer]
+            weights = [len(pulls[node]) * (2 if boxes[node] is _BEND else 1) for node in layer]
+            shifts = _nearest_ascending([x - offset for x, offset in zip(wanted, least, strict=True)], weights)
+            for node, shift, offset in zip(layer, shifts, least, strict=True):
+                xs[node] = shift + offset
+    left = min(x - box.half_width for x, box in zip(xs, boxes, strict=True))
+    return [x - left for x in xs]
+
+
+def _least_offsets(boxes: list[Box]) -> list[float]:
+    comfortable = min(110, _ROOMY / len(boxes))
+    gaps = (
+        max(left.half_width + right.half_width + _BETWEEN_BOXES, comfortable * (0.5 if _BEND in (left, right) else 1))
+        for left, right in pairwise(boxes)
+    )
+    return list(accumulate(gaps, initial=0.0))
+
+
+def _nearest_ascending(values: list[float], weights: list[int]) -> list[float]:
+    """Isotonic regression, by pooling adjacent violators."""
+    pools: list[tuple[float, int, int]] = []
+    for value, weight in zip(values, weights, strict=True):
+        count = 1
+        while pools and pools[-1][0] > value:
+            last_value, last_weight, last_count = pools.pop()
+            value = (value * weight + last_value * last_weight) / (weight + last_weight)
+            weight, count = weight + last_weight, count + last_count
+        pools.append((value, weight, count))
+    return [value for value, _, count in pools for _ in range(count)]
+
+
+def _down(layers: Layers, boxes: list[Box], above: list[list[int]], xs: list[float]) -> list[float]:
+    """Each layer's height: clear of the labels above, and far enough down that no line is nearly level."""
+    ys = [max(boxes[node].above for node in layers[0])]
+    for upper, lower in pairwise(layers):
+        labels = max(boxes[node].below for node in upper) + max(boxes[node].above for node in lower)
+        run = max(abs(xs[node] - xs[other]) for node in lower for other in above[node])
+        ys.append(ys[-1] + max(labels + _BETWEEN_LAYERS, 72, 0.2 * run))
+    return ys
+
+
+def _obstructs(centre: Point, box: Box, start: Point, end: Point) -> bool:
+    """Whether a straight line would touch a dot or cross its labels."""
+    slope = (end[0] - start[0]) / (end[1] - start[1])
+    miss = start[0] + slope * (centre[1] - start[1]) - centre[0]
+    return abs(miss) < max(box.half_width, (box.radius + _CLEARANCE) * hypot(1, slope))
