@@ -1,15 +1,16 @@
 """From a hierarchy and a wish to a diagram."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ontostore.draw import excerpt
-from ontostore.draw.diagram import Diagram, Marking, nodes_and_lines
+from ontostore.draw.diagram import Diagram, Mark, Marking, nodes_and_lines
 from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
 from ontostore.draw.hierarchy import Entry, Hierarchy
 from ontostore.errors import InputError
 
 _SMALL = 12  # concepts
+# What holds an object, or may, passes that on to everything above it. The later of these prevails.
+_INHERITED: list[tuple[Mark, Mark]] = [("possible", "possible"), ("lands", "holds")]
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,6 @@ class View:
     max_concepts: int | None = None
     max_names: int | None = None  # in one label
     marking: Marking = field(default_factory=Marking)
-    marked: Sequence[int] = ()  # the numbers of the marked concepts, the most telling first
-    # Concepts of an earlier version, under negative numbers. Their parents are numbered as in this one.
-    removed: Mapping[int, Entry] = field(default_factory=dict)
 
 
 def compose(hierarchy: Hierarchy, view: View) -> Diagram:
@@ -41,10 +39,14 @@ def compose(hierarchy: Hierarchy, view: View) -> Diagram:
         caption[0] += "; the empty bottom is left out" if whole and len(entries) < hierarchy.total else ""
     if view.marking.note:
         caption.append(view.marking.note)
-    marking = view.marking
-    if view.around is not None:
-        marking = replace(marking, marks={entries[view.around].concept.id: "chosen", **marking.marks})
-    nodes, lines = nodes_and_lines({**entries, **view.removed}, marking, view.max_names or 8)
+    marks: dict[int, Mark] = {} if view.around is None else {view.around: "chosen"}
+    marks |= view.marking.marks
+    for source, inherited in _INHERITED:
+        sources = [number for number, mark in view.marking.marks.items() if mark == source]
+        marks |= dict.fromkeys(_above(hierarchy, sources, entries), inherited)
+        marks |= dict.fromkeys(sources, source)
+    marking = replace(view.marking, marks=marks)
+    nodes, lines = nodes_and_lines({**entries, **marking.removed}, marking, view.max_names or 8)
     return Diagram(view.title, caption, nodes, lines, hierarchy.classes, rough)
 
 
@@ -60,7 +62,24 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
     limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)
     if view.around is not None:
         return excerpt.around(hierarchy, view.around, limit)
-    return excerpt.leading_to(hierarchy, view.marked, limit) if view.marked else excerpt.top(hierarchy, limit)
+    marked = [number for number in view.marking.marks if number]
+    return excerpt.leading_to(hierarchy, marked, limit) if marked else excerpt.top(hierarchy, limit)
+
+
+def _above(hierarchy: Hierarchy, concepts: list[int], shown: dict[int, Entry]) -> set[int]:
+    """At least the shown concepts that are above any of the given ones, which need not be shown themselves."""
+    if concepts and shown[0].concept.intent is not None:
+        # A concept of a lattice may have thousands of ancestors, but intents tell which are.
+        intents = [set(entry.concept.intent or ()) for entry in hierarchy.entries(concepts, 0).values()]
+        return {
+            number
+            for number, entry in shown.items()
+            if any(intent.issuperset(entry.concept.intent or ()) for intent in intents)
+        }
+    reached: set[int] = set()
+    while concepts and (concepts := [parent for parent in hierarchy.parents(concepts) if parent not in reached]):
+        reached.update(concepts)
+    return reached
 
 
 def _without(entries: dict[int, Entry], bottom: int) -> dict[int, Entry]:

@@ -11,12 +11,14 @@ Mark = Literal["chosen", "lands", "holds", "possible", "added", "removed", "chan
 
 @dataclass(frozen=True)
 class Marking:
-    """What to point out. Concepts go by their ids."""
+    """What to point out. Concepts go by their numbers."""
 
-    marks: Mapping[str, Mark] = field(default_factory=dict)
+    marks: Mapping[int, Mark] = field(default_factory=dict)  # the most telling first
     note: str = ""
     newcomer: str | None = None  # the name of a new object, shown where it lands
-    growth: Mapping[str, int] = field(default_factory=dict)  # members gained since the earlier version
+    growth: Mapping[int, int] = field(default_factory=dict)  # members gained since the earlier version
+    # Concepts of the earlier version, under negative numbers. Their parents are numbered as in this one.
+    removed: Mapping[int, Entry] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,13 @@ def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) 
     uppers = _nearest_above(shown, covers)
     lines = [Line(upper, lower, upper in covers[lower]) for lower in range(len(shown)) for upper in uppers[lower]]
     gapless = all(len(found) == len(entry.parents) for found, entry in zip(covers, shown, strict=True))
-    marks = _spread(shown, uppers, marking.marks)
+    marks: list[Mark | None] = ["removed" if number < 0 else marking.marks.get(number) for number in entries]
     children = [0] * len(shown)
     for line in lines:
         children[line.upper] += line.cover and marks[line.lower] != "removed"
 
     nodes = []
-    for entry, above, mark, child_count in zip(shown, uppers, marks, children, strict=True):
+    for (number, entry), above, mark, child_count in zip(entries.items(), uppers, marks, children, strict=True):
         concept = entry.concept
         reduced = gapless and concept.intent is not None
         inherited = {name for upper in above for name in shown[upper].concept.intent or ()}
@@ -86,7 +88,7 @@ def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) 
             Node(
                 concept.id,
                 _title(entry, attributes),
-                _size(entry, marking.growth.get(concept.id, 0)),
+                _size(entry, marking.growth.get(number, 0)),
                 [label for label in heads if label.names],
                 [label for label in feet if label.names],
                 mark,
@@ -107,18 +109,6 @@ def _nearest_above(shown: list[Entry], covers: list[list[int]]) -> list[list[int
         sorted(uppers.difference(*(ancestors[upper] for upper in uppers)).union(parents))
         for uppers, parents in zip(ancestors, covers, strict=True)
     ]
-
-
-def _spread(shown: list[Entry], uppers: list[list[int]], given: Mapping[str, Mark]) -> list[Mark | None]:
-    """What holds an object, or may, passes that on to everything above it."""
-    marks = [given.get(entry.concept.id) for entry in shown]
-    inheritance: list[tuple[Mark, Mark]] = [("lands", "holds"), ("possible", "possible")]
-    for source, inherited in inheritance:
-        reached = {index for index, mark in enumerate(marks) if mark == source}
-        while reached := {upper for index in reached for upper in uppers[index] if marks[upper] is None}:
-            for index in reached:
-                marks[index] = inherited
-    return marks
 
 
 def _size(entry: Entry, growth: int) -> str:

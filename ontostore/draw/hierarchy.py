@@ -1,4 +1,4 @@
-"""What a drawing asks of an ontology. It asks about few concepts, so the answers may come from memory or from a store."""
+"""What a drawing asks of an ontology. It asks about few concepts, so the answers may come from memory or a store."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

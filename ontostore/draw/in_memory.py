@@ -50,7 +50,8 @@ class ModelHierarchy:
         if self._label:
             values = self._label.values[model.extent(number) if isinstance(model, Lattice) else model.lower[number]]
             counts = np.bincount(values[values >= 0], minlength=1)
-            majority = commonest(self.classes[counts.argmax()], counts.max(), len(values)) if counts.any() else None
+            if counts.any():
+                majority = commonest(self.classes[int(counts.argmax())], int(counts.max()), len(values))
         return Entry(
             concept,
             model.parents[number].tolist(),

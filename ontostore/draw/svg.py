@@ -1,4 +1,4 @@
-"""A diagram as SVG. It has no style sheet and no script, so it looks the same in a notebook, a slide and the explorer."""
+"""A diagram as SVG. With no style sheet and no script, it looks the same in a notebook, a slide and the explorer."""
 
 from html import escape
 from itertools import pairwise
