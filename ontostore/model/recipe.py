@@ -1,23 +1,56 @@
 """A recipe: what the defaults cannot know. It is data, and is stored with the version that it built."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from ontostore.model.knowledge import Knowledge, SimilarityRecipe
-from ontostore.model.table import Kind
+from ontostore.model.table import DateOrder, DecimalMark, Kind
+
+Scale = Literal["nominal", "intervals", "ordinal", "interordinal"]
+CutMethod = Literal["quantiles", "width", "label"]
+
+# More attributes than this from one column are an accident, unless the recipe asks for them.
+MOST_WORDS = 100
 
 
 class ColumnRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     type: Kind | None = None
+    scale: Scale | None = None
     order: tuple[str, ...] | None = None  # the words of an ordinal column, least first
+    cuts: CutMethod | tuple[float | str, ...] | None = None  # how to find them, or numbers, or ISO dates
+    bins: Annotated[int, Meta(ge=2, le=1000)] | None = None  # the most intervals that found cuts may make
+    separator: Annotated[str, Meta(min_length=1)] | None = None  # between tags
+    missing: tuple[str, ...] | None = None  # these three take the place of the recipe's own
+    decimal: DecimalMark | None = None
+    dates: DateOrder | None = None
     range: tuple[float, float] | None = None  # the span against which similarity measures a difference
     tolerance: float | None = None  # this column's own threshold of similarity
 
 
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    id: str | None = None
+    id: str | None = None  # "" numbers the rows, whatever the columns look like
     label: str | None = None
     ignore: tuple[str, ...] = ()
     encoding: str | None = None
+    delimiter: Annotated[str, Meta(pattern=r'^[^"\r\n]\Z')] | None = None
+    sheet: str | None = None
+    header: Annotated[int, Meta(ge=0)] | None = None  # the row of the column names, or 0 for none
+    missing: tuple[str, ...] | None = None  # the words for no value, in place of the usual ones
+    decimal: DecimalMark | None = None
+    dates: DateOrder | None = None
     columns: dict[str, ColumnRecipe] = {}
     similarity: SimilarityRecipe = SimilarityRecipe()
     knowledge: Knowledge = Knowledge()
+
+    def column(self, name: str) -> ColumnRecipe:
+        """What the recipe says about a column, which it may name in another case or spacing."""
+        if name in self.columns:
+            return self.columns[name]
+        alike = [part for key, part in self.columns.items() if loosely(key) == loosely(name)]
+        return alike[0] if len(alike) == 1 else ColumnRecipe()
+
+
+def loosely(name: str) -> str:
+    """What the spellings of one column's name share."""
+    return " ".join(name.casefold().replace("_", " ").split())

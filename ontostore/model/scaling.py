@@ -13,12 +13,13 @@ class Attribute(Struct, frozen=True, omit_defaults=True):
     | cross | the column is crossed |
     | tag | the cell lists `values[0]` |
     | one_of | the category is among `values`: one of them if nominal, several if ordinal |
+    | equals | the number or date is `low`, which `high` repeats |
     | interval | `low <= value < high`, where an end that is None is open; dates count seconds since 1970 |
     """
 
     name: str
     column: str
-    test: Literal["cross", "tag", "one_of", "interval"]
+    test: Literal["cross", "tag", "one_of", "equals", "interval"]
     values: tuple[str, ...] = ()
     low: float | None = None
     high: float | None = None
@@ -26,3 +27,9 @@ class Attribute(Struct, frozen=True, omit_defaults=True):
 
 class Scaling(Struct, frozen=True, omit_defaults=True):
     attributes: tuple[Attribute, ...]  # in the order of the context's attributes
+
+    def by_column(self) -> dict[str, list[Attribute]]:
+        grouped: dict[str, list[Attribute]] = {}
+        for attribute in self.attributes:
+            grouped.setdefault(attribute.column, []).append(attribute)
+        return grouped

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 
 from ontostore.model.sets import Array
+from ontostore.model.writing import in_reading_order
 
 Kind = Literal["cross", "category", "number", "date", "tags"]
+
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
 
 TAG_SEPARATOR = "\n"
 
@@ -18,6 +23,15 @@ class ColumnType(Struct, frozen=True, omit_defaults=True):
     kind: Kind
 
 
+class Spelling(Struct, frozen=True, omit_defaults=True):
+    """How a column was written, which settles what a few new rows cannot."""
+
+    decimal: DecimalMark | None = None
+    dates: DateOrder | None = None
+    separator: str | None = None  # between tags
+    words: tuple[str, ...] = ()  # its categories or tags
+
+
 class Schema(Struct, frozen=True, omit_defaults=True):
     """How a table was read. New rows are read the same way, never guessed afresh."""
 
@@ -25,6 +39,8 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     id: str | None = None
     label: str | None = None
     ignored: tuple[str, ...] = ()  # by the user or by default; new rows may have them
+    reasons: dict[str, str] = {}  # why a column was ignored by default
+    spellings: dict[str, Spelling] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +60,18 @@ class Column:
     kind: Kind
     values: Array
     levels: tuple[str, ...] = ()
+
+    @property
+    def missing(self) -> Array:
+        return np.isnan(self.values) if self.kind in ("number", "date") else self.values < 0
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The categories or tags that some row has, in reading order."""
+        if not self.levels:
+            return ()
+        held = np.flatnonzero(np.bincount(self.values + 1, minlength=1)[1:]).tolist()
+        return tuple(in_reading_order({word for code in held for word in self.levels[code].split(TAG_SEPARATOR)}))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,40 @@
+"""Values as text for people and for spreadsheets."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+EPOCH = datetime(1970, 1, 1)
+
+_DIGITS = re.compile(r"([0-9]+)")
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?")
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def date_text(seconds: float) -> str:
+    """ISO 8601, without a time of midnight."""
+    return (EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_reading_order(words: Iterable[str]) -> list[str]:
+    """Alphabetical whatever the case, with 2 before 10."""
+    return sorted(words, key=lambda word: (_DIGITS.sub(lambda digits: digits[0].zfill(20), word.casefold()), word))
+
+
+def safe_cell(text: str) -> str:
+    """A CSV cell that no spreadsheet runs: what could start a formula gets an apostrophe, as if typed as text."""
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def unguarded_cell(text: str) -> str:
+    """The text that `safe_cell` was given."""
+    return text[1:] if text.startswith("'") and safe_cell(text[1:]) == text else text

@@ -1,0 +1,96 @@
+"""Applying a scaling: which attributes each row has."""
+
+import numpy as np
+
+from ontostore.model.context import Context
+from ontostore.model.scaling import Attribute, Scaling
+from ontostore.model.sets import Array, Sets, offsets_of
+from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.writing import date_text, number_text
+
+_SLOTS_AT_ONCE = 1 << 20
+
+
+def apply_scaling(table: Table, scaling: Scaling) -> Context:
+    """The context with all of the scaling's attributes. A column that the table lacks gives a row none."""
+    position = {attribute.name: index for index, attribute in enumerate(scaling.attributes)}
+    by_column = scaling.by_column()
+    coded = []
+    for column in table.columns:
+        if attributes := by_column.get(column.name):
+            codes, passed = _cases(column, attributes)
+            # A row of slots for each case, and a last, empty one for the code -1 of a missing value.
+            slots = np.full((max(map(len, passed), default=0), len(passed) + 1), -1, np.int32)
+            for code, names in enumerate(passed):
+                slots[: len(names), code] = [position[name] for name in names]
+            coded.append((codes, slots))
+
+    count = len(table.objects)
+    width = sum(len(slots) for _, slots in coded)
+    members, sizes = [np.empty(0, np.int32)], np.zeros(count, np.int64)
+    step = max(1, _SLOTS_AT_ONCE // max(width, 1))
+    for start in range(0, count if width else 0, step):
+        block = np.concatenate([slots.take(codes[start : start + step], axis=1) for codes, slots in coded]).T.copy()
+        block.sort(axis=1)
+        held = block >= 0
+        members.append(block[held])
+        sizes[start : start + step] = np.count_nonzero(held, axis=1)
+    rows = Sets(offsets_of(sizes), np.concatenate(members))
+    return Context(table.objects, list(position), rows, table.numbered)
+
+
+def _cases(column: Column, attributes: list[Attribute]) -> tuple[Array, list[list[str]]]:
+    """Each row's case, or -1, and for each case the attributes whose test it passes."""
+    if column.kind == "cross":
+        return column.values, [[], [attribute.name for attribute in attributes]]
+    if column.kind in ("category", "tags"):
+        by_word: dict[str, list[str]] = {}
+        for attribute in attributes:
+            for word in attribute.values:
+                by_word.setdefault(word, []).append(attribute.name)
+        return column.values, [
+            [name for word in level.split(TAG_SEPARATOR) for name in by_word.get(word, ())] for level in column.levels
+        ]
+    spans = np.array([_span(attribute) for attribute in attributes])
+    edges = np.array(sorted({-np.inf, *spans.ravel().tolist()}))
+    passed: list[list[str]] = [[] for _ in edges]
+    for attribute, (first, stop) in zip(attributes, np.searchsorted(edges, spans).tolist(), strict=True):
+        for case in range(first, stop):
+            passed[case].append(attribute.name)
+    if len(edges) > 16:
+        codes = np.searchsorted(edges, column.values, "right").astype(np.int32) - 1
+        return np.where(column.missing, -1, codes), passed
+    codes = np.full(len(column.values), -1, np.int8)
+    for edge in edges:  # Several times as fast as a search. NaN passes no edge.
+        codes += column.values >= edge
+    return codes, passed
+
+
+def _span(attribute: Attribute) -> tuple[float, float]:
+    low = -np.inf if attribute.low is None else attribute.low
+    if attribute.test == "equals":
+        return low, float(np.nextafter(low, np.inf))
+    return low, np.inf if attribute.high is None else attribute.high
+
+
+def unseen_values(table: Table, scaling: Scaling, stored: Table) -> list[dict[str, str]]:
+    """For each row, by column, the category, tags or uncut number that no stored row has."""
+    unseen: list[dict[str, str]] = [{} for _ in table.objects]
+    by_column = scaling.by_column()
+    stored_columns = {column.name: column for column in stored.columns}
+    for column in table.columns:
+        earlier = stored_columns.get(column.name)
+        if earlier is None or column.kind == "cross":
+            continue
+        if column.kind in ("category", "tags"):
+            known = set(earlier.words)
+            new = [
+                ", ".join(word for word in level.split(TAG_SEPARATOR) if word not in known) for level in column.levels
+            ]
+            for row in np.flatnonzero(np.array([*map(bool, new), False])[column.values]).tolist():
+                unseen[row][column.name] = new[column.values[row]]
+        elif all(attribute.test == "equals" for attribute in by_column.get(column.name, ())):
+            text = date_text if column.kind == "date" else number_text
+            for row in np.flatnonzero(~column.missing & ~np.isin(column.values, earlier.values)).tolist():
+                unseen[row][column.name] = text(column.values[row])
+    return unseen

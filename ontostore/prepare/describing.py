@@ -1,0 +1,72 @@
+"""Saying in a few lines how each column was read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontostore.model.scaling import Attribute, Scaling
+from ontostore.model.table import Column, Table
+from ontostore.model.writing import date_text, number_text
+
+_MOST_LINES = 24
+
+
+def describe_columns(table: Table, scaling: Scaling | None = None) -> list[str]:
+    schema = table.schema
+    by_column = scaling.by_column() if scaling else None
+    lines = [(schema.id, "names the objects")] if schema.id else []
+    if table.label:
+        lines.append((table.label.name, f"the label: {listed(table.label.words)}{_gaps(table.label)}"))
+    others = [column for column in table.columns if column.kind != "cross"]
+    for column in others[:_MOST_LINES]:
+        lines.append(
+            (column.name, describe_column(column, None if by_column is None else by_column.get(column.name, [])))
+        )
+    if rest := [column.name for column in others[_MOST_LINES:]]:
+        lines.append(("…", f"and {listed(rest, 3)}; `ontostore recipe` shows them all"))
+    if crosses := [column.name for column in table.columns if column.kind == "cross"]:
+        lines.append(("yes or no", listed(crosses, 8)))
+    if ignored := [f"{name} ({schema.reasons[name]})" if name in schema.reasons else name for name in schema.ignored]:
+        lines.append(("ignored", listed(ignored, 12)))
+    width = min(28, max((len(name) for name, _ in lines), default=0))
+    return [f"{name:<{width}}  {text}" for name, text in lines]
+
+
+def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
+    """What a column holds and, if it has been scaled, what it gives."""
+    if column.kind == "cross":
+        return f"yes or no{_gaps(column)}"
+    if column.missing.all():
+        return "has no values"
+    if column.kind in ("category", "tags"):
+        words = column.words
+        if column.kind == "category" and len(words) == 1 and not attributes:
+            return f"always {listed(words)}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
+        if attributes and not attributes[0].name.startswith(f"{column.name}="):
+            return f"ordered: {listed([attribute.name.removeprefix(column.name) for attribute in attributes])}{_gaps(column)}"
+        return f"{'tags' if column.kind == 'tags' else 'categories'}: {listed(words)}{_gaps(column)}"
+
+    text = date_text if column.kind == "date" else number_text
+    least, greatest = text(np.nanmin(column.values)), text(np.nanmax(column.values))
+    if least == greatest and not attributes:
+        return f"always {least}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
+    ends = [text(end) for end in cuts_of(attributes or [])]
+    if attributes and attributes[0].test == "equals":
+        return f"{column.kind}s, each its own attribute: {listed(ends, 6)}{_gaps(column)}"
+    if column.kind == "number":
+        least, greatest = (number_text(float(f"{float(end):.7g}")) if "." in end else end for end in (least, greatest))
+    return f"{column.kind}s from {least} to {greatest}{f', cut at {listed(ends, 6)}' if ends else ''}{_gaps(column)}"
+
+
+def cuts_of(attributes: list[Attribute]) -> list[float]:
+    return sorted({end for attribute in attributes for end in (attribute.low, attribute.high) if end is not None})
+
+
+def listed(words: Sequence[str], most: int = 5) -> str:
+    shown = ", ".join(word if len(word) <= 48 else f"{word[:47]}…" for word in words[:most])
+    return f"{shown} and {len(words) - most:,} more" if len(words) > most else shown
+
+
+def _gaps(column: Column) -> str:
+    count = int(np.count_nonzero(column.missing))
+    return f" ({count:,} missing)" if count else ""

@@ -1,0 +1,70 @@
+"""Joining tables and taking rows from them."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from ontostore.errors import InputError
+from ontostore.model.names import distinct_names, numbered_names
+from ontostore.model.sets import Array
+from ontostore.model.table import Column, Kind, Spelling, Table
+from ontostore.model.writing import in_reading_order
+
+
+def take_rows(table: Table, indices: Array) -> Table:
+    """Those rows, under the names that they have. Levels stay, so codes can still be compared."""
+    indices = np.asarray(indices, np.int64)
+    return replace(
+        table,
+        objects=[table.objects[index] for index in indices.tolist()],
+        columns=tuple(replace(column, values=column.values[indices]) for column in table.columns),
+        label=table.label and replace(table.label, values=table.label.values[indices]),
+    )
+
+
+def concat_tables(first: Table, second: Table) -> Table:
+    """The rows of both, under the first one's schema. Where a table lacks a column, its values are missing."""
+    types = {column.name: column for column in (*second.schema.columns, *first.schema.columns)}
+    order = dict.fromkeys(column.name for column in (*first.schema.columns, *second.schema.columns))
+    counts = len(first.objects), len(second.objects)
+    ours, theirs = ({column.name: column for column in table.columns} for table in (first, second))
+    columns = tuple(_joined(name, types[name].kind, (ours.get(name), theirs.get(name)), counts) for name in order)
+    label_name = first.schema.label or second.schema.label
+    label = _joined(label_name, "category", (first.label, second.label), counts) if label_name else None
+
+    spellings = second.schema.spellings | first.schema.spellings
+    for column in filter(None, (*columns, label)):
+        if column.levels:
+            spellings[column.name] = structs.replace(spellings.get(column.name, Spelling()), words=column.words)
+    schema = structs.replace(
+        first.schema, columns=tuple(map(types.__getitem__, order)), label=label_name, spellings=spellings
+    )
+    added = numbered_names(counts[1], _last_number(first)) if second.numbered else second.objects
+    objects = [*first.objects, *distinct_names(added, first.objects)]
+    return Table(objects, columns, schema, label, first.numbered and second.numbered, second.notes)
+
+
+def _last_number(table: Table) -> int:
+    """Rows may have been filtered out, so the count alone could give a number twice."""
+    last = table.objects[-1] if table.numbered and table.objects else ""
+    return max(len(table.objects), int(last) if last.isdecimal() else 0)
+
+
+def _joined(name: str, kind: Kind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:
+    levels = in_reading_order({level for part in parts if part for level in part.levels})
+    position = {level: code for code, level in enumerate(levels)}
+    values = []
+    for part, count in zip(parts, counts, strict=True):
+        if part is None:
+            values.append(np.full(count, np.nan) if kind in ("number", "date") else np.full(count, -1, np.int32))
+        elif part.kind != kind:
+            raise InputError(
+                f"Column {name!r} has the type {kind!r} in one table and {part.kind!r} in the other. "
+                "Build both with one recipe that gives its type."
+            )
+        elif kind in ("category", "tags"):
+            values.append(np.array([*map(position.__getitem__, part.levels), -1], np.int32)[part.values])
+        else:
+            values.append(part.values)
+    return Column(name, kind, np.concatenate(values), tuple(levels))

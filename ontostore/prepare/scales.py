@@ -1,0 +1,144 @@
+"""Conceptual scaling: which attributes each column gives."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+from msgspec.structs import replace
+
+from ontostore.errors import InputError
+from ontostore.model.names import distinct_names
+from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
+from ontostore.model.scaling import Attribute, Scaling
+from ontostore.model.sets import Array
+from ontostore.model.table import Column, Table
+from ontostore.model.writing import EPOCH, date_text, number_text
+from ontostore.prepare.cuts import label_cuts, quantile_cuts, width_cuts
+
+_BINS = 3
+_LABEL_BINS = 4
+_FEW_VALUES = 6
+
+_KEYS = {
+    "cross": (),
+    "category": ("order",),
+    "tags": ("separator",),
+    "number": ("cuts", "bins", "decimal"),
+    "date": ("cuts", "bins", "dates"),
+}
+
+
+def fit_scaling(table: Table, recipe: Recipe) -> Scaling:
+    return extend_scaling(Scaling(()), table, recipe)
+
+
+def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
+    """The scaling for `table`, which holds all rows, old and new. Cuts stay, and new values become attributes."""
+    earlier = scaling.by_column()
+    attributes: list[Attribute] = []
+    for column in table.columns:
+        part, had = recipe.column(column.name), earlier.get(column.name, [])
+        _check(column, part, table.label)
+        if any(attribute.test == "interval" for attribute in had):
+            attributes += had
+            continue
+        found = _attributes(column, replace(part, scale="nominal") if had and had[0].test == "equals" else part, table)
+        if len(found) > max(MOST_WORDS, len(had)) and part == ColumnRecipe():
+            raise InputError(
+                f"Column {column.name!r} would give {len(found):,} attributes. Build again from all the rows, "
+                "and ignore the column or give it a type or a scale in a recipe."
+            )
+        attributes += found
+    return Scaling(tuple(_named_apart(attributes, scaling)))
+
+
+def _named_apart(attributes: list[Attribute], earlier: Scaling) -> list[Attribute]:
+    """A column may be called `a=b`. An attribute that has a name keeps it, since ids are made of names."""
+    kept = {replace(attribute, name=""): attribute.name for attribute in earlier.attributes}
+    names = [kept.get(replace(attribute, name="")) for attribute in attributes]
+    new = (attribute.name for attribute, name in zip(attributes, names, strict=True) if name is None)
+    fresh = iter(distinct_names(new, kept.values()))
+    return [replace(attribute, name=name or next(fresh)) for attribute, name in zip(attributes, names, strict=True)]
+
+
+def _check(column: Column, part: ColumnRecipe, label: Column | None) -> None:
+    def refuse(complaint: str) -> InputError:
+        return InputError(f"The recipe, column {column.name!r}: {complaint}")
+
+    for key in ("order", "separator", "cuts", "bins", "decimal", "dates"):
+        if getattr(part, key) is not None and key not in _KEYS[column.kind]:
+            raise refuse(f"{key} does not apply to the type {column.kind!r}. Remove it, or change the type.")
+    if column.kind in ("number", "date"):
+        if part.scale == "nominal" and (part.cuts or part.bins):
+            raise refuse("a nominal scale gives one attribute to each value, and has no cuts. Remove either.")
+        if isinstance(part.cuts, tuple) and isinstance(part.cuts[0], str) != (column.kind == "date"):
+            raise refuse(f"its cuts must be {column.kind}s.")
+        if part.cuts == "label" and label is None:
+            raise refuse("its cuts follow the label, but there is none. Name one with --label.")
+    elif part.scale not in (None, "nominal") and (part.scale == "intervals" or not part.order):
+        raise refuse(f"the scale {part.scale!r} needs numbers, dates or, if ordinal, words with an order = […].")
+    if part.order and (strays := [word for word in column.words if word not in part.order]):
+        raise refuse(f"{strays[0]!r} is not in its order. Correct the value, or build again with it in the order.")
+
+
+def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attribute]:
+    name = column.name
+    if column.kind == "cross":
+        return [Attribute(name, name, "cross")]
+    if column.kind == "tags":
+        return [Attribute(f"{name}={tag}", name, "tag", (tag,)) for tag in column.words]
+    if column.kind == "category":
+        if part.order and part.scale != "nominal":
+            return _ordered_words(name, part.order, part.scale == "interordinal")
+        words = column.words
+        return [Attribute(f"{name}={word}", name, "one_of", (word,)) for word in words if len(words) > 1]
+
+    text = date_text if column.kind == "date" else number_text
+    if isinstance(part.cuts, tuple):
+        return _intervals(name, list(map(_value_of_cut, part.cuts)), part, text)
+    ordered = np.sort(column.values[~column.missing])
+    distinct = ordered[np.flatnonzero(ordered[1:] != ordered[:-1]) + 1]
+    if not len(distinct):
+        return []
+    distinct = np.concatenate((ordered[:1], distinct))
+    few = len(distinct) <= min(_FEW_VALUES, len(ordered) / 2) and not (part.cuts or part.bins)
+    if part.scale == "nominal" or (few and part.scale is None and column.kind == "number"):
+        return [Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in distinct.tolist()]
+    return _intervals(name, distinct[1:].tolist() if few else _cuts(column, ordered, part, table.label), part, text)
+
+
+def _value_of_cut(cut: float | str) -> float:
+    return (datetime.fromisoformat(cut) - EPOCH).total_seconds() if isinstance(cut, str) else float(cut)
+
+
+def _cuts(column: Column, ordered: Array, part: ColumnRecipe, label: Column | None) -> list[float]:
+    dates = column.kind == "date"
+    if part.cuts == "width":
+        return width_cuts(ordered, part.bins or _BINS, dates)
+    if label is not None and part.cuts != "quantiles" and 1 < len(label.levels) <= MOST_WORDS:
+        rows = np.flatnonzero(~column.missing & ~label.missing)
+        rows = rows[np.argsort(column.values[rows])]
+        if len(rows) and (cuts := label_cuts(column.values[rows], label.values[rows], part.bins or _LABEL_BINS, dates)):
+            return cuts
+    return quantile_cuts(ordered, part.bins or _BINS, dates)
+
+
+def _intervals(name: str, cuts: list[float], part: ColumnRecipe, text: Callable[[float], str]) -> list[Attribute]:
+    below = [Attribute(f"{name}<{text(cut)}", name, "interval", high=cut) for cut in cuts]
+    from_on = [Attribute(f"{name}≥{text(cut)}", name, "interval", low=cut) for cut in cuts]
+    if part.scale == "ordinal":
+        return from_on
+    if part.scale == "interordinal":
+        return below + from_on
+    between = [
+        Attribute(f"{text(low)}≤{name}<{text(high)}", name, "interval", (), low, high) for low, high in pairwise(cuts)
+    ]
+    return below[:1] + between + from_on[-1:]
+
+
+def _ordered_words(name: str, order: Sequence[str], both_ways: bool) -> list[Attribute]:
+    steps = range(1, len(order))
+    at_most = [Attribute(f"{name}≤{order[step - 1]}", name, "one_of", tuple(order[:step])) for step in steps]
+    at_least = [Attribute(f"{name}≥{order[step]}", name, "one_of", tuple(order[step:])) for step in steps]
+    return at_most + at_least if both_ways else at_least

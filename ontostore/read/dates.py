@@ -1,0 +1,81 @@
+"""Dates in the usual spellings, as seconds since 1970. A time without a zone counts as UTC."""
+
+import math
+import re
+from datetime import datetime, timedelta
+
+from ontostore.model.table import DateOrder
+from ontostore.model.writing import EPOCH
+from ontostore.read.numbers import Readings
+from ontostore.read.sheet import Cell
+
+DATE_ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december",
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+)
+_MONTHS = {
+    name[:length]: number
+    for names in _MONTH_NAMES
+    for number, name in enumerate(names.split(), 1)
+    for length in (3, 4, None)
+    if name[:length] != "jui"
+} | {"mrz": 3}
+
+_TIME = (
+    r"(?:(?:t|,? |,? at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d{1,9})?))?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?(?P<zone>[+-]\d\d)(?::?(?P<zone_minutes>\d\d))?)?)?"
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_NAME = r"(?P<month>[a-zäéû]{3,10})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_SPELLINGS = (
+    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
+    r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",  # 1.2.10 is a version.
+    rf"(?P<day>\d\d?)(?P<either>[-/])(?P<month>\d\d?)(?P=either){_YEAR}",
+    rf"{_WEEKDAY}{_DAY}(?:[-/ ]| de | of )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
+    rf"{_WEEKDAY}{_NAME}[- ]{_DAY}(?:[- ]|, ?){_YEAR}",
+    r"(?P<year>[12]\d{3})-(?P<month>0[1-9]|1[0-2])",
+    rf"{_NAME}[- ](?P<year>\d{{4}})",
+)
+_HAS_TWO_DIGITS = re.compile(r"[0-9]{2}")
+
+
+def date_readings(cell: Cell) -> Readings | None:
+    """The date with its day first, and with its month first. They differ only for the likes of 01/02/2024."""
+    if not isinstance(cell, str) or not 6 <= len(cell) <= 60 or not _HAS_TWO_DIGITS.search(cell):
+        return None
+    text = cell.lower()
+    for spelling in _SPELLINGS:
+        # Compiled on first use, since most tables have no dates.
+        if match := re.fullmatch(spelling + _TIME, text, re.ASCII):
+            parts = match.groupdict()
+            month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"], 0)
+            day = int(parts.get("day") or 1)
+            first = _seconds(parts, month, day)
+            second = _seconds(parts, day, month) if parts.get("either") else first
+            return None if math.isnan(first) and math.isnan(second) else (first, second)
+    return None
+
+
+def _seconds(parts: dict[str, str], month: int, day: int) -> float:
+    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 69 else 2000  # As POSIX has it.
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"] == "p" else 0)
+    whole, _, fraction = (parts["second"] or "0").replace(",", ".").partition(".")
+    zone = parts["zone"] or "+0"
+    east = int(zone) * 3600 + int(zone[0] + (parts["zone_minutes"] or "0")) * 60
+    try:
+        moment = datetime(
+            year, month, day, hour, int(parts["minute"] or 0), int(whole), int(fraction[:6].ljust(6, "0"))
+        )
+        return (moment - timedelta(seconds=east) - EPOCH).total_seconds()
+    except (ValueError, OverflowError):
+        return math.nan

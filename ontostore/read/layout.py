@@ -1,0 +1,109 @@
+"""Finding the table on a page of cells: its header below any title, and its rows among empty ones."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ontostore.errors import InputError
+from ontostore.model.writing import counted, unguarded_cell
+from ontostore.read import words
+from ontostore.read.dates import date_readings
+from ontostore.read.naming import cleaned, given_names
+from ontostore.read.numbers import number_readings
+from ontostore.read.sheet import Cell, Cells, Sheet, text_of
+
+Row = Sequence[Cell]
+
+HEAD_ROWS = 200
+
+
+def filled(row: Row) -> list[int]:
+    return [position for position, cell in enumerate(row) if not isinstance(cell, str) or cell.strip()]
+
+
+def _values_in(row: Row) -> int:
+    """How many cells look like data rather than like the name of a column."""
+    texts = (text_of(row[position]).strip() for position in filled(row)[:200])
+    marks = (words.YES | words.NO) - {"y", "n", "t", "f", "si", "no"}
+    return sum(bool(text.casefold() in marks or number_readings(text) or date_readings(text)) for text in texts)
+
+
+def find_header(head: Sequence[Row], given: int | None, where: str) -> tuple[Row, int]:
+    """The names of the columns, if there are any, and the first row of data."""
+    used = [(index, positions) for index, row in enumerate(head) if (positions := filled(row))]
+    if not used:
+        raise InputError(f"{where} is empty. Give a table with a header and one row for each object.")
+    if given is not None:
+        if given > len(head):
+            raise InputError(f"The recipe puts the header in row {given}, but it must be in the first {len(head)}.")
+        return (head[given - 1] if given else ()), given
+    widest = max(len(positions) for _, positions in used)
+    last = max(positions[-1] for _, positions in used)
+    for turn, (index, positions) in enumerate(used):
+        following = used[turn + 1 : turn + 6]
+        if not following or len(positions) == widest:
+            break
+        if positions[-1] == last and len(positions) == widest - 1:  # Only the corner, or one name, is blank.
+            break
+        below = [_values_in(head[other]) for other, _ in following]
+        header_follows = len(following[0][1]) > len(positions) and below[0] == 0 and any(below[1:])
+        if len(positions) > max(1, widest / 2) and not header_follows:
+            break
+    row = head[index]
+    return ((), index) if _is_data(row) else (row, index + 1)
+
+
+def _is_data(row: Row) -> bool:
+    """Years and 1, 2, 3 may name columns. Measurements and repeated marks do not."""
+    texts = [text_of(row[position]).strip() for position in filled(row)]
+    values = [text for text in texts if _values_in([text])]
+    fractions = [text for text in values if (readings := number_readings(text)) and any(x % 1 > 0 for x in readings)]
+    return 2 * len(values) >= len(texts) and (2 * len(fractions) >= len(texts) or len(set(values)) < len(values))
+
+
+def assemble(
+    where: str,
+    header: Row,
+    columns: list[Cells],
+    place: Callable[[int], str],
+    notes: list[str],
+    delimiter: str | None = None,
+) -> Sheet:
+    """The sheet, less empty rows and the empty columns that have no name."""
+    names = list(map(unguarded_cell, cleaned([text_of(cell) for cell in header])))
+    names += [""] * (len(columns) - len(names))
+    kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not _is_blank(cells)]
+    names, columns = [name for name, _ in kept], [cells for _, cells in kept]
+    if not header:
+        notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
+
+    empty = np.ones(len(columns[0]) if columns else 0, bool)
+    for cells in columns:
+        if empty.any():
+            empty &= cells.blank()
+    if empty.any() and _only_crosses_and_gaps(columns):
+        notes.append(f"Read {counted(int(empty.sum()), 'empty row')} as objects without attributes.")
+        empty[:] = False
+    rows = np.flatnonzero(~empty)
+    if empty.any():
+        columns = [cells.take(rows) for cells in columns]
+    distinct = given_names(names, "column")
+    unnamed = frozenset(new for new, old in zip(distinct, names, strict=True) if not old)
+    return Sheet(
+        where,
+        dict(zip(distinct, columns, strict=True)),
+        len(rows),
+        lambda row: place(int(rows[row])),
+        unnamed,
+        delimiter,
+        tuple(notes),
+    )
+
+
+def _is_blank(cells: Cells) -> bool:
+    return bool(cells.head.blank().all() and cells.blank().all())
+
+
+def _only_crosses_and_gaps(columns: list[Cells]) -> bool:
+    """Without names, and with nothing written for no, an object that has no attribute is an empty row."""
+    return all(text.casefold() in words.YES for cells in columns for text in cells.head.texts if text)

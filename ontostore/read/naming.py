@@ -1,0 +1,43 @@
+"""Clean and distinct names for objects, attributes and columns."""
+
+from collections.abc import Iterable, Sequence
+
+from ontostore.errors import not_found
+from ontostore.model.names import clean_name, distinct_names
+from ontostore.model.recipe import loosely
+
+
+def cleaned(texts: list[str]) -> list[str]:
+    """`clean_name` of each. One look at them all spares a million calls when there is nothing to clean."""
+    joined = "|".join(texts)
+    if joined.isascii() and joined.isprintable() and not any(gap in f"|{joined}|" for gap in ("  ", " |", "| ")):
+        return texts
+    return list(map(clean_name, texts))
+
+
+def given_names(texts: list[str], noun: str) -> list[str]:
+    """A blank name becomes the noun and its position."""
+    names = cleaned(texts)
+    if not all(names):
+        names = [name or f"{noun} {position}" for position, name in enumerate(names, 1)]
+    return distinct_names(names)
+
+
+class Finder:
+    """Finds a column by its name, in any case or spacing that leaves no doubt."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = dict.fromkeys(names)
+        self._alike: dict[str, list[str]] = {}
+        for name in self._names:
+            self._alike.setdefault(loosely(name), []).append(name)
+
+    def get(self, name: str) -> str | None:
+        name = clean_name(name)
+        alike: Sequence[str] = [name] if name in self._names else self._alike.get(loosely(name), ())
+        return alike[0] if len(alike) == 1 else None
+
+    def __getitem__(self, name: str) -> str:
+        if (found := self.get(name)) is None:
+            raise not_found("column", name, self._names)
+        return found

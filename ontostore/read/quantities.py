@@ -1,0 +1,153 @@
+"""Columns of numbers and dates, and which way to read the likes of 1.234 and 01/02/2024.
+
+A column is read one way throughout. The first of these to speak decides: the column's recipe, its own cells, the
+recipe as a whole, the file's other columns, the stored column, and for numbers the file's delimiter.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from ontostore.model.recipe import Recipe
+from ontostore.model.sets import Array
+from ontostore.model.table import Column, Spelling
+from ontostore.model.writing import date_text, number_text
+from ontostore.read.dates import DATE_ORDERS, date_readings
+from ontostore.read.numbers import DECIMAL_MARKS, Readings, number_readings
+from ontostore.read.sheet import Cell, Cells, Sheet
+from ontostore.read.words import NO_QUANTITY
+
+Quantity = Literal["number", "date"]
+
+
+@dataclass(frozen=True)
+class _Notation:
+    key: str  # in a recipe and in a Spelling
+    ways: tuple[Any, Any]
+    readings: Callable[[Cell], Readings | None]
+    text: Callable[[float], str]
+
+
+_NOTATIONS = {
+    "number": _Notation("decimal", DECIMAL_MARKS, number_readings, number_text),
+    "date": _Notation("dates", DATE_ORDERS, date_readings, date_text),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """A column's different cells, read both ways."""
+
+    values: Array  # cells × 2, NaN where a cell cannot be read that way
+    strays: Array  # the cells that are neither a value nor missing
+
+    def needing(self, way: int) -> Array:
+        """The cells that can be read this way only."""
+        return np.flatnonzero(~np.isnan(self.values[:, way]) & np.isnan(self.values[:, 1 - way]))
+
+    @property
+    def ways(self) -> set[int]:
+        return {way for way in (0, 1) if len(self.needing(way))}
+
+    @property
+    def doubtful(self) -> Array:
+        return np.flatnonzero(np.abs(self.values[:, 0] - self.values[:, 1]) > 0)
+
+
+@dataclass(eq=False)
+class Quantities:
+    sheet: Sheet
+    recipe: Recipe
+    missing: Callable[[str], frozenset[str]]
+    notes: list[str]
+
+    def __post_init__(self) -> None:
+        self.parsed = cache(self._parsed)
+        self.plain = cache(self._plain)
+        self._file_ways = cache(self._ways_in_file)
+
+    def _parsed(self, name: str, kind: Quantity, cells: Cells) -> Parsed:
+        missing, readings = self.missing(name), _NOTATIONS[kind].readings
+        found = [
+            None if text in missing else readings(cell) for cell, text in zip(cells.distinct, cells.texts, strict=True)
+        ]
+        strays = [
+            code
+            for code, text in enumerate(cells.texts)
+            if found[code] is None and text not in missing and text.casefold() not in NO_QUANTITY
+        ]
+        values = np.array([pair or (np.nan, np.nan) for pair in found], np.float64).reshape(-1, 2)
+        return Parsed(values, np.array(strays, np.int64))
+
+    def _plain(self, name: str, kind: Quantity) -> tuple[Array, Spelling] | None:
+        """The short way through a long column, where it must give what the long way does."""
+        cells = self.sheet.columns[name]
+        if self.recipe.column(name).decimal == "," or (values := cells.plain(kind, self.missing(name))) is None:
+            return None
+        if kind == "date" or not cells.has_points():
+            return values, Spelling()
+        if self.parsed(name, kind, cells.head).ways == {0} or self.recipe.column(name).decimal == ".":
+            return values, Spelling(decimal=".")
+        return None
+
+    def _ways_in_file(self, kind: Quantity) -> set[int]:
+        heads = (self.parsed(name, kind, cells.head) for name, cells in self.sheet.columns.items())
+        return {way for parsed in heads if not len(parsed.strays) for way in parsed.ways}
+
+    def read(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Column, Spelling]:
+        if plain := self.plain(name, kind):
+            return Column(name, kind, plain[0]), plain[1]
+        cells, notation = self.sheet.columns[name], _NOTATIONS[kind]
+        parsed = self.parsed(name, kind, cells)
+        if len(parsed.strays):
+            way_out = "leave it empty" if stored else 'give the column type = "category" or missing = […] in a recipe'
+            raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
+        way = self._way(name, kind, parsed, stored)
+        if way is None:
+            return Column(name, kind, parsed.values[:, 0][cells.codes]), Spelling()
+        values = parsed.values[:, way].copy()
+        if len(others := parsed.needing(1 - way)):
+            # 1.5 beside 2,5 leaves no doubt, but beside 13/01 and 01/13 nobody can say what 01/02 is.
+            if len(parsed.doubtful) or (getattr(self.recipe.column(name), notation.key) and not stored):
+                complaint = f'is not written like the others, with {notation.key} = "{notation.ways[way]}".'
+                raise self.sheet.error(name, others[0], f"{complaint} Write the whole column one way.")
+            values[others] = parsed.values[others, 1 - way]
+        return Column(name, kind, values[cells.codes]), Spelling(**{notation.key: notation.ways[way]})
+
+    def _way(self, name: str, kind: Quantity, parsed: Parsed, stored: Spelling | None) -> int | None:
+        notation = _NOTATIONS[kind]
+        own, general, earlier = (
+            getattr(part, notation.key, None) for part in (self.recipe.column(name), self.recipe, stored)
+        )
+        if own and not (stored and parsed.ways):  # The recipe describes the stored file; a new one may show otherwise.
+            return notation.ways.index(own)
+        if parsed.ways:
+            return max(parsed.ways, key=lambda way: len(parsed.needing(way)))
+        if not len(parsed.doubtful):
+            return None
+        if stored and len(shown := self._file_ways(kind)) == 1:
+            return min(shown)
+        if general:
+            return notation.ways.index(general)
+        if len(shown := self._file_ways(kind)) == 1:
+            return min(shown)
+
+        code = parsed.doubtful[0]
+        text = self.sheet.columns[name].texts[code]
+        first, second = map(notation.text, parsed.values[code])
+        if kind == "number" and self.sheet.delimiter == "," and not (earlier == "," and "," in text):
+            way = 0
+        elif earlier:
+            way = notation.ways.index(earlier)
+        elif kind == "number" and self.sheet.delimiter != ";" and "." in text:
+            way = 0
+        else:
+            choices = " or ".join(f'{notation.key} = "{way}"' for way in notation.ways)
+            way_out = "Write it as one of those." if stored else f"Say which in a recipe: {choices}."
+            raise self.sheet.error(name, code, f"may mean {first} or {second}. {way_out}")
+        if (first, second)[way] != text.rstrip("0").rstrip("."):
+            self.notes.append(f"In column {name!r}, {text} was read as {(first, second)[way]}.")
+        return way

@@ -1,0 +1,119 @@
+"""A recipe from a TOML file or a mapping, with the options that override it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from datetime import date
+from itertools import pairwise
+from math import isfinite
+from typing import Any
+
+import msgspec
+import msgspec.inspect
+from msgspec.structs import replace
+
+from ontostore.errors import InputError, not_found
+from ontostore.model.names import clean_name
+from ontostore.model.recipe import ColumnRecipe, Recipe
+from ontostore.model.writing import date_text
+from ontostore.read import limits
+from ontostore.read.dates import date_readings
+from ontostore.read.text import decode, name_of, read_bytes
+
+RecipeSource = str | os.PathLike[str] | Recipe | Mapping[str, Any] | None
+
+
+def read_recipe(
+    source: RecipeSource = None,
+    *,
+    id: str | None = None,
+    label: str | None = None,
+    ignore: Iterable[str] = (),
+    encoding: str | None = None,
+) -> Recipe:
+    """The options take the place of what the recipe says about the same columns."""
+    recipe = Recipe() if source is None else _checked(source)
+    ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    return replace(
+        recipe,
+        id=id if id is not None else None if recipe.id in ignore else recipe.id,
+        label=label if label is not None else None if recipe.label in ignore else recipe.label,
+        ignore=tuple(dict.fromkeys((*(name for name in recipe.ignore if name not in (id, label)), *ignore))),
+        encoding=encoding or recipe.encoding,
+    )
+
+
+def _checked(source: str | os.PathLike[str] | Recipe | Mapping[str, Any]) -> Recipe:
+    where = "The recipe"
+    if isinstance(source, Recipe):
+        recipe = source
+    else:
+        if not isinstance(source, Mapping):
+            where, source = name_of(source), _toml(source)
+        try:
+            data = _plain(source)
+            _check_keys(data, msgspec.inspect.type_info(Recipe), where, "")
+            recipe = msgspec.convert(data, Recipe)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{where}: {str(error).replace('$.', '')}. Correct that value.") from None
+        except RecursionError:
+            raise InputError(f"{where} is nested too deeply to be a recipe.") from None
+    parts = {clean_name(name): _column(part, f"{where}, column {name!r}") for name, part in recipe.columns.items()}
+    return replace(recipe, columns=parts)
+
+
+def _toml(path: str | os.PathLike[str]) -> dict[str, Any]:
+    import tomllib
+
+    text = decode(read_bytes(path, limits.RECIPE_BYTES), name_of(path))
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name_of(path)} is not valid TOML: {error}. `ontostore recipe FILE` writes one.") from None
+
+
+def _plain(value: Any) -> Any:
+    """TOML's own dates become text, as a stored recipe holds them."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _check_keys(value: Any, expected: Any, where: str, path: str) -> None:
+    """Name a misspelt key or choice, with the nearest right one. Other mistakes are msgspec's to find."""
+    types = msgspec.inspect
+    for option in expected.types if isinstance(expected, types.UnionType) else [expected]:
+        if isinstance(option, types.StructType) and isinstance(value, dict):
+            fields = {field.encode_name: field.type for field in option.fields}
+            for key, item in value.items():
+                if key not in fields and key != option.tag_field:
+                    raise InputError(f"{where}{path and f', [{path}]'}: {not_found('key', str(key), fields)}")
+                _check_keys(item, fields.get(key), where, f"{path}.{key}".lstrip("."))
+        elif isinstance(option, types.DictType) and isinstance(value, dict):
+            for key, item in value.items():
+                _check_keys(item, option.value_type, where, f"{path}.{key}")
+        elif isinstance(option, types.CollectionType) and isinstance(value, list):
+            for item in value:
+                _check_keys(item, option.item_type, where, path)
+        elif isinstance(option, types.LiteralType) and isinstance(value, str) and value not in option.values:
+            raise InputError(f"{where}, {path}: {not_found('choice', value, map(str, option.values))}")
+
+
+def _column(part: ColumnRecipe, where: str) -> ColumnRecipe:
+    if part.order is not None:
+        part = replace(part, order=tuple(map(clean_name, part.order)))
+        if len(set(part.order or ())) < max(2, len(part.order or ())):
+            raise InputError(f"{where}: an order lists two words or more, each once, from least to greatest.")
+    if isinstance(part.cuts, tuple):
+        dated = any(isinstance(cut, str) for cut in part.cuts)
+        pairs = [date_readings(cut) if dated else (cut, cut) for cut in part.cuts]
+        cuts = [float(pair[0]) for pair in pairs if pair and pair[0] == pair[1] and isfinite(float(pair[0]))]
+        if not cuts or len(cuts) < len(pairs) or any(low >= high for low, high in pairwise(cuts)):
+            raise InputError(f"{where}: cuts are numbers, or dates such as 2024-01-31, in rising order.")
+        if part.bins:
+            raise InputError(f"{where}: it has both given cuts and bins. Remove one.")
+        part = replace(part, cuts=tuple(map(date_text, cuts) if dated else cuts))
+    if part.range and not (part.range[0] < part.range[1] and all(map(isfinite, part.range))):
+        raise InputError(f"{where}: a range is [least, greatest].")
+    return part

@@ -1,0 +1,113 @@
+"""Which column names the rows, and which would only make a heap of attributes."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontostore.model.recipe import MOST_WORDS
+from ontostore.model.table import TAG_SEPARATOR, Kind
+from ontostore.read import words
+from ontostore.read.columns import ColumnReader
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+|#")
+_NAME_WORDS = {"name", "names", "object", "objects", "title", "nom", "nombre", "gegenstand", "objekt"}
+_ID_WORDS = {"id", "uuid", "guid", "identifier", "isbn", "sku", "rowid"}
+_NUMBER_WORDS = {"number", "no", "nr", "num", "nummer", "#"}
+_NUMBERED_THINGS = {"sample", "serial", "row", "record", "case", "order", "ticket", "invoice", "account", "phone"}
+_NUMBERED_THINGS |= {"customer", "patient", "item", "part", "id", "lfd", "specimen", "subject", "employee", "student"}
+_ROW_WORDS = _NUMBER_WORDS | _NAME_WORDS | {"index", "row", "unnamed", "key", "zip", "postcode", "phone", "plz"}
+_TEXT_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description", "bemerkung", "kommentar"}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a column looks like, as far as its role depends on it."""
+
+    name: str
+    kind: Kind | None
+    heading: tuple[str, ...]  # the words of its name; none if the header was blank
+    filled: int
+    distinct: int  # of numbers, counted only if they may be ids
+    words_per_cell: float = 0
+    whole: bool = False  # whole numbers, none negative
+    counting: bool = False  # 1, 2, 3, … from the first row to the last
+
+    @property
+    def called_id(self) -> bool:
+        last = set(self.heading[-1:])
+        if self.kind == "category":
+            return bool(last & (_NAME_WORDS | _ID_WORDS)) or self._called_number
+        return self.whole and (bool(last & _ID_WORDS) or self._called_number)
+
+    @property
+    def _called_number(self) -> bool:
+        if len(self.heading) == 1:
+            return self.heading[0] in _ROW_WORDS and (self.distinct == self.filled or self.heading[0] != "index")
+        return len(self.heading) > 1 and self.heading[-1] in _NUMBER_WORDS and self.heading[-2] in _NUMBERED_THINGS
+
+
+def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
+    cells = reader.sheet.columns[name]
+    heading = () if name in reader.sheet.unnamed else tuple(word.lower() for word in _WORD.findall(name)) or (name,)
+    if kind == "number":
+        if plain := reader.quantities.plain(name, kind):
+            values = plain[0]
+        else:
+            values = np.fmax.reduce(reader.quantities.parsed(name, kind, cells).values, axis=1)[cells.codes]
+        values = values[~np.isnan(values)]
+        if len(values) and values.min() >= 0 and (values == np.floor(values)).all():
+            counting = len(values) == len(cells) and values[0] <= 1 and bool((np.diff(values) == 1).all())
+            distinct = np.count_nonzero(np.diff(np.sort(values))) + 1
+            return Profile(name, kind, heading, len(values), int(distinct), whole=True, counting=counting)
+    if kind not in ("category", "tags"):
+        return Profile(name, kind, heading, 0, 0)
+    missing = reader.missing(name)
+    texts = set(cells.texts) - missing
+    filled = len(cells) - sum(cells.counts[code] for code, text in enumerate(cells.texts) if text in missing)
+    if kind == "tags":
+        separator = words.tag_separator(texts) or TAG_SEPARATOR
+        texts = {tag for text in texts for tag in words.split_tags(text, [separator])}
+    return Profile(name, kind, heading, int(filled), len(texts), " ".join(texts).count(" ") / max(len(texts), 1) + 1)
+
+
+def naming_column(profiles: list[Profile], rows: int, first: str, described: set[str]) -> str | None:
+    """The column that plainly names the rows, if one does."""
+    if len(profiles) < 2:
+        return None
+    among_crosses = all(column.kind in ("cross", None) for column in profiles if column.name != first)
+
+    def claim(column: Profile) -> int:
+        share, leads = column.distinct / max(rows, 1), column.name == first
+        if column.name in described:
+            return 0
+        if column.kind == "category" and not set(column.heading) & _TEXT_WORDS:
+            if column.called_id and share >= 0.5:
+                return 5 if share > 0.9 else 2
+            if leads and (share >= 0.9 or (share > 0.5 and (not column.heading or among_crosses))):
+                return 4 if rows > 1 or among_crosses or not column.heading else 0
+            return int(share == 1 and rows >= 12 and column.words_per_cell <= 4)
+        if column.whole and share > 0.9 and (column.called_id or (leads and not column.heading)):
+            return 3
+        return 3 if leads and column.counting and (rows >= 12 or among_crosses) else 0
+
+    best = max(profiles, key=claim)
+    return best.name if claim(best) else None
+
+
+def reason_to_ignore(column: Profile) -> str | None:
+    if column.kind == "number":
+        if column.counting and column.filled >= 12:
+            return "row numbers"
+        return "ids" if column.called_id and column.distinct > min(12, 0.9 * column.filled) else None
+    if column.kind not in ("category", "tags") or column.distinct < 2:
+        return None
+    mostly_single = column.kind == "category" and column.distinct > column.filled / 2
+    if set(column.heading[-1:]) & _TEXT_WORDS and (mostly_single or column.words_per_cell > 3):
+        return "free text"
+    if column.words_per_cell > 5 and mostly_single:
+        return "free text"
+    if column.distinct > MOST_WORDS or (mostly_single and column.distinct > 20):
+        return f"{column.distinct:,} different values"
+    unique = column.kind == "category" and column.distinct == column.filled
+    return "names or ids" if unique and (column.called_id or column.filled >= 8) else None

@@ -1,0 +1,140 @@
+"""A table as its source holds it: named columns of cells that have no type yet."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ontostore.errors import InputError
+from ontostore.model.names import clean_name
+from ontostore.model.sets import Array
+from ontostore.model.writing import number_text, unguarded_cell
+from ontostore.read import limits
+from ontostore.read.naming import cleaned
+
+# A fraction from a typed source stays a float, so that nobody has to ask what the point in 1.234 means.
+Cell = str | float
+
+
+def cell_of(value: Any) -> Cell:
+    """Any Python value as a cell."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, Integral):
+        return str(value)
+    if isinstance(value, Real) or type(value).__name__ == "Decimal":
+        number = float(str(value) if isinstance(value, np.floating) else value)  # A float32's 0.1 is 0.1.
+        return "" if number != number else number_text(number) if number.is_integer() else number
+    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
+        return "".join(f"{LIST_MARK}{text_of(cell_of(item))}" for item in value)
+    if str(value) in ("NaT", "<NA>"):
+        return ""
+    if isinstance(value, date | time):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value)
+
+
+# Starts each item of a cell that was a list in its source.
+LIST_MARK = "␞"
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else number_text(cell)
+
+
+class Cells:
+    """One column. Each different cell is kept, and later parsed, once."""
+
+    def __init__(self, values: Sequence[Cell]) -> None:
+        self._values = values
+
+    def _encoded(self) -> tuple[list[Any], Array]:
+        position = {value: index for index, value in enumerate(dict.fromkeys(self._values))}
+        return list(position), np.fromiter(map(position.__getitem__, self._values), np.int32, len(self._values))
+
+    @cached_property
+    def _cleaned(self) -> tuple[list[Cell], Array]:
+        cells, codes = self._encoded()
+        try:
+            joined = "".join(cells)
+        except TypeError:
+            return [unguarded_cell(clean_name(cell)) if isinstance(cell, str) else cell for cell in cells], codes
+        texts = cleaned(cells)
+        return list(map(unguarded_cell, texts) if "'" in joined else texts), codes
+
+    @property
+    def distinct(self) -> list[Cell]:
+        """The different cells, cleaned, in the order of their first rows. Cleaning may have made some alike."""
+        return self._cleaned[0]
+
+    @property
+    def codes(self) -> Array:
+        """For each row, the position of its cell in `distinct`."""
+        return self._cleaned[1]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [cell if isinstance(cell, str) else number_text(cell) for cell in self.distinct]
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.bincount(self.codes, minlength=len(self.distinct))
+
+    def first_row(self, code: int) -> int:
+        return int(np.argmax(self.codes == code))
+
+    def blank(self) -> Array:
+        """Which rows are empty."""
+        return np.array([cell == "" for cell in self.distinct], bool)[self.codes]
+
+    def take(self, rows: Array) -> "Cells":
+        return Cells([self._values[row] for row in rows.tolist()])
+
+    @cached_property
+    def head(self) -> "Cells":
+        """The first rows: enough for a first opinion."""
+        return self if len(self) <= 1000 else self.take(np.arange(1000))
+
+    def plain(self, kind: str, missing: Iterable[str]) -> Array | None:
+        """The values, if all are numbers with a decimal point, or ISO dates, and can be had faster than cell by cell."""
+        return None
+
+    def has_points(self) -> bool:
+        return any(isinstance(cell, str) and "." in cell for cell in self.distinct)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    where: str  # the source, as messages name it
+    columns: dict[str, Cells]
+    row_count: int
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    unnamed: frozenset[str] = frozenset()  # columns whose header was blank
+    delimiter: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def error(self, column: str, code: int, complaint: str) -> InputError:
+        """The error for a cell, at the first place where it stands."""
+        cells = self.columns[column]
+        text = cells.texts[code]
+        shown = text if len(text) <= 60 else f"{text[:60]}…"
+        place = ", ".join(filter(None, (self.where, self.place(cells.first_row(code)))))
+        return InputError(f"{place}: {shown!r} in column {column!r} {complaint}")
+
+
+def checked(values: Iterable[Any], where: str) -> Cells:
+    """A column of Python values."""
+    cells = list(map(cell_of, values))
+    limits.check_cell(max((len(cell) for cell in cells if isinstance(cell, str)), default=0), where)
+    return Cells(cells)

@@ -1,0 +1,128 @@
+"""From a sheet to a table: by what its cells look like the first time, and by the stored schema ever after."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ontostore.errors import InputError, not_found
+from ontostore.model.names import numbered_names
+from ontostore.model.recipe import Recipe
+from ontostore.model.table import ColumnType, Kind, Schema, Spelling, Table
+from ontostore.read.columns import ColumnReader
+from ontostore.read.kinds import guess_kind, stated_kind
+from ontostore.read.naming import Finder, given_names
+from ontostore.read.roles import naming_column, profile, reason_to_ignore
+from ontostore.read.sheet import Sheet
+
+
+def first_table(sheet: Sheet, recipe: Recipe) -> Table:
+    if not sheet.row_count:
+        raise InputError(f"{sheet.where} has no rows below its header. Give a table with one row for each object.")
+    reader, find = ColumnReader(sheet, recipe), Finder(sheet.columns)
+    id_name = find[recipe.id] if recipe.id else None
+    label = find[recipe.label] if recipe.label else None
+    ignored = {find[name] for name in recipe.ignore}
+    described = {find[name] for name in recipe.columns}
+    for role, name in (("id", id_name), ("label", label)):
+        if name in ignored:
+            raise InputError(f"Column {name!r} is both the {role} and ignored. Choose one.")
+
+    kinds: dict[str, Kind | None] = {
+        name: stated_kind(recipe.column(name)) or guess_kind(reader, name)
+        for name in sheet.columns
+        if name not in ignored and name not in (id_name, label)
+    }
+    profiles = [profile(reader, name, kind) for name, kind in kinds.items()]
+    if recipe.id is None:
+        id_name = naming_column(profiles, sheet.row_count, next(iter(sheet.columns)), described)
+        kinds.pop(id_name or "", None)
+    reasons = {
+        column.name: reason
+        for column in profiles
+        if column.name in kinds and column.name not in described and (reason := reason_to_ignore(column))
+    }
+    # A context keeps an attribute that no object has. In any other table an empty column says nothing.
+    if any(kind not in ("cross", None) for name, kind in kinds.items() if name not in reasons):
+        reasons |= {name: "empty" for name, kind in kinds.items() if kind is None}
+
+    read = [reader.read(name, kind or "cross") for name, kind in kinds.items() if name not in reasons]
+    columns = tuple(column for column, _ in read)
+    if not columns:
+        left_out = "".join(f" {name!r} was left out ({reason})." for name, reason in list(reasons.items())[:5])
+        raise InputError(
+            f"{sheet.where} has no column to make attributes from.{left_out} "
+            "Check that commas, semicolons or tabs separate its columns, or give a column its type in a recipe."
+        )
+    if label:
+        read.append(reader.read(label, "category"))
+    schema = Schema(
+        tuple(ColumnType(column.name, column.kind) for column in columns),
+        id_name,
+        label,
+        tuple(name for name in sheet.columns if name in ignored or name in reasons),
+        reasons,
+        {column.name: spelling for column, spelling in read if spelling != Spelling()},
+    )
+    label_column = read[-1][0] if label else None
+    return Table(_objects(sheet, id_name), columns, schema, label_column, id_name is None, tuple(reader.notes))
+
+
+def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, *, empty_is_no: bool = True) -> Table:
+    sheet, id_name = _with_stored_names(sheet, schema, recipe)
+    reader = ColumnReader(sheet, recipe, empty_is_no=empty_is_no)
+    columns = tuple(
+        reader.read(column.name, column.kind, schema.spellings.get(column.name, Spelling()))[0]
+        for column in schema.columns
+        if column.name in sheet.columns
+    )
+    label = None
+    if schema.label and schema.label in sheet.columns:
+        label = reader.read(schema.label, "category", schema.spellings.get(schema.label, Spelling()))[0]
+    return Table(_objects(sheet, id_name), columns, schema, label, id_name is None, tuple(reader.notes))
+
+
+def stored_names(schema: Schema) -> list[str]:
+    return [*(column.name for column in schema.columns), *filter(None, (schema.id, schema.label)), *schema.ignored]
+
+
+def _with_stored_names(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Sheet, str | None]:
+    """The sheet with its columns called as the stored ones are, and the column that names its rows."""
+    known = stored_names(schema)
+    find = Finder(known)
+    given: dict[str, str] = {}
+    for name in sheet.columns:
+        if (stored := find.get(name)) and stored in given:
+            raise InputError(f"{sheet.where} has both {given[stored]!r} and {name!r} for one column. Remove one.")
+        if stored:
+            given[stored] = name
+    id_name = schema.id if schema.id in given else None
+    for name, cells in sheet.columns.items():
+        if name in given.values() or (len(cells) > 1 and cells.blank().all()):
+            continue
+        if id_name or not _names_rows(sheet, name, schema, recipe, [other for other in known if other not in given]):
+            raise not_found("column", name, known)
+        id_name = given[name] = name
+    return replace(sheet, columns={stored: sheet.columns[name] for stored, name in given.items()}), id_name
+
+
+def _names_rows(sheet: Sheet, name: str, schema: Schema, recipe: Recipe, absent: list[str]) -> bool:
+    """Whether a column that the stored rows lack holds names, and is no misspelling of one that they have."""
+    from difflib import get_close_matches
+
+    reader = ColumnReader(sheet, recipe)
+    column = profile(reader, name, guess_kind(reader, name))
+    leads = name == next(iter(sheet.columns))
+    if leads and not column.heading:
+        return True
+    if get_close_matches(name.casefold(), [other.casefold() for other in absent if other != schema.id], cutoff=0.75):
+        return False
+    among_crosses = all(stored.kind == "cross" for stored in schema.columns)
+    return column.called_id or (leads and among_crosses and column.kind in ("category", "number"))
+
+
+def _objects(sheet: Sheet, id_name: str | None) -> Sequence[str]:
+    if id_name is None:
+        return numbered_names(sheet.row_count)
+    cells = sheet.columns[id_name]
+    return given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row")
