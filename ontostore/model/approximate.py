@@ -34,6 +34,7 @@ class ApproximateOntology:
     recipe: Recipe = field(default_factory=Recipe)
     table: Table | None = None  # the rows and their similarity, if the space came from a table
     similarity: Similarity | None = None
+    notes: tuple[str, ...] = ()  # what the user should know about how it was made; not stored
 
     @property
     def counts(self) -> Counts:

@@ -1,11 +1,12 @@
-"""An approximation space: objects and their neighbourhoods."""
+"""An approximation space, sets given over its objects, and the similarity of a table's rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from msgspec import Struct
 
-from ontostore.model.sets import Sets
+from ontostore.model.sets import Array, Sets
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +14,83 @@ class Space:
     objects: Sequence[str]  # clean and distinct
     neighbours: Sets  # each neighbourhood holds its own object; they need not be symmetric
 
+    @staticmethod
+    def discrete(objects: Sequence[str]) -> "Space":
+        """The space in which every object is like itself alone, so that every set is crisp."""
+        count = len(objects)
+        return Space(objects, Sets(np.arange(count + 1, dtype=np.int64), np.arange(count, dtype=np.int32)))
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """What a space file or a crisp ontology holds: neighbours, named sets or pairs, or both."""
+
+    objects: Sequence[str]  # clean and distinct
+    neighbours: Sets | None = None
+    names: Sequence[str] = ()  # of the sets or pairs
+    sets: Sets | None = None  # crisp sets to approximate or, with `upper`, the lower sets of pairs
+    upper: Sets | None = None
+    aliases: Sequence[Sequence[str]] = ()  # for each object, other names by which a space may know it
+
+
+class Feature(Struct, frozen=True, omit_defaults=True):
+    """One term of the distance between rows: a column, or one tag of a column of tags."""
+
+    column: str
+    weight: float = 1.0
+    mean_distance: float = 0.0  # what a value missing from a stored row counts as
+    tag: str | None = None
+    levels: tuple[str, ...] = ()  # of a category
+    nominal: bool = False  # values are equal or different, never near
+    scale: tuple[float, float] = (0.0, 1.0)  # the values that count as 0 and 1
+    seen: tuple[float, float] = (0.0, 1.0)  # the least and greatest stored value
+
+
+class ColumnTolerance(Struct, frozen=True, omit_defaults=True):
+    """Two values are alike when 1 - |x - y| / span is at least the threshold."""
+
+    column: str
+    threshold: float
+    span: float = 1.0
+    order: tuple[str, ...] = ()
+
+
+class Tolerance(Struct, frozen=True, omit_defaults=True):
+    """Two rows are alike when the share of their columns that are is at least `agreement`."""
+
+    columns: tuple[ColumnTolerance, ...]
+    agreement: float
+
+
+class Assurance(Struct, frozen=True, omit_defaults=True):
+    """When a prediction is sure. Found by predicting each stored row from the others."""
+
+    purity: float  # the least share of the certain concept's members that have the predicted label
+    majority: float  # the least share of the neighbours' vote that it gets
+    doubted: tuple[str, ...] = ()  # labels that were too often wrong even so
+
 
 class Similarity(Struct, frozen=True, omit_defaults=True):
-    """What was learnt from a table's rows in order to find the neighbours of a new one."""
+    """What was learnt from a table's rows in order to classify a new one."""
+
+    features: tuple[Feature, ...] = ()
+    least_known: int = 1  # a row with values in fewer columns is nobody's neighbour
+    nearest: int = 3  # the size of a neighbourhood, unless `tolerance` decides it
+    reach: float = 1.0  # a new row that is farther than this from every stored row is unknown
+    tolerance: Tolerance | None = None
+    assurance: Assurance | None = None  # None if no prediction is sure
+
+
+class Nearby(Struct, frozen=True):
+    """The stored objects around a new one."""
+
+    neighbours: list[int]  # nearest first
+    distances: list[float]  # of the neighbours, where there is a distance
+    voters: Array  # the objects whose labels vote
+    weights: Array
+    scant: bool = False  # the row lacks most columns
+    far: bool = False  # it lies far outside the distances seen among the stored rows
+
+    @staticmethod
+    def of(neighbours: list[int], scant: bool = False) -> "Nearby":
+        return Nearby(neighbours, [], np.array(neighbours, int), np.ones(len(neighbours)), scant)

@@ -1,0 +1,165 @@
+"""Questions to an approximate ontology: where an object belongs, and which concepts bound a set."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from msgspec import structs
+
+from ontostore.compute.approximate.bounds import approximation, msc_and_mgc
+from ontostore.compute.approximate.placing import Placement, place
+from ontostore.compute.approximate.prediction import Predictor
+from ontostore.errors import InputError, not_found
+from ontostore.model.answers import Classification, Concept, Neighbour
+from ontostore.model.approximate import ApproximateOntology
+from ontostore.model.bounds import Bounds
+from ontostore.model.names import clean_name
+from ontostore.model.scaling import Scaling
+from ontostore.model.space import Nearby
+from ontostore.model.table import Table
+from ontostore.prepare import unseen_values
+from ontostore.prepare.similarity.finder import Finder
+from ontostore.progress import report
+
+_BATCH = 1_000
+_SHOWN_NEIGHBOURS = 50  # a tolerance may give a row thousands
+
+# The rows of a stored ontology are prepared for searching once, however many questions follow.
+_finders: WeakKeyDictionary[ApproximateOntology, Finder] = WeakKeyDictionary()
+
+
+def classify_rows(stored: Any, table: Table) -> list[Classification]:
+    return Classifier.of(stored).rows(table)
+
+
+def classify_neighbours(stored: Any, names: Iterable[str]) -> Classification:
+    """A new object, by the stored objects that are like it."""
+    return Classifier.of(stored).answers(["new object"], [Nearby.of(_numbers(stored.model.objects, names))])[0]
+
+
+def classify_stored(stored: Any, name: str) -> Classification:
+    """A stored object's own memberships. Its label is predicted from the other rows alone."""
+    model: ApproximateOntology = stored.model
+    [row] = _numbers(model.objects, [name])
+    nearby = Nearby.of(sorted(model.space.neighbours[row].tolist(), key=lambda other: other != row))
+    if model.table and model.similarity:
+        nearby = _finder(model).around_stored(row, nearby.neighbours)
+    return Classifier.of(stored).answer(model.objects[row], nearby, stored.version.memberships(row), row)
+
+
+def bounds(ontology: Any, names: Iterable[str]) -> Bounds:
+    """The MSC and MGC of the approximation of a set of objects, in an ontology of either kind."""
+    model = ontology.model
+    chosen = np.zeros(len(model.objects), bool)
+    chosen[_numbers(model.objects, names)] = True
+    masks = approximation(model, chosen)
+    lower, upper = ([model.objects[member] for member in np.flatnonzero(mask)] for mask in masks)
+    msc, mgc = (list(map(ontology.concept_at, concepts)) for concepts in msc_and_mgc(model, *masks))
+    return Bounds(lower, upper, msc, mgc)
+
+
+def _numbers(objects: Sequence[str], names: Iterable[str]) -> list[int]:
+    numbers = {name: number for number, name in enumerate(objects)}
+    cleaned = dict.fromkeys(clean_name(str(name)) for name in ([names] if isinstance(names, str) else names))
+    if unknown := [name for name in cleaned if name not in numbers]:
+        raise not_found("object", unknown[0], objects)
+    return [numbers[name] for name in cleaned]
+
+
+def _finder(model: ApproximateOntology) -> Finder:
+    if model.table is None or model.similarity is None:
+        raise InputError(
+            "This ontology was made from a space, so it has no columns to compare a row by. "
+            "Name the stored objects that the new one is like, with --neighbours."
+        )
+    if model not in _finders:
+        _finders[model] = Finder(model.table, model.similarity)
+    return _finders[model]
+
+
+class Classifier:
+    """Explains placements, whether the store found them in Cypher or they were found in memory."""
+
+    def __init__(
+        self,
+        model: ApproximateOntology,
+        placer: Callable[[list[list[int]]], list[Placement]],
+        concept_at: Callable[[int], Concept],
+    ) -> None:
+        self.model, self.placer, self.concept_at = model, placer, cache(concept_at)
+        self.label = model.table.label if model.table else None
+        self.predictor = Predictor(model, self.label) if self.label else None
+
+    @staticmethod
+    def of(stored: Any) -> "Classifier":
+        return Classifier(stored.model, stored.version.place, stored.concept_at)
+
+    @staticmethod
+    def in_memory(model: ApproximateOntology) -> "Classifier":
+        def concept_at(number: int) -> Concept:
+            return Concept(model.ids[number], model.labels[number], len(model.lower[number]), len(model.upper[number]))
+
+        return Classifier(model, lambda neighbourhoods: place(model, neighbourhoods), concept_at)
+
+    def rows(self, table: Table) -> list[Classification]:
+        finder = _finder(self.model)
+        stored, around = finder.points.table, finder.around(table)
+        answers: list[Classification] = []
+        for start in range(0, len(table.objects), _BATCH):
+            report("Classifying", start, len(table.objects))
+            answers += self.answers(table.objects[start : start + _BATCH], list(islice(around, _BATCH)))
+        worded = replace(table, columns=tuple(column for column in table.columns if column.levels))
+        unseen = unseen_values(worded, Scaling(()), stored)
+        missing = {column.name: column.missing.tolist() for column in table.columns}
+        names = [column.name for column in stored.columns]
+        return [
+            structs.replace(
+                answer,
+                unseen=unseen[row],
+                left_out=[name for name in names if name not in missing or missing[name][row]],
+            )
+            for row, answer in enumerate(answers)
+        ]
+
+    def answers(self, names: Sequence[str], around: list[Nearby]) -> list[Classification]:
+        placements = self.placer([[] if nearby.far else nearby.neighbours for nearby in around])
+        return list(map(self.answer, names, around, placements))
+
+    def answer(self, name: str, nearby: Nearby, placement: Placement, own_row: int = -1) -> Classification:
+        certain, possible = placement
+        verdict: Literal["certain", "possible", "unknown"] = "certain"
+        reason = ""
+        if not nearby.neighbours or nearby.far or (nearby.scant and own_row >= 0):
+            verdict, certain, possible = "unknown", [0], []
+            reason = "It lies far outside the distances among the stored rows." if nearby.far else ""
+            reason = reason or ("It has too few values to compare." if nearby.scant else "No stored object is like it.")
+        elif nearby.scant:
+            verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
+        elif certain == [0] and possible != [0]:
+            verdict, reason = "possible", "No concept below the top holds all of its neighbours for certain."
+        evidence = self.predictor.evidence(nearby, certain, own_row) if self.predictor else None
+        if evidence and not reason:
+            reason = evidence.doubt(self.model.similarity.assurance if self.model.similarity else None)
+        return Classification(
+            name,
+            [self.concept_at(concept) for concept in certain],
+            [self.concept_at(concept) for concept in possible],
+            unknown=verdict == "unknown",
+            prediction=evidence.label if evidence else None,
+            sure=bool(evidence) and not reason,
+            verdict=verdict,
+            reason=reason,
+            neighbours=[
+                self._neighbour(nearby, place) for place in range(min(len(nearby.neighbours), _SHOWN_NEIGHBOURS))
+            ],
+        )
+
+    def _neighbour(self, nearby: Nearby, position: int) -> Neighbour:
+        row, label = nearby.neighbours[position], self.label
+        distance = float(f"{nearby.distances[position]:.4g}") if nearby.distances else None
+        named = label.levels[label.values[row]] if label and label.values[row] >= 0 else None
+        return Neighbour(self.model.objects[row], distance, named)

@@ -1,0 +1,87 @@
+"""Gower's distance, and the exact search for the nearest points, a block at a time.
+
+The distance from a row is a weighted mean over the columns that it has. A value that the other row lacks counts as
+the column's mean distance: skipping it would make a nearly empty row the neighbour of very many.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontostore.model.sets import Array
+from ontostore.model.space import Feature
+
+_BLOCK_CELLS = 1 << 16  # two blocks of float32 stay in the processor's cache
+_PRODUCT_ROWS = 64  # fewer rows at a time would leave BLAS waiting for memory
+
+
+class Targets:
+    """Points to measure against. Sums are not yet divided by the weight of the row's columns."""
+
+    def __init__(self, values: Array, features: Sequence[Feature], crosses: Array) -> None:
+        self.values, self.features, self.crosses = values, features, crosses
+        self.crossed = values[crosses]
+        self.gaps = {place: np.flatnonzero(np.isnan(values[place])) for place in np.flatnonzero(~crosses).tolist()}
+
+    def sums(self, rows: Array) -> Array:
+        """`[row, point]`."""
+        # |x - y| = x + (1 - 2x) y for a cross y, which makes any number of crosses one product.
+        crossed = rows[self.crosses].T
+        sums: Array = np.nan_to_num(1 - 2 * crossed) @ self.crossed + np.nansum(crossed, axis=1, keepdims=True)
+        step = max(1, _BLOCK_CELLS // sums.shape[1])
+        absent = np.isnan(rows)
+        partial = absent.any(axis=1).tolist()
+        for start in range(0, len(sums) if self.gaps else 0, step):
+            total = sums[start : start + step]
+            term = np.empty_like(total)
+            for place, gaps in self.gaps.items():
+                feature = self.features[place]
+                np.subtract(rows[place, start : start + step, None], self.values[place], out=term)
+                np.abs(term, out=term)
+                if feature.nominal:
+                    np.multiply(term > 0, np.float32(feature.weight), out=term)
+                if len(gaps):
+                    term[:, gaps] = feature.weight * feature.mean_distance
+                if partial[place]:
+                    term[absent[place, start : start + step]] = 0
+                total += term
+        return sums
+
+    def nearest(self, rows: Array, count: int, numbers: Array | None = None) -> Array:
+        """For each row, the keys of its nearest points in ascending order. `numbers` names the points."""
+        points = self.values.shape[1]
+        numbers = np.arange(points) if numbers is None else numbers
+        count = min(count, points)
+        step = max(_PRODUCT_ROWS if len(self.crossed) else 1, 4 * _BLOCK_CELLS // points)
+        found = np.empty((rows.shape[1], count), np.int64)
+        for start in range(0, len(found), step):
+            keys = keys_of(self.sums(rows[:, start : start + step]), numbers)
+            keys.partition(count - 1, axis=1)
+            found[start : start + step] = np.sort(keys[:, :count], axis=1)
+        return found
+
+
+def plain_crosses(values: Array, features: Sequence[Feature]) -> Array:
+    """Which features are 0 or 1 in every point, and weigh 1."""
+    binary = [feature.weight == 1 and not feature.nominal for feature in features]
+    return np.array(binary) & ((values == 0) | (values == 1)).all(axis=1)
+
+
+def keys_of(sums: Array, points: Array) -> Array:
+    """One integer that sorts by distance and then by point: the bits of a positive float sort as it does."""
+    keys = sums.view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= points
+    return keys
+
+
+def points_of(keys: Array) -> Array:
+    return keys & 0xFFFFFFFF
+
+
+def distances_of(keys: Array, rows: Array, features: Sequence[Feature], beyond: Array | None = None) -> Array:
+    sums = (keys >> 32).astype(np.int32).view(np.float32).astype(np.float64)
+    weights = np.zeros(len(keys))
+    for values, feature in zip(rows, features, strict=True):
+        weights += feature.weight * ~np.isnan(values)
+    return (sums if beyond is None else sums + beyond[:, None]) / np.where(weights, weights, 1)[:, None]

@@ -1,0 +1,177 @@
+"""A crisp ontology from OWL, RDFS or SKOS: named classes or concepts, each with its members and its children's.
+
+Only the file's own bytes are read. Imports are not followed, and remote contexts and external entities are refused.
+"""
+
+import json
+import logging
+import os
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from xml.parsers import expat
+
+from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontostore.errors import InputError, TooLargeError
+from ontostore.model import vocabulary
+from ontostore.model.names import clean_name, distinct_names
+from ontostore.model.sets import Sets
+from ontostore.model.space import Given
+from ontostore.read.space import read_json
+from ontostore.read.text import decode, name_of, read_bytes
+
+_FILE_BYTES = 2**26  # rdflib needs about thirty times as much memory
+_MAX_MEMBERSHIPS = 30_000_000
+_BASE = "http://ontostore.invalid/"  # or relative IRIs would depend on the working folder
+_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<([?!]|[\w:.-]+\s)|\xff\xfe<|\xfe\xff\0<")
+_KINDS = (OWL.Class, RDFS.Class, SKOS.Concept, SKOS.Collection)
+_UP = (RDFS.subClassOf, SKOS.broader, SKOS.broaderTransitive, OWL.equivalentClass)
+_DOWN = (SKOS.narrower, SKOS.narrowerTransitive, OWL.equivalentClass)
+_MEMBER_OF = (RDF.type, DCTERMS.subject, DC.subject, SDO.about, FOAF.topic, URIRef(f"{SKOS}subject"))
+_HAS_MEMBER = (SKOS.member, RDFS.member, SKOS.example)
+_BUILT_IN = tuple(map(str, (RDF, RDFS, OWL, SKOS)))
+
+
+def read_rdf(path: str | os.PathLike[str]) -> Given:
+    graph, where = _parsed(path), name_of(path)
+    links = [*_pairs(graph, _UP), *((child, parent) for parent, child in _pairs(graph, _DOWN))]
+    declared = {node for kind in _KINDS for node in graph.subjects(RDF.type, kind)}.union(*links)
+    auxiliary = set(graph.subjects(URIRef(vocabulary.AUXILIARY)))
+    classes = {
+        node for node in declared - auxiliary if isinstance(node, URIRef) and not str(node).startswith(_BUILT_IN)
+    }
+    above = defaultdict(list)
+    for child, parent in links:
+        above[child].append(parent)
+
+    stated = [*_pairs(graph, _MEMBER_OF), *((member, kind) for kind, member in _pairs(graph, _HAS_MEMBER))]
+    for kind, members in graph.subject_objects(OWL.oneOf):
+        stated += [(member, kind) for member in _items(graph, members)]
+    direct: dict[Node, set[Node]] = defaultdict(set)
+    for member, kind in stated:
+        if kind in classes or kind in above or kind in (OWL.Thing, OWL.NamedIndividual):
+            direct[kind].add(member)
+    # SKOS collections hold concepts, which are not objects.
+    nodes = sorted({member for members in direct.values() for member in members} - declared, key=str)
+    nodes.sort(key=lambda node: _label(graph, node))
+    numbers = {node: number for number, node in enumerate(nodes)}
+
+    extents: dict[Node, set[int]] = defaultdict(set)
+    memberships = 0
+    for kind, held in direct.items():
+        own = {numbers[member] for member in held if member in numbers}
+        for ancestor in _ancestors(kind, above, auxiliary) & classes if own else ():
+            memberships += len(own)
+            extents[ancestor] |= own
+        if memberships > _MAX_MEMBERSHIPS:
+            raise TooLargeError(f"{where} has more than {_MAX_MEMBERSHIPS:,} memberships. Give a part of it.")
+    if not extents:
+        raise InputError(
+            f"{where} has no class or SKOS concept with members, and only sets of objects can be approximated. "
+            "State members with rdf:type or dcterms:subject. Imports are not followed, and OWL/XML is not RDF."
+        )
+    kept = sorted(extents, key=lambda node: (_label(graph, node), str(node)))
+    return Given(
+        distinct_names(_label(graph, node) for node in nodes),
+        names=distinct_names(_label(graph, node) for node in kept),
+        sets=Sets.of(extents[node] for node in kept),
+        aliases=[(_local_name(node), clean_name(str(node))) for node in nodes],
+    )
+
+
+def _pairs(graph: Graph, predicates: tuple[URIRef, ...]) -> list[tuple[Node, Node]]:
+    return [pair for predicate in predicates for pair in graph.subject_objects(predicate)]
+
+
+def _items(graph: Graph, head: Node) -> list[Node]:
+    try:
+        return list(graph.items(head))
+    except ValueError:
+        raise InputError("An owl:oneOf list runs in a circle. End it with rdf:nil.") from None
+
+
+def _ancestors(start: Node, above: dict[Node, list[Node]], avoided: set[Node]) -> set[Node]:
+    found, waiting = set(), [start]
+    while waiting:
+        if (node := waiting.pop()) not in found and node not in avoided:
+            found.add(node)
+            waiting += above.get(node, ())
+    return found
+
+
+def _local_name(node: Node) -> str:
+    if isinstance(node, URIRef):
+        return clean_name(unquote(re.split(r"[#/:]", str(node).rstrip("#/"))[-1])) or "unnamed"
+    return (isinstance(node, Literal) and clean_name(str(node))) or "unnamed"
+
+
+def _label(graph: Graph, node: Node) -> str:
+    """An untagged label, else an English one, else any, else the end of the IRI."""
+    labels = [
+        (bool(label.language), not (label.language or "").startswith("en"), text)
+        for predicate in (SKOS.prefLabel, RDFS.label)
+        for label in graph.objects(node, predicate)
+        if isinstance(label, Literal) and (text := clean_name(str(label)))
+    ]
+    return min(labels)[2] if labels else _local_name(node)
+
+
+def _parsed(path: str | os.PathLike[str]) -> Graph:
+    where, suffix, raw = name_of(path), Path(path).suffix.lower(), read_bytes(path, _FILE_BYTES)
+    data: str | bytes
+    if suffix == ".jsonld":
+        document = read_json(path)
+        _refuse_remote_contexts(document, where)
+        syntax, data = "json-ld", json.dumps(document)
+    elif suffix in (".owl", ".rdf") and _XML_START.match(raw):
+        syntax, data = "xml", raw
+    else:
+        syntax, data = "nt" if suffix == ".nt" else "turtle", decode(raw, where)
+    logger = logging.getLogger("rdflib")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)  # it logs a traceback for each odd literal, and we read none of them
+    try:
+        if syntax == "xml":
+            _check_entities(raw, where)
+        return Graph().parse(data=data, format=syntax, publicID=_BASE)
+    except InputError:
+        raise
+    except Exception as error:  # rdflib's parsers share no error type
+        cause = clean_name(str(error))[:200]
+        raise InputError(f"{where} is not valid RDF ({syntax}): {cause}. Save it as Turtle or RDF/XML.") from None
+    finally:
+        logger.setLevel(level)
+
+
+def _refuse_remote_contexts(document: Any, where: str) -> None:
+    waiting = [(document, False)]
+    while waiting:
+        value, names_context = waiting.pop()
+        if isinstance(value, dict):
+            waiting += [(item, key in ("@context", "@import")) for key, item in value.items()]
+        elif isinstance(value, list):
+            waiting += [(item, names_context) for item in value]
+        elif names_context and isinstance(value, str):
+            raise InputError(
+                f"{where} refers to the JSON-LD context {value[:200]!r}, and nothing is ever fetched. "
+                "Write the context into the file, or save it as Turtle."
+            )
+
+
+def _check_entities(data: bytes, where: str) -> None:
+    """Editors abbreviate namespaces by entities, so those stay. Others name files, or expand without end."""
+
+    def declared(name: str, _parameter: bool, value: str | None, *_: object) -> None:
+        if value is None or len(value) > 500 or re.search(r"&(?!#|amp;)", value):
+            raise InputError(
+                f"{where} declares the XML entity {name!r}, which is external, nested or long. "
+                "Write its text in place, or save the file as Turtle."
+            )
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = declared
+    parser.Parse(data, True)
