@@ -74,6 +74,8 @@ def restriction(iri: URIRef, kind: str, attribute: Attribute) -> Node:
     test: Properties
     if attribute.test == "interval":
         test = [(OWL.someValuesFrom, [_interval(kind, attribute)])]
+    elif attribute.test == "equals" and attribute.low is not None:
+        test = [(OWL.hasValue, [_quantity(kind, attribute.low)])]
     elif len(attribute.values) == 1:
         test = [(OWL.hasValue, [Literal(attribute.values[0])])]
     else:

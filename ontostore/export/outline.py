@@ -4,6 +4,7 @@ The order depends on each thing's own identity, never on its position in the mod
 bytes, and whatever two versions share stays in place in a text diff.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -40,12 +41,20 @@ def blocks(step: str, indices: Array) -> Iterator[Array]:
         yield indices[start : start + _BLOCK]
 
 
+def is_english(language: str) -> bool:
+    return language.lower().partition("-")[0] == "en"
+
+
+def _mentions(label: str, name: str) -> bool:
+    return name in label and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", label))
+
+
 class Outline:
     def __init__(self, model: Model, publication: Publication) -> None:
         self.model = model
         self.publication = publication
         self.ids = model.ids
-        self.english = publication.language.lower().partition("-")[0] == "en"
+        self.english = is_english(publication.language)
         if isinstance(model, Lattice):
             self.sizes = self.possible_sizes = model.order.sizes
             self.certain = model.object_concepts
@@ -81,23 +90,26 @@ class Outline:
     def labels(self, concept: int) -> dict[str, str]:
         """One label for each language. A curator's name without a language counts as one in the publication's."""
         own = self.publication.language
-        labels = {own: self._generated_label(concept)}
+        labels = {own: self._generated[concept]}
         if curated := self.publication.names.get(self.ids[concept]):
             spellings = {"": own, own.lower(): own}  # Language tags that differ only in case are one language.
             for language, text in sorted(curated.items()):
                 labels[spellings.setdefault(language.lower(), language)] = clean_name(text)
         return labels
 
-    def _generated_label(self, concept: int) -> str:
+    def label(self, concept: int) -> str:
+        return self.labels(concept)[self.publication.language]
+
+    @cached_property
+    def _generated(self) -> list[str]:
         model = self.model
-        if self.publication.individuals or isinstance(model, Lattice) or model.table or concept == 0:
-            return model.labels[concept]
-        # Without a table, a concept may be named after its members.
-        label = model.labels[concept]
-        words = set(label.replace(",", " ").split())
-        members = (model.objects[member] for member in model.upper[concept].tolist())
-        named = any(name in label and words.issuperset(name.replace(",", " ").split()) for name in members)
-        return self.ids[concept][:8] if named else label
+        if self.publication.individuals or isinstance(model, Lattice) or model.table:
+            return model.labels
+        # Without a table, a concept may be named after its members, whose names must not get out.
+        return [
+            concept_id[:8] if any(_mentions(label, model.objects[member]) for member in members.tolist()) else label
+            for concept_id, label, members in zip(self.ids, model.labels, model.upper, strict=True)
+        ]
 
     def _entries(self, concepts: Array, children: Sets) -> Iterator[Entry]:
         model, own = self.model, self.publication.language
@@ -107,7 +119,7 @@ class Outline:
             intents = map(sorted, [()] * len(concepts))
         relatives = zip(self.by_id(model.parents.take(concepts)), self.by_id(children), strict=True)
         for concept, intent, (above, below) in zip(concepts.tolist(), intents, relatives, strict=True):
-            labels, generated = self.labels(concept), self._generated_label(concept)
+            labels, generated = self.labels(concept), self._generated[concept]
             replaced = None if labels[own] == generated else generated
             definition = self._definition(concept, generated, intent)
             yield Entry(concept, self.ids[concept], labels, replaced, definition, intent, above, below)

@@ -13,7 +13,7 @@ from ontostore.export import columns
 from ontostore.export.iris import Iris
 from ontostore.export.metadata import about, labels, tagged
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
-from ontostore.export.outline import Entry, Outline, blocks
+from ontostore.export.outline import Entry, Outline, blocks, is_english
 from ontostore.model import vocabulary
 from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.lattice import Lattice
@@ -81,7 +81,7 @@ def _approximate(
         yield _concept(lowers[entry.concept], entry, outline, [(_UPPER, [upper]), (_SUBCLASS, [*above, upper])])
         # ◇ is the sign for "possibly" that belongs to no language.
         names_of_upper = [
-            Literal(f"{'possibly' if language.lower().partition('-')[0] == 'en' else '◇'} {text}", lang=language)
+            Literal(f"{'possibly' if is_english(language) else '◇'} {text}", lang=language)
             for language, text in entry.labels.items()
         ]
         yield Node(

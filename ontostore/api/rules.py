@@ -1,0 +1,95 @@
+"""The rules in an ontology's rows. They do not depend on how its lattice was pruned."""
+
+from math import ceil
+
+from ontostore.compute.rules.associations import cover_rules
+from ontostore.compute.rules.basis import canonical_basis
+from ontostore.compute.rules.limits import MAX_RULES, SECONDS, Limits
+from ontostore.errors import InputError, TooLargeError
+from ontostore.model.context import Context
+from ontostore.model.lattice import Lattice
+from ontostore.model.ontology import Model
+from ontostore.model.rules import Rule
+
+
+def rules(
+    model: Model,
+    *,
+    min_confidence: float | None = None,
+    min_support: int | str = 0,
+    max_rules: int = MAX_RULES,
+    time_limit: float = SECONDS,
+) -> list[Rule]:
+    """The canonical basis; or, given a confidence, those of its implications that have objects, and the associations."""
+    if min_confidence is None:
+        return implications(model, min_support=min_support, max_rules=max_rules, time_limit=time_limit)
+    context, support, limits = _setting(model, min_support, max_rules, time_limit, min_confidence)
+    inexact = _associations(model, context, min_confidence, support, limits)
+    return _ranked(canonical_basis(context, support, limits) + inexact)
+
+
+def implications(
+    model: Model, *, min_support: int | str = 0, max_rules: int = MAX_RULES, time_limit: float = SECONDS
+) -> list[Rule]:
+    """The canonical basis: the fewest rules without exception from which all others follow."""
+    return _ranked(canonical_basis(*_setting(model, min_support, max_rules, time_limit)))
+
+
+def association_rules(
+    model: Model, min_confidence: float, *, min_support: int | str = 0, max_rules: int = MAX_RULES
+) -> list[Rule]:
+    """The rules with exceptions: one for each cover whose child keeps at least that share of its parent's objects."""
+    context, support, limits = _setting(model, min_support, max_rules, SECONDS, min_confidence)
+    return _ranked(_associations(model, context, min_confidence, support, limits))
+
+
+def _associations(model: Model, context: Context, min_confidence: float, support: int, limits: Limits) -> list[Rule]:
+    if min_confidence == 1 or support > len(context.objects):
+        return []
+    if not isinstance(model, Lattice) or model.pruning.aoc or model.pruning.min_support > support:
+        from ontostore.compute.lattice import build_lattice
+
+        try:
+            model = build_lattice(context, min_support=support)
+        except TooLargeError:
+            fitted = model.pruning.min_support if isinstance(model, Lattice) else 0
+            advice = f"--min-support {fitted}" if fitted > support else "a higher --min-support"
+            raise TooLargeError(f"These rules are read off a lattice that is too large. Try {advice}.") from None
+    return cover_rules(model, min_confidence, support, limits)
+
+
+def _ranked(found: list[Rule]) -> list[Rule]:
+    """The surest first, then the commonest, then the simplest."""
+    return sorted(
+        found, key=lambda rule: (-rule.confidence, -rule.support, len(rule.premise), rule.premise, rule.conclusion)
+    )
+
+
+def _setting(
+    model: Model, min_support: int | str, max_rules: int, time_limit: float, min_confidence: float | None = None
+) -> tuple[Context, int, Limits]:
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"A confidence is a share from 0 to 1, such as 0.9, not {min_confidence:g}.")
+    if max_rules < 1 or not time_limit > 0:
+        raise InputError("--max-rules and --time-limit must be above 0.")
+    context = _context(model)
+    objects = len(context.objects)
+    support = max(_support(min_support, objects), int(min_confidence is not None))
+    return context, support, Limits(max_rules, time_limit)
+
+
+def _support(asked: int | str, objects: int) -> int:
+    return ceil(float(asked[:-1]) * objects / 100) if str(asked).endswith("%") else int(asked)
+
+
+def _context(model: Model) -> Context:
+    if isinstance(model, Lattice):
+        return model.context
+    if model.table is None:
+        raise InputError(
+            "Rules are about attributes, and this approximate ontology has only objects and their neighbours. "
+            "Ask for the rules of one that was made from a table or a context."
+        )
+    from ontostore.prepare import apply_scaling, fit_scaling
+
+    return apply_scaling(model.table, fit_scaling(model.table, model.recipe))

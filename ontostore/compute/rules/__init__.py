@@ -1,0 +1,1 @@
+"""The rules in a context: exact implications, and associations that mostly hold."""

@@ -1,0 +1,35 @@
+"""Association rules read off the covers (Luxenburger, 1991).
+
+A cover says that so many of the objects with the parent's attributes have the child's too. With the implications, these
+give every other association: along a chain of covers the confidences multiply.
+"""
+
+import numpy as np
+
+from ontostore.compute.rules.limits import Limits
+from ontostore.errors import TooLargeError
+from ontostore.model.lattice import Lattice
+from ontostore.model.rules import Rule
+
+
+def cover_rules(lattice: Lattice, min_confidence: float, min_support: int, limits: Limits) -> list[Rule]:
+    """A rule for each cover that is sure and common enough. The lattice must hold every concept of that support."""
+    order, names = lattice.order, lattice.context.attributes
+    children, parents = order.parents.owners, order.parents.members
+    supports = order.sizes[children]
+    confidences = supports / order.sizes[parents]
+    kept = np.flatnonzero((confidences >= min_confidence) & (supports >= max(min_support, 1)))
+    if len(kept) > limits.max_rules:
+        enough = np.sort(supports[kept])[-limits.max_rules - 1] + 1
+        raise TooLargeError(
+            f"There are {len(kept):,} association rules. Try --min-support {enough} or a higher --min-confidence, "
+            f"or raise --max-rules from {limits.max_rules:,}."
+        )
+    premises, wholes = (order.intents.take(concepts[kept]).lists(names) for concepts in (parents, children))
+    rules = []
+    for premise, whole, support, confidence in zip(
+        premises, wholes, supports[kept].tolist(), confidences[kept].tolist(), strict=True
+    ):
+        given = set(premise)
+        rules.append(Rule(premise, [name for name in whole if name not in given], support, confidence))
+    return rules

@@ -1,0 +1,65 @@
+"""The CSV form: a row for each concept, to sort and filter in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from ontostore.export.outline import Outline
+from ontostore.model.lattice import Lattice
+from ontostore.model.writing import safe_cell
+
+_SEPARATOR = " | "
+# Excel's limit, less room for the note. It spills a longer cell into the following rows.
+_CELL_UNITS = 32_767 - 32
+
+
+def spreadsheet(outline: Outline) -> Iterator[str]:
+    model, names = outline.model, outline.model.objects
+    exact = isinstance(model, Lattice)
+    members = {"own objects" if exact else "own certain objects": outline.certain}
+    if not isinstance(model, Lattice):
+        members["own possible objects"] = model.possible
+    if not outline.publication.individuals:
+        members = {}
+    # Each concept's own objects, by their places in the outline's order.
+    own = [links.take(outline.objects).transposed(len(outline.ids)) for links in members.values()]
+    ordered = [names[member] for member in outline.objects.tolist()]
+    labels = [outline.label(concept) for concept in range(outline.count)]
+
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+
+    def line(cells: Iterable[object]) -> str:
+        buffer.seek(0)
+        buffer.truncate()
+        writer.writerow([safe_cell(cell) if isinstance(cell, str) else cell for cell in cells])
+        return buffer.getvalue()
+
+    described = ["size", "attributes"] if exact else ["certain", "possible"]
+    # Without the byte order mark, Excel misreads every accent.
+    yield "\ufeff" + line(["id", "label", *described, "parents", "parent ids", *members])
+    for entry in outline.entries():
+        concept = entry.concept
+        yield line(
+            [
+                entry.id,
+                labels[concept],
+                int(outline.sizes[concept]),
+                _listed(entry.intent) if exact else int(outline.possible_sizes[concept]),
+                _listed([labels[parent] for parent in entry.parents]),
+                _listed([outline.ids[parent] for parent in entry.parents]),
+                *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),
+            ]
+        )
+
+
+def _listed(items: list[str]) -> str:
+    """The items in one cell; or as many as fit, and the number of the rest."""
+    text = _SEPARATOR.join(items)
+    if 2 * len(text) > _CELL_UNITS:
+        used = 0
+        for shown, item in enumerate(items):
+            used += len(item.encode("utf-16-le")) // 2 + len(_SEPARATOR)
+            if used > _CELL_UNITS:
+                return _SEPARATOR.join([*items[:shown], f"… and {len(items) - shown} more"])
+    return text
