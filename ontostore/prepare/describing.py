@@ -43,7 +43,8 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
         if column.kind == "category" and len(words) == 1 and not attributes:
             return f"always {listed(words)}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
         if attributes and not attributes[0].name.startswith(f"{column.name}="):
-            return f"ordered: {listed([attribute.name.removeprefix(column.name) for attribute in attributes])}{_gaps(column)}"
+            steps = [attribute.name.removeprefix(column.name) for attribute in attributes]
+            return f"ordered: {listed(steps)}{_gaps(column)}"
         return f"{'tags' if column.kind == 'tags' else 'categories'}: {listed(words)}{_gaps(column)}"
 
     text = date_text if column.kind == "date" else number_text

@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Schema, Table
 from ontostore.read.contexts import without_attributes
-from ontostore.read.frames import records_sheet
+from ontostore.read.memory import records_sheet
 from ontostore.read.recipe import read_recipe
-from ontostore.read.sources import open_source
+from ontostore.read.sources import opener
 from ontostore.read.tables import first_table, further_table, stored_names
 
 __all__ = ["read_data", "read_recipe", "read_records", "read_rows"]
@@ -21,7 +23,7 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
 
     A .cxt, a .dat and an array give a context, and all else a table.
     """
-    opened = open_source(source, recipe, format)
+    opened = opener(source, format)(recipe)
     if not isinstance(opened, Context):
         return first_table(opened, recipe)
     for option, given in (("--label", recipe.label), ("--id", recipe.id), ("a recipe's [columns]", recipe.columns)):
@@ -32,10 +34,25 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
 
 def read_rows(source: Any, schema: Schema, recipe: Recipe, *, format: str | None = None) -> Context | Table:
     """Read new objects by the stored types. The table holds only the columns that the source has."""
-    opened = open_source(source, recipe, format)
-    if isinstance(opened, Context):
-        return without_attributes(opened, [name for name in recipe.ignore if name in opened.attributes])
-    return further_table(opened, schema, recipe)
+    open_with = opener(source, format, new_rows=True)
+
+    def read(layout: Recipe) -> Context | Table:
+        opened = open_with(layout)
+        if isinstance(opened, Context):
+            return without_attributes(opened, [name for name in recipe.ignore if name in opened.attributes])
+        return further_table(opened, schema, recipe)
+
+    # What the recipe says about the first file's layout need not hold for this one, whose columns are known.
+    found_afresh = replace(recipe, header=None, delimiter=None)
+    layouts = [found_afresh, recipe, replace(found_afresh, sheet=None)]
+    errors = []
+    for turn, layout in enumerate(layouts):
+        if layout not in layouts[:turn]:
+            try:
+                return read(layout)
+            except InputError as error:
+                errors.append(error)
+    raise errors[-1]
 
 
 def read_records(records: Sequence[Mapping[str, object]], schema: Schema, recipe: Recipe) -> Table:

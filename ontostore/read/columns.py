@@ -40,7 +40,7 @@ class ColumnReader:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
         separator = None
         if kind == "tags":
-            separator = part.separator or (stored.separator if stored else words.tag_separator(set(cells.texts)))
+            separator = part.separator or (stored.separator if stored else words.tag_separator(cells))
             separator = None if separator == LIST_MARK else separator
             separators = [separator] if separator else words.TAG_SEPARATORS
             lists = [words.split_tags(text, separators) if text not in missing else [] for text in cells.texts]

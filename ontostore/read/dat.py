@@ -16,7 +16,7 @@ _LINES_AT_ONCE = 20_000
 
 def read_dat(text: str, where: str) -> Context:
     """A blank line between others is an object without attributes."""
-    limits.check(text.count("\n"), limits.CELLS // 10, where, "lines", "Take a sample of them.")
+    limits.check_shape(text.count("\n"), 1, where)
     lines = text.strip().split("\n") if text.strip() else []
     first_seen: dict[str, int] = {}
     sizes, parts = [], [np.empty(0, np.int32)]

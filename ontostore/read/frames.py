@@ -1,53 +1,52 @@
-"""Data that is already in memory: arrays, data frames and records."""
+"""pandas and polars frames, and Arrow tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
+import pyarrow as pa
 
 from ontostore.errors import InputError
-from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
-from ontostore.model.sets import Array, Sets
 from ontostore.read import limits
-from ontostore.read.naming import Finder, given_names
-from ontostore.read.sheet import Sheet, checked
+from ontostore.read.arrow import typed_cells
+from ontostore.read.naming import given_names
+from ontostore.read.sheet import Cells, Sheet, checked
 
-
-def read_array(array: Array) -> Context:
-    """Objects and attributes are both numbered from 1."""
-    if array.ndim != 2 or array.dtype.kind not in "biuf" or (array.dtype != bool and not np.isin(array, (0, 1)).all()):
-        raise InputError(
-            "An array must have two dimensions and hold only True and False, or 1 and 0. "
-            "Give other values as a DataFrame."
-        )
-    objects, attributes = map(numbered_names, array.shape)
-    return Context(objects, attributes, Sets.from_dense(np.asarray(array)), numbered=True)
+_WHERE = "The frame"
 
 
 def read_frame(frame: Any) -> Sheet:
-    where = "The frame"
-    limits.check_shape(len(frame), len(frame.columns), where)
-    columns = [checked(frame[name].to_list(), where) for name in frame.columns]
-    return Sheet(
-        where, dict(zip(given_names(list(map(str, frame.columns)), "column"), columns, strict=True)), len(frame)
-    )
+    if not hasattr(frame, "__len__"):
+        raise InputError(f"Cannot read a {type(frame).__name__}. Collect it into a DataFrame first.")
+    limits.check_shape(len(frame), len(frame.columns), _WHERE)
+    if hasattr(frame, "iloc"):
+        # An index of bare numbers is what filtering leaves behind. Any other names the rows.
+        levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+        index = [(level.name, level) for level in levels if level.name is not None or level.dtype.kind not in "iu"]
+        index = [(name, level) for name, level in index if name not in frame.columns]
+        columns = [(_heading(name), _pandas_cells(values)) for name, values in (*index, *frame.items())]
+        return frame_sheet(_WHERE, columns, len(frame), indexed=len(index) == 1)
+    return arrow_sheet(frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame), _WHERE)
 
 
-def records_sheet(records: Sequence[Mapping[str, object]], known: list[str]) -> Sheet:
-    """Each record may spell a column's name in its own way."""
-    find = Finder(known)
-    values: dict[str, list[object]] = {}
-    for row, record in enumerate(records):
-        if not isinstance(record, Mapping):
-            raise InputError(f"Row {row + 1} is not a mapping. Give each row as column names with their values.")
-        names = [find.get(str(key)) or str(key) for key in record]
-        if len(set(names)) < len(names):
-            raise InputError(f"Row {row + 1} gives column {max(names, key=names.count)!r} twice. Give it once.")
-        for name, value in zip(names, record.values(), strict=True):
-            if name not in values:
-                limits.check_shape(len(records), len(values) + 1, "The rows")
-                values[name] = [None] * len(records)
-            values[name][row] = value
-    columns = {name: checked(column, "A row") for name, column in values.items()}
-    return Sheet("", columns, len(records), lambda row: f"Row {row + 1}" if len(records) > 1 else "The row")
+def _heading(name: object) -> str:
+    return " ".join(map(str, name)) if isinstance(name, tuple) else "" if name is None else str(name)
+
+
+def _pandas_cells(values: Any) -> Cells:
+    try:
+        return typed_cells(pa.chunked_array(pa.array(values, from_pandas=True)), _WHERE)
+    except (pa.ArrowException, TypeError, OverflowError, UnicodeError):  # Its values are of several types.
+        return checked(values, _WHERE)
+
+
+def arrow_sheet(table: pa.Table, where: str, *, indexed: bool = False) -> Sheet:
+    columns = zip(table.column_names, (typed_cells(column, where) for column in table.columns), strict=True)
+    return frame_sheet(where, list(columns), table.num_rows, indexed=indexed)
+
+
+def frame_sheet(where: str, columns: list[tuple[str, Cells]], rows: int, *, indexed: bool) -> Sheet:
+    """If `indexed`, the first column names the rows as one without a header would."""
+    names = given_names([name for name, _ in columns], "column")
+    unnamed = {new for new, (old, _) in zip(names, columns, strict=True) if not old.strip()}.union(names[:indexed])
+    cells: Iterable[Cells] = (cells for _, cells in columns)
+    return Sheet(where, dict(zip(names, cells, strict=True)), rows, unnamed=frozenset(unnamed))

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.table import Kind
 from ontostore.read import words
@@ -32,24 +30,19 @@ def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
     """None for a column without values."""
     cells, part = reader.sheet.columns[name], reader.recipe.column(name)
     measured = bool(part.cuts or part.bins or part.range or part.scale not in (None, "nominal"))
-    first = _texts(reader, name, cells.head)
-    if len(first) > 20 and not any(map(_CODE.fullmatch, first)):
-        for kind in _QUANTITIES:
-            if reader.quantities.plain(name, kind):
-                return kind
-    texts = _texts(reader, name, cells)
-    if not texts:
+    for kind in _QUANTITIES:
+        if reader.quantities.plain(name, kind, None):
+            return kind
+    missing = reader.missing(name)
+    if cells.text_set <= missing:
         return None
-    if not measured and len(texts) < 100 and words.are_crosses({text.casefold() for text in texts}):
+    if not measured and len(cells.text_set) < 100 and words.are_crosses({*map(str.casefold, cells.text_set - missing)}):
         return "cross"
     for kind in _QUANTITIES:
-        if _holds(reader, name, kind, cells.head, 0.5) is not False and _holds(reader, name, kind, cells, 0.8):
-            return "category" if kind == "number" and not measured and _are_codes(texts) else kind
-    return "tags" if words.tag_separator(texts) else "category"
-
-
-def _texts(reader: ColumnReader, name: str, cells: Cells) -> set[str]:
-    return set(cells.texts) - reader.missing(name)
+        good, bad = _tally(reader, name, kind, cells.sample)
+        if good >= bad and _holds(reader, name, kind):
+            return "category" if kind == "number" and not measured and _are_codes(cells.text_set - missing) else kind
+    return "tags" if words.tag_separator(cells) else "category"
 
 
 def _are_codes(texts: set[str]) -> bool:
@@ -57,15 +50,20 @@ def _are_codes(texts: set[str]) -> bool:
     return all(map(str.isdigit, texts)) and any(len(text) > 2 and _CODE.fullmatch(text) for text in texts)
 
 
-def _holds(reader: ColumnReader, name: str, kind: Quantity, cells: Cells, share: float) -> bool | None:
-    """Whether a column is one of numbers or dates. A few strays among many are mistakes, which reading will name."""
+def _tally(reader: ColumnReader, name: str, kind: Quantity, cells: Cells) -> tuple[int, int]:
+    """How many rows hold a value of that kind, and how many something else."""
     parsed = reader.quantities.parsed(name, kind, cells)
-    read = ~np.isnan(parsed.values).all(axis=1)
-    good, bad = cells.counts[read].sum(), cells.counts[parsed.strays].sum()
-    if not bad:
-        return True if good else None
-    if share < 0.8:
-        return bool(good >= share * (good + bad))
+    return int(cells.counts[parsed.read].sum()), int(cells.counts[parsed.strays].sum())
+
+
+def _holds(reader: ColumnReader, name: str, kind: Quantity) -> bool:
+    """Whether a column is one of numbers or dates. A few strays among many are mistakes, which reading will name."""
+    cells = reader.sheet.columns[name]
+    parsed = reader.quantities.parsed(name, kind, cells)
+    good, bad = _tally(reader, name, kind, cells)
+    if not good or not bad:
+        return good > 0
     # 2, 3, 4 and "more" are categories.
-    varied = kind == "date" or read.sum() > 12 or read.sum() > 0.7 * good > 2 or (parsed.values[read] % 1 > 0).any()
-    return bool(good >= share * (good + bad) and varied and len(parsed.strays) <= max(3, read.sum() // 20))
+    different = int(parsed.read.sum())
+    varied = kind == "date" or different > 12 or different > 0.7 * good > 2 or (parsed.values % 1 > 0).any()
+    return bool(good >= 4 * bad and varied and len(parsed.strays) <= max(3, different // 20))

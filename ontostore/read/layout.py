@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ontostore.errors import InputError
+from ontostore.model.sets import Array
 from ontostore.model.writing import counted, unguarded_cell
 from ontostore.read import words
 from ontostore.read.dates import date_readings
@@ -28,29 +29,38 @@ def _values_in(row: Row) -> int:
     return sum(bool(text.casefold() in marks or number_readings(text) or date_readings(text)) for text in texts)
 
 
-def find_header(head: Sequence[Row], given: int | None, where: str) -> tuple[Row, int]:
+def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[str]) -> tuple[Row, int]:
     """The names of the columns, if there are any, and the first row of data."""
-    used = [(index, positions) for index, row in enumerate(head) if (positions := filled(row))]
+    used = [index for index, row in enumerate(head) if filled(row)]
     if not used:
         raise InputError(f"{where} is empty. Give a table with a header and one row for each object.")
     if given is not None:
         if given > len(head):
             raise InputError(f"The recipe puts the header in row {given}, but it must be in the first {len(head)}.")
         return (head[given - 1] if given else ()), given
-    widest = max(len(positions) for _, positions in used)
-    last = max(positions[-1] for _, positions in used)
-    for turn, (index, positions) in enumerate(used):
-        following = used[turn + 1 : turn + 6]
-        if not following or len(positions) == widest:
-            break
-        if positions[-1] == last and len(positions) == widest - 1:  # Only the corner, or one name, is blank.
-            break
-        below = [_values_in(head[other]) for other, _ in following]
-        header_follows = len(following[0][1]) > len(positions) and below[0] == 0 and any(below[1:])
-        if len(positions) > max(1, widest / 2) and not header_follows:
-            break
-    row = head[index]
-    return ((), index) if _is_data(row) else (row, index + 1)
+    rows = [head[index] for index in used]
+    titles = _count_titles(rows)
+    if titles:
+        notes.append(f"Skipped {counted(titles, 'row')} above the header.")
+    if _is_data(rows[titles]):
+        notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
+        return (), used[titles]
+    return rows[titles], used[titles] + 1
+
+
+def _count_titles(rows: list[Row]) -> int:
+    positions = list(map(filled, rows))
+    widest = max(map(len, positions))
+    first, last = min(row[0] for row in positions), max(row[-1] for row in positions)
+    for turn, row in enumerate(positions[:-1]):
+        only_corner_blank = row == list(range(first + 1, last + 1)) and len(row) == widest - 1
+        if len(row) == widest or only_corner_blank:
+            return turn
+        below = list(map(_values_in, rows[turn + 1 : turn + 6]))
+        header_follows = len(positions[turn + 1]) > len(row) and below[0] == 0 and any(below[1:])
+        if len(row) > max(1, widest / 2) and not header_follows:
+            return turn
+    return len(rows) - 1
 
 
 def _is_data(row: Row) -> bool:
@@ -72,20 +82,18 @@ def assemble(
     """The sheet, less empty rows and the empty columns that have no name."""
     names = list(map(unguarded_cell, cleaned([text_of(cell) for cell in header])))
     names += [""] * (len(columns) - len(names))
-    kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not _is_blank(cells)]
+    kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not cells.is_blank()]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
-    if not header:
-        notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
 
-    empty = np.ones(len(columns[0]) if columns else 0, bool)
-    for cells in columns:
-        if empty.any():
-            empty &= cells.blank()
+    empty = _rows_holding(columns, [""] * len(columns))
     if empty.any() and _only_crosses_and_gaps(columns):
         notes.append(f"Read {counted(int(empty.sum()), 'empty row')} as objects without attributes.")
         empty[:] = False
-    rows = np.flatnonzero(~empty)
-    if empty.any():
+    headers = _rows_holding(columns, names) & (len(columns) > 1 and any(names))
+    if headers.any():
+        notes.append(f"Skipped the header where it stands again, first at {place(int(np.argmax(headers)))}.")
+    rows = np.flatnonzero(~empty & ~headers)
+    if len(rows) < len(empty):
         columns = [cells.take(rows) for cells in columns]
     distinct = given_names(names, "column")
     unnamed = frozenset(new for new, old in zip(distinct, names, strict=True) if not old)
@@ -100,10 +108,14 @@ def assemble(
     )
 
 
-def _is_blank(cells: Cells) -> bool:
-    return bool(cells.head.blank().all() and cells.blank().all())
+def _rows_holding(columns: list[Cells], texts: list[str]) -> Array:
+    rows = np.ones(len(columns[0]) if columns else 0, bool)
+    for cells, text in zip(columns, texts, strict=True):
+        if rows.any():
+            rows &= cells.holding(text)
+    return rows
 
 
 def _only_crosses_and_gaps(columns: list[Cells]) -> bool:
     """Without names, and with nothing written for no, an object that has no attribute is an empty row."""
-    return all(text.casefold() in words.YES for cells in columns for text in cells.head.texts if text)
+    return all(text.casefold() in words.YES for cells in columns for text in cells.sample.texts if text)

@@ -9,11 +9,13 @@ from ontostore.read.sheet import Cell
 # A number's value with a decimal point, and with a decimal comma. NaN where it cannot be read so.
 Readings = tuple[float, float]
 
+LONGEST_NUMBER = 60
+
 _PLAIN = re.compile(r"-?[0-9]+")
 _SIGN = r"[$€£¥₹%]|US\$|R\$|EUR|USD|GBP|CHF"
 _DRESSED = re.compile(
     rf"(?P<sign>[-+−–]?)(?:(?:{_SIGN}) ?)?(?P<inner>[-−]?)(?P<digits>[0-9.,][0-9.,'’ ]*?)"
-    rf"(?P<exponent>[eE][-+]?[0-9]{{1,3}})?(?: ?(?:{_SIGN}))?"
+    rf"(?P<exponent>[eE][-+]?[0-9]+)?(?: ?(?:{_SIGN}))?"
 )
 
 
@@ -30,7 +32,7 @@ _WITHOUT_MARKS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", 
 def number_readings(cell: Cell) -> Readings | None:
     if not isinstance(cell, str):
         return (cell, cell) if math.isfinite(cell) else None
-    if len(cell) > 60:
+    if len(cell) > LONGEST_NUMBER:
         return None
     if _PLAIN.fullmatch(cell):
         return float(cell), float(cell)

@@ -44,6 +44,11 @@ class Parsed:
     values: Array  # cells × 2, NaN where a cell cannot be read that way
     strays: Array  # the cells that are neither a value nor missing
 
+    @property
+    def read(self) -> Array:
+        """Which cells hold a value."""
+        return ~np.isnan(self.values[:, 0]) | ~np.isnan(self.values[:, 1])
+
     def needing(self, way: int) -> Array:
         """The cells that can be read this way only."""
         return np.flatnonzero(~np.isnan(self.values[:, way]) & np.isnan(self.values[:, 1 - way]))
@@ -82,23 +87,29 @@ class Quantities:
         values = np.array([pair or (np.nan, np.nan) for pair in found], np.float64).reshape(-1, 2)
         return Parsed(values, np.array(strays, np.int64))
 
-    def _plain(self, name: str, kind: Quantity) -> tuple[Array, Spelling] | None:
-        """The short way through a long column, where it must give what the long way does."""
-        cells = self.sheet.columns[name]
-        if self.recipe.column(name).decimal == "," or (values := cells.plain(kind, self.missing(name))) is None:
+    def _plain(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Array, Spelling] | None:
+        """The short way through a long column of many values. Wherever it could differ from the long way, None."""
+        cells, missing = self.sheet.columns[name], self.missing(name)
+        if cells.sample is cells or len(cells.sample.texts) <= 20:
             return None
-        if kind == "date" or not cells.has_points():
-            return values, Spelling()
-        if self.parsed(name, kind, cells.head).ways == {0} or self.recipe.column(name).decimal == ".":
-            return values, Spelling(decimal=".")
-        return None
+        parsed = self.parsed(name, kind, cells.sample)
+        if len(parsed.strays) or len(parsed.ways) > 1:
+            return None
+        way = self._way(name, kind, parsed, stored)
+        if not parsed.ways and len(parsed.doubtful) and (way != 0 or any("," in text for text in cells.sample.texts)):
+            return None
+        notation = _NOTATIONS[kind]
+        chosen: Any = None if way is None else notation.ways[way]
+        values = cells.plain_numbers(missing, chosen) if kind == "number" else cells.plain_dates(missing)
+        return None if values is None else (values, Spelling(**{notation.key: chosen}))
 
     def _ways_in_file(self, kind: Quantity) -> set[int]:
-        heads = (self.parsed(name, kind, cells.head) for name, cells in self.sheet.columns.items())
-        return {way for parsed in heads if not len(parsed.strays) for way in parsed.ways}
+        samples = (self.parsed(name, kind, cells.sample) for name, cells in self.sheet.columns.items())
+        return {way for parsed in samples if not len(parsed.strays) for way in parsed.ways}
 
     def read(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Column, Spelling]:
-        if plain := self.plain(name, kind):
+        """A column, and how it is written. For new rows, `stored` is how the stored ones were."""
+        if plain := self.plain(name, kind, stored):
             return Column(name, kind, plain[0]), plain[1]
         cells, notation = self.sheet.columns[name], _NOTATIONS[kind]
         parsed = self.parsed(name, kind, cells)
@@ -106,48 +117,51 @@ class Quantities:
             way_out = "leave it empty" if stored else 'give the column type = "category" or missing = […] in a recipe'
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
         way = self._way(name, kind, parsed, stored)
+        if len(parsed.doubtful) and not parsed.ways:
+            self._tell(name, notation, parsed, way, new=stored is not None)
         if way is None:
             return Column(name, kind, parsed.values[:, 0][cells.codes]), Spelling()
         values = parsed.values[:, way].copy()
         if len(others := parsed.needing(1 - way)):
             # 1.5 beside 2,5 leaves no doubt, but beside 13/01 and 01/13 nobody can say what 01/02 is.
             if len(parsed.doubtful) or (getattr(self.recipe.column(name), notation.key) and not stored):
-                complaint = f'is not written like the others, with {notation.key} = "{notation.ways[way]}".'
+                complaint = f'does not fit {notation.key} = "{notation.ways[way]}", by which the others are read.'
                 raise self.sheet.error(name, others[0], f"{complaint} Write the whole column one way.")
             values[others] = parsed.values[others, 1 - way]
         return Column(name, kind, values[cells.codes]), Spelling(**{notation.key: notation.ways[way]})
 
     def _way(self, name: str, kind: Quantity, parsed: Parsed, stored: Spelling | None) -> int | None:
+        """Which reading to take. None if it makes no difference, or if nothing says."""
         notation = _NOTATIONS[kind]
         own, general, earlier = (
-            getattr(part, notation.key, None) for part in (self.recipe.column(name), self.recipe, stored)
+            notation.ways.index(stated) if (stated := getattr(part, notation.key, None)) else None
+            for part in (self.recipe.column(name), self.recipe, stored)
         )
-        if own and not (stored and parsed.ways):  # The recipe describes the stored file; a new one may show otherwise.
-            return notation.ways.index(own)
+        if own is not None and not (stored and parsed.ways):  # A new file may show that it is not like the first.
+            return own
         if parsed.ways:
             return max(parsed.ways, key=lambda way: len(parsed.needing(way)))
         if not len(parsed.doubtful):
             return None
-        if stored and len(shown := self._file_ways(kind)) == 1:
-            return min(shown)
-        if general:
-            return notation.ways.index(general)
-        if len(shown := self._file_ways(kind)) == 1:
-            return min(shown)
+        shown = min(ways) if len(ways := self._file_ways(kind)) == 1 else None
+        opinions = [shown, general] if stored else [general, shown]
+        if kind == "number":
+            # Between commas or tabs, 1.234 is what every program writes for a fraction. Between semicolons it is not.
+            pointed = bool(
+                (np.abs(parsed.values[parsed.doubtful, 0]) < np.abs(parsed.values[parsed.doubtful, 1])).all()
+            )
+            opinions += [0 if self.sheet.delimiter == "," and pointed else None, earlier]
+            opinions += [0 if self.sheet.delimiter == "," or (self.sheet.delimiter != ";" and pointed) else None]
+        return next((way for way in (*opinions, earlier) if way is not None), None)
 
+    def _tell(self, name: str, notation: _Notation, parsed: Parsed, way: int | None, *, new: bool) -> None:
+        """Refuse a column that nothing settles, and say how one was read that does not settle itself."""
         code = parsed.doubtful[0]
         text = self.sheet.columns[name].texts[code]
-        first, second = map(notation.text, parsed.values[code])
-        if kind == "number" and self.sheet.delimiter == "," and not (earlier == "," and "," in text):
-            way = 0
-        elif earlier:
-            way = notation.ways.index(earlier)
-        elif kind == "number" and self.sheet.delimiter != ";" and "." in text:
-            way = 0
-        else:
+        readings = list(map(notation.text, parsed.values[code]))
+        if way is None:
             choices = " or ".join(f'{notation.key} = "{way}"' for way in notation.ways)
-            way_out = "Write it as one of those." if stored else f"Say which in a recipe: {choices}."
-            raise self.sheet.error(name, code, f"may mean {first} or {second}. {way_out}")
-        if (first, second)[way] != text.rstrip("0").rstrip("."):
-            self.notes.append(f"In column {name!r}, {text} was read as {(first, second)[way]}.")
-        return way
+            way_out = "Write it as one of those." if new else f"Say which in a recipe: {choices}."
+            raise self.sheet.error(name, code, f"may mean {readings[0]} or {readings[1]}. {way_out}")
+        if way != 0 or "." not in text:
+            self.notes.append(f"In column {name!r}, {text} was read as {readings[way]}.")

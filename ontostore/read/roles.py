@@ -51,7 +51,7 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     cells = reader.sheet.columns[name]
     heading = () if name in reader.sheet.unnamed else tuple(word.lower() for word in _WORD.findall(name)) or (name,)
     if kind == "number":
-        if plain := reader.quantities.plain(name, kind):
+        if plain := reader.quantities.plain(name, kind, None):
             values = plain[0]
         else:
             values = np.fmax.reduce(reader.quantities.parsed(name, kind, cells).values, axis=1)[cells.codes]
@@ -63,12 +63,18 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     if kind not in ("category", "tags"):
         return Profile(name, kind, heading, 0, 0)
     missing = reader.missing(name)
-    texts = set(cells.texts) - missing
-    filled = len(cells) - sum(cells.counts[code] for code, text in enumerate(cells.texts) if text in missing)
+    texts, filled = cells.text_set, len(cells)
+    if missing & texts:
+        texts = texts - missing
+        filled -= sum(cells.counts[code] for code, text in enumerate(cells.texts) if text in missing)
     if kind == "tags":
-        separator = words.tag_separator(texts) or TAG_SEPARATOR
+        separator = words.tag_separator(cells) or TAG_SEPARATOR
         texts = {tag for text in texts for tag in words.split_tags(text, [separator])}
-    return Profile(name, kind, heading, int(filled), len(texts), " ".join(texts).count(" ") / max(len(texts), 1) + 1)
+    return Profile(name, kind, heading, int(filled), len(texts), _words_per_cell(cells.sample.text_set - missing))
+
+
+def _words_per_cell(texts: set[str]) -> float:
+    return " ".join(texts).count(" ") / max(len(texts), 1) + 1
 
 
 def naming_column(profiles: list[Profile], rows: int, first: str, described: set[str]) -> str | None:

@@ -12,12 +12,18 @@ import numpy as np
 from ontostore.errors import InputError
 from ontostore.model.names import clean_name
 from ontostore.model.sets import Array
+from ontostore.model.table import DecimalMark
 from ontostore.model.writing import number_text, unguarded_cell
 from ontostore.read import limits
 from ontostore.read.naming import cleaned
 
 # A fraction from a typed source stays a float, so that nobody has to ask what the point in 1.234 means.
 Cell = str | float
+
+# Starts each item of a cell that was a list in its source.
+LIST_MARK = "␞"
+
+_SAMPLE = 1000
 
 
 def cell_of(value: Any) -> Cell:
@@ -40,10 +46,6 @@ def cell_of(value: Any) -> Cell:
     if isinstance(value, date | time):
         return value.isoformat().removesuffix("T00:00:00")
     return str(value)
-
-
-# Starts each item of a cell that was a list in its source.
-LIST_MARK = "␞"
 
 
 def text_of(cell: Cell) -> str:
@@ -85,30 +87,41 @@ class Cells:
         return [cell if isinstance(cell, str) else number_text(cell) for cell in self.distinct]
 
     @cached_property
+    def text_set(self) -> set[str]:
+        return set(self.texts)
+
+    @cached_property
     def counts(self) -> Array:
         return np.bincount(self.codes, minlength=len(self.distinct))
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
 
-    def blank(self) -> Array:
-        """Which rows are empty."""
-        return np.array([cell == "" for cell in self.distinct], bool)[self.codes]
+    def holding(self, text: str) -> Array:
+        """Which rows hold just that text."""
+        return np.array([cell == text for cell in self.texts], bool)[self.codes]
+
+    def is_blank(self) -> bool:
+        return bool(self.sample.holding("").all() and self.holding("").all())
 
     def take(self, rows: Array) -> "Cells":
         return Cells([self._values[row] for row in rows.tolist()])
 
     @cached_property
-    def head(self) -> "Cells":
-        """The first rows: enough for a first opinion."""
-        return self if len(self) <= 1000 else self.take(np.arange(1000))
+    def sample(self) -> "Cells":
+        """Rows from all over the column: enough for a first opinion."""
+        if len(self) <= _SAMPLE:
+            return self
+        # Steps of the golden ratio fall in with no pattern that the rows may have.
+        return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
 
-    def plain(self, kind: str, missing: Iterable[str]) -> Array | None:
-        """The values, if all are numbers with a decimal point, or ISO dates, and can be had faster than cell by cell."""
+    def plain_numbers(self, missing: Iterable[str], decimal: DecimalMark | None) -> Array | None:
+        """The values, if all are bare numbers with that decimal mark and can be had sooner than cell by cell."""
         return None
 
-    def has_points(self) -> bool:
-        return any(isinstance(cell, str) and "." in cell for cell in self.distinct)
+    def plain_dates(self, missing: Iterable[str]) -> Array | None:
+        """The same for dates in ISO 8601."""
+        return None
 
     def __len__(self) -> int:
         return len(self._values)

@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontostore.errors import InputError, not_found
 from ontostore.model.context import Context
@@ -14,28 +16,80 @@ from ontostore.progress import report
 from ontostore.read.cxt import read_cxt
 from ontostore.read.dat import read_dat
 from ontostore.read.delimited import read_delimited
-from ontostore.read.frames import read_array, read_frame
+from ontostore.read.memory import read_array
 from ontostore.read.sheet import Sheet
-from ontostore.read.text import decode, name_of, read_bytes
+from ontostore.read.text import PARQUET_START, ZIP_START, decode, is_unicode, name_of, read_bytes
 
 FORMATS = ("csv", "tsv", "cxt", "dat", "xlsx", "parquet")
+_NOT_TABLES = ("json", "jsonld", "ttl", "owl", "rdf", "nt")
+_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
-_CXT_START = re.compile(r"\s*B[ \t]*\n(?:[^\n]*\n)?\s*[0-9]+[ \t]*\n\s*[0-9]+[ \t]*(?:\n|$)")
+_CXT_START = r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*[0-9]+[ \t]*\n\s*[0-9]+[ \t]*(?:\n|$)"
+_DAT_START = r"(?=[0-9 \n]*[0-9] [0-9])[0-9 \n]*\Z"
+
+Opener = Callable[[Recipe], Context | Sheet]
 
 
-def open_source(source: Any, recipe: Recipe, format: str | None) -> Context | Sheet:
+def opener(source: Any, format: str | None, *, new_rows: bool = False) -> Opener:
+    """Reads the source's bytes once, so that even standard input can be opened under more than one recipe."""
     if isinstance(source, np.ndarray):
-        return read_array(source)
+        return lambda recipe: read_array(source)
     if hasattr(source, "columns"):
-        return read_frame(source)
+        from ontostore.read.frames import read_frame
+
+        return lambda recipe: read_frame(source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a boolean numpy array.")
     if format and (format := format.lower().lstrip(".")) not in FORMATS:
         raise not_found("format", format, FORMATS)
-    where = name_of(source)
+    where, extension = name_of(source), Path(source).suffix.lower().lstrip(".")
+    if not format and extension in _NOT_TABLES:
+        raise InputError(
+            f"{where} is not a context or a table. `ontostore approximate` reads spaces and RDF; "
+            "here, give a .csv, .tsv, .xlsx, .parquet, .cxt or .dat file."
+        )
     report(f"Reading {where}")
-    text = decode(read_bytes(source), where, recipe.encoding)
-    format = format or Path(source).suffix.lower().lstrip(".")
-    if format == "cxt" or (format not in FORMATS and _CXT_START.match(text[:1000])):
+    data = read_bytes(source, in_lines=True)
+
+    def open_with(recipe: Recipe) -> Context | Sheet:
+        # A stored encoding was that of the first file, and would garble a later one that is Unicode.
+        if new_rows and recipe.encoding and is_unicode(data):
+            recipe = replace(recipe, encoding=None)
+        return _open(data, where, format, extension, recipe)
+
+    return open_with
+
+
+def _open(data: bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Context | Sheet:
+    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
+        raise InputError(
+            f"{where} is an old .xls workbook, or has a password. Save it as .xlsx without one, or as CSV."
+        )
+    if data.startswith(ZIP_START) or format == "xlsx":
+        from ontostore.read.workbook import read_workbook
+
+        return read_workbook(data, where, recipe)
+    if (data.startswith(PARQUET_START) and data.endswith(PARQUET_START)) or (format or extension) == "parquet":
+        from ontostore.read.parquet import read_parquet
+
+        return read_parquet(data, where)
+    text = decode(data, where, recipe.encoding)
+    format = format or _text_format(text[:2000], extension, where)
+    if format == "cxt":
         return read_cxt(text, where)
     return read_dat(text, where) if format == "dat" else read_delimited(text, where, recipe)
+
+
+def _text_format(start: str, extension: str, where: str) -> str:
+    if extension == "cxt" or (extension not in FORMATS and re.match(_CXT_START, start)):
+        return "cxt"
+    if extension == "dat":
+        if re.search("[,;]", start.lstrip().partition("\n")[0]):
+            raise InputError(
+                f"{where}, line 1: spaces separate the attributes in a .dat file, but this has commas or semicolons. "
+                "Give --format csv if it is a table, or --format dat if they belong to the names."
+            )
+        return "dat"
+    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
+        raise InputError(f"{where} is a web page or XML, not a table. Save the data itself as CSV.")
+    return "dat" if extension not in FORMATS and re.match(_DAT_START, start) else "csv"

@@ -97,8 +97,9 @@ def _with_stored_names(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Sh
         if stored:
             given[stored] = name
     id_name = schema.id if schema.id in given else None
+    matched = set(given.values())
     for name, cells in sheet.columns.items():
-        if name in given.values() or (len(cells) > 1 and cells.blank().all()):
+        if name in matched or (len(cells) > 1 and cells.is_blank()):
             continue
         if id_name or not _names_rows(sheet, name, schema, recipe, [other for other in known if other not in given]):
             raise not_found("column", name, known)

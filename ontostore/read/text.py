@@ -1,53 +1,74 @@
 """From a path or standard input to bytes, and from bytes to text."""
 
+import io
 import os
 import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from ontostore.errors import InputError
 from ontostore.read import limits
 
+ZIP_START = b"PK\x03\x04"
+PARQUET_START = b"PAR1"
+
 
 def name_of(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
-def read_bytes(path: str | os.PathLike[str], limit: int | None = None) -> bytes:
-    limit = limit or limits.FILE_BYTES
+def read_bytes(path: str | os.PathLike[str], limit: int | None = None, *, in_lines: bool = False) -> bytes:
+    """With `in_lines`, text whose line never ends is refused as soon as that shows."""
+    where, limit = name_of(path), limit or limits.FILE_BYTES
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            size = Path(path).stat().st_size
-            limits.check(size, limit, name_of(path), "bytes", "Give a smaller file.")
-            with Path(path).open("rb") as stream:
-                data = stream.read(size or limit + 1)  # A pipe has no size.
+        if os.fspath(path) == "-":
+            return _read_stream(sys.stdin.buffer, where, limit, in_lines)
+        limits.check(Path(path).stat().st_size, limit, where, "bytes", "Give a smaller file.")
+        with Path(path).open("rb") as stream:
+            return _read_stream(stream, where, limit, in_lines)
     except FileNotFoundError:
-        raise InputError(f"There is no file {name_of(path)}. Check its name and folder.") from None
+        raise InputError(f"There is no file {where}. Check its name and folder.") from None
     except OSError as error:
-        raise InputError(f"Cannot read {name_of(path)}: {error.strerror}. Give a file that you may read.") from None
-    limits.check(len(data), limit, name_of(path), "bytes", "Give a smaller file.")
-    return data
+        raise InputError(f"Cannot read {where}: {error.strerror}. Give a file that you may read.") from None
+
+
+def _read_stream(stream: BinaryIO, where: str, limit: int, in_lines: bool) -> bytes:
+    data, line = io.BytesIO(), 0
+    while block := stream.read(2**20):
+        in_lines = in_lines and (data.tell() > 0 or not block.startswith((ZIP_START, PARQUET_START)))
+        data.write(block)
+        limits.check(data.tell(), limit, where, "bytes", "Give a smaller file.")
+        if in_lines:
+            line = 0 if b"\n" in block or b"\r" in block else line + len(block)
+            limits.check(line, limits.LINE_BYTES, where, "bytes in one line", "Give text with one row to a line.")
+    return data.getvalue()
+
+
+def is_unicode(data: bytes) -> bool:
+    """Whether the bytes themselves show that they are UTF-8 or UTF-16."""
+    from ftfy import guess_bytes
+
+    try:
+        return not data.isascii() and guess_bytes(data)[1].startswith("utf")
+    except UnicodeError:
+        return False
 
 
 def decode(data: bytes, where: str, encoding: str | None = None) -> str:
     """The text, with `\\n` for every line end."""
-    from bs4.dammit import UnicodeDammit
+    from ftfy import guess_bytes
 
     try:
-        if encoding:
-            text = data.decode(encoding)
-        else:
-            text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        text = data.decode(encoding) if encoding else guess_bytes(data)[0]
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis.") from None
-    except UnicodeError as error:
-        raise InputError(f"{where} is not {encoding} text ({error}). Name its encoding with --encoding.") from None
+    except ValueError as error:
+        raise InputError(f"{where} is damaged or in another encoding: {error}. Name it with --encoding.") from None
     if "\0" in text:
         raise InputError(
             f"{where} is not text: it holds zero bytes. If it is UTF-16 without a byte-order mark, "
-            "give --encoding utf-16-le. Otherwise save it as CSV."
+            "give --encoding utf-16-le. If it is packed, unpack it. Otherwise save it as CSV."
         )
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff")
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").removesuffix("\x1a")  # DOS ends a file with Ctrl-Z.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from ontostore.model.recipe import MOST_WORDS
-from ontostore.read.sheet import LIST_MARK
+from ontostore.read.sheet import LIST_MARK, Cells
 
 # "None" and "na" are left out: they are an answer and an element as often as a gap.
 MISSING = ("", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?")
@@ -14,61 +14,11 @@ NO_QUANTITY = frozenset(
     | {"n.d.", "nd", "k.a.", "??", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "#null!"}
 )
 
-YES = frozenset(
-    [
-        "x",
-        "×",
-        "1",
-        "1.0",
-        "1,0",
-        "+",
-        "✓",
-        "✔",
-        "✔️",
-        "☑",
-        "☒",
-        "✅",
-        "●",
-        "•",
-        "yes",
-        "true",
-        "y",
-        "t",
-        "ja",
-        "wahr",
-        "oui",
-        "vrai",
-        "sí",
-        "si",
-        "sim",
-        "verdadero",
-    ]
+YES = frozenset({"x", "×", "1", "1.0", "1,0", "+", "✓", "✔", "✔️", "☑", "☒", "✅", "●", "•"}).union(
+    {"yes", "true", "y", "t", "ja", "wahr", "oui", "vrai", "sí", "si", "sim", "verdadero"}
 )
-NO = frozenset(
-    [
-        "0",
-        "0.0",
-        "0,0",
-        "-",
-        "–",
-        "—",
-        ".",
-        "✗",
-        "✘",
-        "❌",
-        "☐",
-        "○",
-        "no",
-        "false",
-        "n",
-        "f",
-        "nein",
-        "falsch",
-        "non",
-        "faux",
-        "não",
-        "falso",
-    ]
+NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", "☐", "○"}).union(
+    {"no", "false", "n", "f", "nein", "falsch", "non", "faux", "não", "falso"}
 )
 _LETTER_PAIRS = ({"y", "n"}, {"t", "f"})
 
@@ -93,8 +43,9 @@ def split_tags(text: str, separators: Collection[str]) -> list[str]:
     return [tag for part in text.split(LIST_MARK) if (tag := part.strip())]
 
 
-def tag_separator(texts: Collection[str]) -> str | None:
-    """The mark between tags, if these different cells list any: short ones that recur, in lists of varying length."""
+def tag_separator(cells: Cells) -> str | None:
+    """The mark between tags, if the cells list any: short ones that recur, in lists of varying length."""
+    texts = (cells if len(cells.texts) <= 1000 else cells.sample).text_set
     if any(text.startswith(LIST_MARK) for text in texts):
         return LIST_MARK
     joined = "\n".join(texts)

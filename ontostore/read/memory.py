@@ -1,0 +1,43 @@
+"""Data that is already in memory: arrays and records."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ontostore.errors import InputError
+from ontostore.model.context import Context
+from ontostore.model.names import numbered_names
+from ontostore.model.sets import Array, Sets
+from ontostore.read import limits
+from ontostore.read.naming import Finder
+from ontostore.read.sheet import Sheet, checked
+
+
+def read_array(array: Array) -> Context:
+    """Objects and attributes are both numbered from 1."""
+    if array.ndim != 2 or array.dtype.kind not in "biuf" or (array.dtype != bool and not np.isin(array, (0, 1)).all()):
+        raise InputError(
+            "An array must have two dimensions and hold only True and False, or 1 and 0. "
+            "Give other values as a DataFrame."
+        )
+    objects, attributes = map(numbered_names, array.shape)
+    return Context(objects, attributes, Sets.from_dense(np.asarray(array)), numbered=True)
+
+
+def records_sheet(records: Sequence[Mapping[str, object]], known: list[str]) -> Sheet:
+    """Each record may spell a column's name in its own way."""
+    find = Finder(known)
+    values: dict[str, list[object]] = {}
+    for row, record in enumerate(records):
+        if not isinstance(record, Mapping):
+            raise InputError(f"Row {row + 1} is not a mapping. Give each row as column names with their values.")
+        names = [find.get(str(key)) or str(key) for key in record]
+        if len(set(names)) < len(names):
+            raise InputError(f"Row {row + 1} gives column {max(names, key=names.count)!r} twice. Give it once.")
+        for name, value in zip(names, record.values(), strict=True):
+            if name not in values:
+                limits.check_shape(len(records), len(values) + 1, "The rows")
+                values[name] = [None] * len(records)
+            values[name][row] = value
+    columns = {name: checked(column, "A row") for name, column in values.items()}
+    return Sheet("", columns, len(records), lambda row: f"Row {row + 1}" if len(records) > 1 else "The row")

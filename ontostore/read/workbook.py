@@ -1,0 +1,82 @@
+"""Excel workbooks."""
+
+import io
+from itertools import chain
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ontostore.errors import InputError, not_found
+from ontostore.model.recipe import Recipe
+from ontostore.read import limits
+from ontostore.read.layout import HEAD_ROWS, assemble, find_header
+from ontostore.read.sheet import Cell, Cells, Sheet, cell_of
+from ontostore.read.survey import Extent, damaged, survey
+
+
+def read_workbook(data: bytes, where: str, recipe: Recipe) -> Sheet:
+    extents, notes = survey(data, where), list[str]()
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            name = _chosen(book, extents, recipe.sheet, where, notes)
+            where = f"{where}, sheet {name!r}" if len(extents) > 1 else where
+            _check(extents[name], where)
+            page = book.get_sheet_by_name(name, load_merged_cells=True)
+            rows = [list(map(_cell, row)) for row in page.to_python(skip_empty_area=False, preserve_errors=True)]
+            merged = page.merged_cell_ranges
+    except BaseException as error:
+        if isinstance(error, CalamineError | OverflowError) or type(error).__name__ == "PanicException":
+            raise damaged(where, error) from None
+        raise
+
+    header, start = find_header(rows[:HEAD_ROWS], recipe.header, where, notes)
+    columns = [list(column[start:]) for column in zip(*rows, strict=True)]
+    # A cell merged down a column holds for each of its rows, but only the first stores it.
+    spans = [(left, top - start, bottom - start + 1) for (top, left), (bottom, _) in merged if start <= top < bottom]
+    limits.check(sum(stop - top for _, top, stop in spans), limits.WORKBOOK_CELLS, where, "merged cells", "Unmerge.")
+    for left, top, stop in spans:
+        if left < len(columns) and (held := columns[left][top:stop]):
+            columns[left][top:stop] = held[:1] * len(held)
+    return assemble(where, header, list(map(Cells, columns)), lambda row: f"row {start + row + 1}", notes)
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, float):
+        value = float(f"{value:.15g}")  # As Excel shows it: 0.1 + 0.2 is 0.3.
+    return "#N/A" if type(value).__name__ == "CellError" else cell_of(value)
+
+
+def _chosen(
+    book: CalamineWorkbook, extents: dict[str, Extent], wanted: str | None, where: str, notes: list[str]
+) -> str:
+    """The sheet that is asked for, or the first that is more than a cover or a page of notes."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet and sheet.name in extents]
+    used = [sheet for sheet in sheets if extents[sheet.name].filled]
+    if wanted is not None:
+        if named := [sheet.name for sheet in sheets if sheet.name.casefold() == wanted.casefold()]:
+            return named[0]
+        raise not_found("sheet", wanted, (sheet.name for sheet in sheets))
+    names = [sheet.name for sheet in used if sheet.visible == SheetVisibleEnum.Visible] or [
+        sheet.name for sheet in used
+    ]
+    if not names:
+        raise InputError(f"{where} is empty. Give a table with a header and one row for each object.")
+    most = max(extents[name].filled for name in names)
+    tables = (name for name in names if extents[name].filled > max(extents[name].rows, min(most / 4, 20)))
+    name = next(chain(tables, names))
+    if len(names) > 1:
+        others = ", ".join(repr(other) for other in names[:9] if other != name)
+        notes.append(f'Read the sheet {name!r}, not {others}. A recipe picks another with sheet = "…".')
+    return name
+
+
+def _check(extent: Extent, where: str) -> None:
+    limits.check_shape(1, extent.columns, where)
+    way_out = "Delete stray cells far from the table, or save it as CSV."
+    limits.check(extent.rows * extent.columns, limits.WORKBOOK_CELLS, where, "cells up to its last one", way_out)
+    limits.check_expansion(extent.characters, where)
+    if extent.uncalculated:
+        raise InputError(
+            f"{where}, cell {extent.uncalculated}: a formula has no stored result. "
+            "Open the workbook in a spreadsheet program and save it again."
+        )
