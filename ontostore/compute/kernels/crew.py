@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ontostore.compute.kernels import compiled
+from ontostore.model.sets import Array, Sets
 from ontostore.progress import report
 
 # The counters that a kernel's threads share: its first argument. They lie in different cache lines.
@@ -19,6 +21,19 @@ USED = 24  # how much of a shared output is taken
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def new_counters() -> Array:
+    return np.zeros(32, np.int64)
+
+
+def flat(sets: Sets) -> tuple[Array, Array]:
+    """Offsets and members, of exactly the types that kernels are compiled for."""
+    return np.require(sets.offsets, np.int64, "CWA"), np.require(sets.members, np.int32, "CWA")
+
+
+def spans(length: int, parts: int) -> list[tuple[int, int]]:
+    return list(pairwise(length * part // parts for part in range(parts + 1)))
 
 
 class Crew:
@@ -43,9 +58,10 @@ class Crew:
         *,
         brief: bool = False,
         interpret: bool = False,
+        counters: Array | None = None,
     ) -> list[Any]:
         """The results of `function(counters, *call)` for all calls at once. Brief work stays in this thread."""
-        counters = np.zeros(32, np.int64)
+        counters = new_counters() if counters is None else counters
         if interpret:
             return [function(counters, *call) for call in calls]
         machine_code: Any = compiled(function)
@@ -56,6 +72,7 @@ class Crew:
             futures = [self._pool.submit(machine_code, counters, *call) for call in calls]
             while wait(futures, timeout=0.1).not_done:
                 report(step, int(counters[DONE]), total)
-        finally:
+        except BaseException:
             counters[STOP] = 1
+            raise
         return [future.result() for future in futures]

@@ -1,11 +1,17 @@
-"""The concept lattice of a context."""
+"""The concept lattice of a context: whole, pruned by support, or reduced to its AOC poset."""
 
-from heapq import heappop, heappush
-from math import ceil
-
-import numpy as np
-
-from ontostore.errors import TooLargeError
+from ontostore.compute.kernels.crew import Crew
+from ontostore.compute.lattice import fitting
+from ontostore.compute.lattice.aoc import aoc_order
+from ontostore.compute.lattice.auto import auto_order
+from ontostore.compute.lattice.fitting import Limits
+from ontostore.compute.lattice.generators import generators_of
+from ontostore.compute.lattice.links import attribute_links, object_links, own_concepts
+from ontostore.compute.lattice.majority import majority_of
+from ontostore.compute.lattice.options import asked_pruning, check_algorithm, check_positive
+from ontostore.compute.lattice.paper import paper_order
+from ontostore.compute.lattice.ranking import pruned
+from ontostore.errors import InputError, TooLargeError
 from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice, Order, Pruning
 from ontostore.model.sets import Array, Sets
@@ -22,64 +28,81 @@ def build_lattice(
     fit: bool = False,
     labels: Array | None = None,
 ) -> Lattice:
-    count = len(context.objects)
-    percent = float(min_support[:-1]) if isinstance(min_support, str) and min_support.endswith("%") else None
-    support = int(min_support or 0) if percent is None else ceil(percent * count / 100)
-    automatic = fit and min_support is None and max_concepts is None
-    limit = max_concepts or (50_000 if automatic else 1_000_000)
-    columns = [context.extent_bits([a]) for a in range(len(context.attributes))]
-    top = context.extent_bits([])
-    heap, above = [(-count, top)], {top: []}
-    found: list[tuple[int, list[int]]] = []
-    raised = False
-    while heap:
-        extent = heappop(heap)[1]
-        if len(found) == limit:
-            support, raised = extent.bit_count() + 1, True
-            if not automatic:
-                raise TooLargeError(f"The lattice has more than {limit:,} concepts. Try --min-support {support}.")
-            found = [concept for concept in found if concept[0].bit_count() >= support]
-            break
-        meets = [extent & column for column in columns]
-        found.append((extent, [a for a, meet in enumerate(meets) if meet == extent]))
-        for meet in set(meets) - {extent}:
-            if meet.bit_count() >= support:
-                if meet not in above:
-                    above[meet] = []
-                    heappush(heap, (-meet.bit_count(), meet))
-                above[meet].append(extent)
-    found.sort(key=lambda concept: (-concept[0].bit_count(), concept[1]))
-    number = {extent: index for index, (extent, _) in enumerate(found)}
-    parents, generators = [], []
-    own = [extent for extent, _ in found]
-    for extent, intent in found:
-        covers = [e for e in above[extent] if not any(e != other and e & other == other for other in above[extent])]
-        parents.append([number[e] for e in covers])
-        for cover in covers:
-            own[number[cover]] &= ~extent
-        name = [a for a in intent if columns[a] == extent][:3]
-        if not name:
-            name = sorted(intent, key=lambda a: -columns[a].bit_count())
-            for attribute in list(name):
-                if context.extent_bits(a for a in name if a != attribute) == extent:
-                    name.remove(attribute)
-        generators.append(name)
-    links: list[list[int]] = [[] for _ in range(count)]
-    for concept, bits in enumerate(own):
-        while bits:
-            links[bits.bit_length() - 1].append(concept)
-            bits ^= 1 << bits.bit_length() - 1
-    majority = None
-    if labels is not None:
-        tallies = [np.bincount(labels[context.extent(intent)] + 1, minlength=2)[1:] for _, intent in found]
-        majority = np.array([(t.argmax() if t.any() else -1, t.max()) for t in tallies], np.int32)
-    sizes = np.array([extent.bit_count() for extent, _ in found], np.int32)
-    return Lattice(
-        context,
-        Order(Sets.of(intent for _, intent in found), sizes, Sets.of(parents)),
-        Sets.of(links),
-        np.array([number.get(column, -1) for column in columns], np.int32),
-        Sets.of(generators),
-        Pruning(support, percent, raised),
-        majority=majority,
+    """The same lattice, in the same order, whatever the `algorithm` and the number of `threads`.
+
+    With `fit` and no size option, a large lattice is pruned instead of refused. `labels` holds each object's label
+    code, or -1."""
+    check_algorithm(algorithm)
+    check_positive("--max-concepts", max_concepts)
+    check_positive("--threads", threads)
+    if aoc and algorithm != "auto":
+        raise InputError(f"The algorithm {algorithm!r} builds lattices, not the AOC poset. Leave out --algorithm.")
+    pruning = asked_pruning(min_support, len(context.objects), aoc)
+    limits = Limits(int(max_concepts or fitting.MAX_CONCEPTS), fitting.MAX_LINKS)
+    with Crew(threads) as crew:
+        if aoc:
+            order = _aoc_or_refusal(context, pruning.min_support, limits, crew)
+        elif fit and min_support is None and max_concepts is None:
+            order, pruning = _fitted(context, crew)
+        else:
+            order = _lattice_or_refusal(context, pruning.min_support, limits, crew)
+        if algorithm != "auto":
+            order = paper_order(context, algorithm, pruning.min_support, order, crew)
+        generators = generators_of(context, order, crew, all_parents=not aoc)
+        links = _links_or_refusal(context, order, generators, pruning.min_support, limits, crew)
+    majority = None if labels is None else majority_of(context, generators, labels)
+    return Lattice(context, order, links, attribute_links(context, order), generators, pruning, majority=majority)
+
+
+def _fitted(context: Context, crew: Crew) -> tuple[Order, Pruning]:
+    limits = fitting.automatic_limits(context)
+    if whole := auto_order(context, 0, limits.concepts, crew):
+        return whole, Pruning()
+    support, order = fitting.fitting_order(context, 0, limits, crew)
+    return order, Pruning(support, automatic=True)
+
+
+def _lattice_or_refusal(context: Context, support: int, limits: Limits, crew: Crew) -> Order:
+    if order := auto_order(context, support, limits.concepts, crew):
+        return order
+    support, order = fitting.fitting_order(context, support, limits, crew)
+    raise _too_many_concepts(limits, support, order)
+
+
+def _aoc_or_refusal(context: Context, support: int, limits: Limits, crew: Crew) -> Order:
+    order = pruned(aoc_order(context, crew), support)
+    if len(order.sizes) <= limits.concepts:
+        return order
+    support = fitting.support_for_count(order.sizes, limits.concepts)
+    support = fitting.within_links(context, pruned(order, support), support, limits.links, crew, aoc=True)
+    raise _too_many_concepts(limits, support, pruned(order, support))
+
+
+def _links_or_refusal(
+    context: Context, order: Order, generators: Sets, support: int, limits: Limits, crew: Crew
+) -> Sets:
+    if support <= 1:
+        return own_concepts(context, order)
+    links = object_links(context, order, generators, limits.links, crew)
+    if links.sets is not None:
+        return links.sets
+    support = fitting.support_for_links(order, links.totals, limits.links)
+    raise TooLargeError(
+        f"At this support the objects need {links.totals[-1]:,} links to their most specific concepts, and the limit "
+        f"is {limits.links:,}. {_advice(support, pruned(order, support))}."
     )
+
+
+def _too_many_concepts(limits: Limits, support: int, order: Order) -> TooLargeError:
+    return TooLargeError(
+        f"The lattice is past the limit of {_concepts(limits.concepts)}. "
+        f"{_advice(support, order)}, or raise --max-concepts."
+    )
+
+
+def _advice(support: int, order: Order) -> str:
+    return f"Use --min-support {support} to keep the largest {_concepts(len(order.sizes))}"
+
+
+def _concepts(count: int) -> str:
+    return f"{count:,} concept{'' if count == 1 else 's'}"

@@ -1,0 +1,36 @@
+"""The default algorithm: plain Python while that is quick, and compiled code from then on."""
+
+from contextlib import suppress
+from math import inf
+
+from ontostore.compute.kernels import is_loaded
+from ontostore.compute.kernels.crew import Crew
+from ontostore.compute.lattice.fast import fast_order, fast_sizes
+from ontostore.compute.lattice.fast.search import search
+from ontostore.compute.lattice.plain import NotSmall, plain_order
+from ontostore.model.context import Context
+from ontostore.model.lattice import Order
+from ontostore.model.sets import Array
+
+
+def uses_machine_code() -> bool:
+    """Whether some context in this process was large enough to load the search, so that numba is paid for."""
+    return is_loaded(search)
+
+
+def auto_order(context: Context, support: int, limit: int, crew: Crew) -> Order | None:
+    """The top and the concepts of that support, with their covers, or None if they are past the limit."""
+    if not len(context.objects):
+        return plain_order(context, support, limit, inf)
+    if not uses_machine_code():
+        with suppress(NotSmall):
+            return plain_order(context, support, limit)
+    return fast_order(context, support, limit, crew)
+
+
+def auto_sizes(context: Context, support: int, limit: int, crew: Crew) -> Array | None:
+    """Like `auto_order` for a `support` ≥ 1, but only the sizes, which are cheaper."""
+    if uses_machine_code():
+        return fast_sizes(context, support, limit, crew)
+    order = auto_order(context, support, limit, crew)
+    return None if order is None else order.sizes

@@ -1,0 +1,105 @@
+"""The compiled path of `auto`: a search in the manner of LCM, then covers from its tree."""
+
+from itertools import count
+
+import numpy as np
+
+from ontostore.compute.kernels.crew import STOP, Crew, new_counters, spans
+from ontostore.compute.lattice.fast.concepts import find_concepts, size_bits
+from ontostore.compute.lattice.fast.covers import COVER_CHUNK, WAITING, Children, find_covers, list_parents
+from ontostore.compute.lattice.fast.numbering import Numbering, number, resolve
+from ontostore.compute.lattice.fast.tree import NO_RECORDS, Tree
+from ontostore.model.context import Context
+from ontostore.model.lattice import Order
+from ontostore.model.sets import Array, Sets
+
+# For fewer concepts, a simple pass over them takes less time than waking the threads.
+_WORTH_THREADS = 20_000
+_MOST_PARTS = 8
+_FIRST_SCRATCH = 1 << 19
+_COVERS_PER_ATTRIBUTE = 2
+
+
+def fast_order(context: Context, support: int, limit: int, crew: Crew) -> Order | None:
+    """The concepts and covers of a context that has objects, or None if there are more concepts than the limit."""
+    attributes = len(context.attributes)
+    has_bottom = support == 0 and int(context.rows.sizes.max()) < attributes
+    for seed in count():
+        tree = find_concepts(context, max(support, 1), limit, crew, seed)
+        if tree is None or (found := int(np.count_nonzero(tree.keys))) + has_bottom > limit:
+            return None
+        if numbering := _numbering(context, tree, found, attributes if has_bottom else None, crew):
+            break
+    assert tree is not None and numbering is not None
+    brief = found < _WORTH_THREADS
+    parts = spans(len(tree.keys), 1 if brief else crew.threads)
+    crew.run("Finding covers", resolve, [(tree, numbering.index, *span) for span in parts], brief=brief)
+    intents = np.empty(numbering.offsets[-1], np.int32)
+    if has_bottom:
+        intents[-attributes:] = np.arange(attributes)
+    children = _children(tree, numbering, found, attributes, intents, crew)
+    del tree
+    return Order(Sets(numbering.offsets, intents), numbering.sizes, _parents(children, len(numbering.sizes), crew))
+
+
+def fast_sizes(context: Context, support: int, limit: int, crew: Crew) -> Array | None:
+    """Only the sizes of the concepts of `support` ≥ 1, descending. There may be a few more than the limit."""
+    tree = find_concepts(context, support, limit, crew, 0)
+    return None if tree is None else np.sort(tree.keys[tree.keys != 0] & size_bits(context))[::-1]
+
+
+def _numbering(context: Context, tree: Tree, found: int, bottom_length: int | None, crew: Crew) -> Numbering | None:
+    total = found + (bottom_length is not None)
+    result = Numbering(
+        np.empty(len(tree.keys), np.int32),
+        np.zeros(total, np.int32),
+        np.zeros(total + 1, np.int64),
+        np.zeros(2 << found.bit_length(), np.int32),
+    )
+    result.offsets[-1] = bottom_length or 0
+    firsts = np.zeros((2, max(len(context.objects), len(context.attributes)) + 2), np.int32)
+    calls = [(task, tree, size_bits(context), result, firsts, np.empty(found, np.int32)) for task in (0, 1)]
+    return result if all(crew.run("Sorting concepts", number, calls, brief=found < _WORTH_THREADS)) else None
+
+
+def _children(tree: Tree, numbering: Numbering, found: int, attributes: int, intents: Array, crew: Crew) -> Children:
+    bottom = found if found < len(numbering.sizes) else -1
+    room = _COVERS_PER_ATTRIBUTE * len(intents) + 2 * (found + COVER_CHUNK * crew.threads)
+    scratch = _FIRST_SCRATCH
+    while True:
+        children, counters = Children(np.empty(found, np.int64), np.empty(room, np.int32)), new_counters()
+        calls = [
+            (
+                *(tree, numbering, bottom, intents, children),
+                np.zeros(attributes + 16, np.int32),
+                np.empty(WAITING * min(found, scratch), np.int32),
+                np.empty(len(tree.keys), np.int32),
+                np.empty(scratch, np.int32),
+            )
+            for _ in range(crew.threads)
+        ]
+        crew.run("Finding covers", find_covers, calls, found, counters=counters)
+        if not counters[STOP]:
+            return children
+        room, scratch = (4 * room, scratch) if counters[STOP] == NO_RECORDS else (room, 8 * scratch)
+
+
+def _parents(children: Children, total: int, crew: Crew) -> Sets:
+    """Each thread enters a span of parents, behind those of the earlier spans, so every list comes out ascending."""
+    brief = total < _WORTH_THREADS
+    parts = spans(len(children.starts), 1 if brief else min(crew.threads, _MOST_PARTS))
+    cursors = np.zeros((len(parts), total), np.int32)
+
+    def enter(members: Array) -> None:
+        calls = [(children, *span, own, members) for span, own in zip(parts, cursors, strict=True)]
+        crew.run("Sorting covers", list_parents, calls, brief=brief)
+
+    enter(np.empty(0, np.int32))
+    offsets = np.zeros(total + 1, np.int64)
+    np.cumsum(cursors.sum(axis=0, dtype=np.int32), out=offsets[1:])
+    ends = offsets[1:].astype(np.int32)
+    for own in cursors[::-1]:
+        ends = np.subtract(ends, own, out=own)
+    members = np.empty(offsets[-1], np.int32)
+    enter(members)
+    return Sets(offsets, members)

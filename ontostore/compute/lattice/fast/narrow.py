@@ -1,0 +1,173 @@
+"""The search below a concept for which at most 63 attributes still matter, so that a row is one word.
+
+After Uno, Kiyomi and Arimura, "LCM ver. 3" (OSDM 2005). A row is a pair (mask, weight). Each branch keeps only its
+own rows, and merges those that agree on its suffix: weights add up, and masks intersect. Once the suffix is short,
+a table holds the key and the closure of every subset of it, and rows are no longer read.
+"""
+
+from typing import NamedTuple
+
+from ontostore.compute.kernels import lean_kernel
+from ontostore.compute.kernels.crew import STOP
+from ontostore.compute.kernels.words import (
+    LANES,
+    Pointer,
+    advanced,
+    bit_count,
+    bit_length,
+    hashed,
+    lowest_bit,
+    tally_lanes,
+)
+from ontostore.compute.lattice.fast.tree import (
+    NO_SCRATCH,
+    RECORD,
+    STEP,
+    STEPS,
+    Writer,
+    add_concept,
+    write_step,
+)
+
+WIDTH = 63
+TABLE_BITS = 15
+TABLE_CELLS_PER_ROW = 4
+WORTH_MERGING = 12
+
+# A frame: its lanes' bits, keys and closures, then its own fields.
+_BITS, _KEYS, _MEETS = 0, 64, 128
+_TODO, _FREQUENT, _CLOSED, _RECORD, _FIRST_STEP, _ROWS, _ROW_COUNT, _CELL = range(192, 200)
+FRAME = 200
+
+
+class Narrow(NamedTuple):
+    """One thread's working memory."""
+
+    attributes: Pointer  # the attribute of each bit
+    cell_bits: Pointer  # each bit's part in the number of a table cell
+    frames: Pointer
+    cell_keys: Pointer
+    cell_meets: Pointer
+    slots: Pointer  # a hash table, for merging rows
+
+
+@lean_kernel
+def _merge(rows: Pointer, count: int, suffix: int, slots: Pointer) -> int:
+    """Merge rows that agree on the suffix. A stale or contested slot only costs a merge, so none is cleared."""
+    bits = bit_length(count) + 1
+    kept = 0
+    for row in range(count):
+        mask, weight = rows[2 * row], rows[2 * row + 1]
+        slot = hashed(mask & suffix, bits)
+        rows[2 * kept], rows[2 * kept + 1] = mask, 0
+        twin = min(max(slots[slot], 0), kept)
+        twin = kept if (rows[2 * twin] ^ mask) & suffix else twin
+        rows[2 * twin] &= mask
+        rows[2 * twin + 1] += weight
+        slots[slot] = twin
+        kept += twin == kept
+    return kept
+
+
+@lean_kernel
+def _fill_table(memory: Narrow, rows: Pointer, count: int, suffix: int) -> None:
+    """Give each subset of the suffix the total weight and the common bits of the rows that hold it."""
+    keys, meets, cells = memory.cell_keys, memory.cell_meets, memory.slots
+    size = 1
+    for row in range(count):
+        cells[row] = 0
+    while suffix:
+        position = lowest_bit(suffix)
+        suffix &= suffix - 1
+        memory.cell_bits[position] = size
+        for row in range(count):
+            cells[row] |= -(rows[2 * row] >> position & 1) & size
+        size *= 2
+    for cell in range(size):
+        keys[cell], meets[cell] = 0, -1
+    for row in range(count):
+        keys[cells[row]] += rows[2 * row + 1]
+        meets[cells[row]] &= rows[2 * row]
+    stride = 1
+    while stride < size:
+        for start in range(0, size, 2 * stride):
+            for cell in range(start, start + stride):
+                keys[cell] += keys[cell + stride]
+                meets[cell] &= meets[cell + stride]
+        stride *= 2
+
+
+@lean_kernel
+def search_narrow(
+    writer: Writer, memory: Narrow, record: int, suffix: int, rows: Pointer, count: int, room: int
+) -> bool:
+    """Write the steps of the newest record, and all concepts below it. False means stop."""
+    records, frame = writer.tree.records, memory.frames
+    depth, closed, start, cell = 0, 0, 0, -1
+    while True:
+        # Find where each attribute of the suffix leads.
+        lanes = bit_count(suffix)
+        if cell < 0:
+            if lanes <= TABLE_BITS and lanes > 3 and 1 << lanes <= TABLE_CELLS_PER_ROW * count:
+                _fill_table(memory, advanced(rows, start), count, suffix)
+                cell = 0
+            elif count > WORTH_MERGING and lanes > 2:
+                count = _merge(advanced(rows, start), count, suffix, memory.slots)
+        for lane in range(lanes):
+            frame[_BITS + lane] = suffix & -suffix
+            if cell >= 0:
+                further = cell | memory.cell_bits[lowest_bit(suffix)]
+                frame[_KEYS + lane], frame[_MEETS + lane] = memory.cell_keys[further], memory.cell_meets[further]
+            suffix &= suffix - 1
+        if cell < 0:
+            for lane in range(0, lanes, LANES):
+                bits = advanced(frame, lane)
+                tally_lanes(advanced(rows, start), count, bits, advanced(bits, _KEYS), advanced(bits, _MEETS))
+        step = frame[_FIRST_STEP] = writer.cursors[RECORD]
+        frequent = todo = 0
+        for lane in range(lanes):
+            bit, key = frame[_BITS + lane], frame[_KEYS + lane]
+            write_step(records, step, memory.attributes[lowest_bit(bit)], key)
+            enough = key & writer.size_bits >= writer.support
+            step += STEP * enough
+            frequent |= bit * enough
+            # A closure that gains an earlier attribute belongs to that attribute's branch.
+            todo |= (enough & (frame[_MEETS + lane] & ~closed & bit - 1 == 0)) * (1 << lane)
+        records[record + STEPS], writer.cursors[RECORD] = bit_count(frequent), step
+        frame[_TODO], frame[_FREQUENT], frame[_CLOSED], frame[_RECORD] = todo, frequent, closed, record
+        frame[_ROWS], frame[_ROW_COUNT], frame[_CELL] = start, count, cell
+
+        # Record children until one has a suffix of its own.
+        while suffix == 0:
+            while frame[_TODO] == 0:
+                if depth == 0:
+                    return True
+                depth, frame = depth - 1, advanced(frame, -FRAME)
+            lane = lowest_bit(frame[_TODO])
+            frame[_TODO] &= frame[_TODO] - 1
+            bit, closed = frame[_BITS + lane], frame[_MEETS + lane]
+            suffix = frame[_FREQUENT] & ~closed & -bit
+            gained, added = closed & ~frame[_CLOSED], 0
+            while gained:
+                writer.added[added] = memory.attributes[lowest_bit(gained)]
+                gained, added = gained & gained - 1, added + 1
+            step = frame[_FIRST_STEP] + STEP * bit_count(frame[_FREQUENT] & bit - 1)
+            record = add_concept(writer, frame[_RECORD], step, frame[_KEYS + lane], added, bit_count(suffix))
+            if record < 0:
+                return False
+            if frame[_CELL] >= 0:
+                cell = frame[_CELL] | memory.cell_bits[lowest_bit(bit)]
+            elif suffix:
+                start = end = frame[_ROWS] + 2 * frame[_ROW_COUNT]
+                if start + 2 * frame[_ROW_COUNT] > room:
+                    writer.counters[STOP] = NO_SCRATCH
+                    return False
+                present = 0
+                for row in range(frame[_ROWS], start, 2):
+                    mask = rows[end] = rows[row]
+                    rows[end + 1] = rows[row + 1]
+                    useful = mask & suffix if mask & bit else 0
+                    present |= useful
+                    end += 2 * (useful != 0)
+                suffix, count, cell = present, (end - start) >> 1, -1
+        depth, frame = depth + 1, advanced(frame, FRAME)

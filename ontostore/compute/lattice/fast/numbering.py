@@ -1,0 +1,77 @@
+"""Between the search and the covers: putting the concepts in order, and finding where every step leads."""
+
+from typing import Any, NamedTuple
+
+from ontostore.compute.kernels import lean_kernel
+from ontostore.compute.kernels.words import advanced, bit_length, hashed, pointer
+from ontostore.compute.lattice.fast.tree import ELSEWHERE, HEAD, LENGTH, STEP, STEPS, Tree
+from ontostore.model.sets import Array
+
+
+class Numbering(NamedTuple):
+    positions: Any  # int32: for each concept of the tree, its final number
+    sizes: Any  # int32, by final number
+    offsets: Any  # int64: where each intent starts, by final number
+    index: Any  # int32: a hash table of the tree's concepts by key, with 0 for none. Its size is a power of two
+
+
+@lean_kernel
+def number(
+    counters: Array, task: int, tree: Tree, size_bits: int, result: Numbering, firsts: Array, work: Array
+) -> bool:
+    """Task 0 sorts the concepts by size, and then as one thread would have met them. Task 1 fills the index.
+
+    False means that two concepts have one key. `firsts` is zeros: more than there are objects or branches."""
+    keys, branches, used = pointer(tree.keys), pointer(tree.branches), len(tree.keys)
+    if task:
+        index, last = pointer(result.index), len(result.index) - 1
+        for concept in range(1, used):
+            if keys[concept]:
+                slot = hashed(keys[concept], bit_length(last))
+                while index[slot]:
+                    if keys[index[slot]] == keys[concept]:
+                        return False
+                    slot = slot + 1 & last
+                index[slot] = concept
+        return True
+    by_branch, by_size, met = pointer(firsts[0]), pointer(firsts[1]), pointer(work)
+    largest = keys[0] & size_bits
+    for concept in range(used):
+        if keys[concept]:
+            by_branch[branches[concept] + 1] += 1
+            by_size[largest - (keys[concept] & size_bits) + 1] += 1
+    for bucket in range(1, firsts.shape[1]):
+        by_branch[bucket] += by_branch[bucket - 1]
+        by_size[bucket] += by_size[bucket - 1]
+    for concept in range(used):
+        if keys[concept]:
+            met[by_branch[branches[concept]]] = concept
+            by_branch[branches[concept]] += 1
+    positions, sizes, offsets = pointer(result.positions), pointer(result.sizes), pointer(result.offsets)
+    for turn in range(len(work)):
+        concept = met[turn]
+        size = keys[concept] & size_bits
+        position = positions[concept] = by_size[largest - size]
+        by_size[largest - size] += 1
+        sizes[position], offsets[position + 1] = size, pointer(tree.lengths)[concept]
+    for position in range(len(result.sizes)):
+        offsets[position + 1] += offsets[position]
+    return True
+
+
+@lean_kernel
+def resolve(counters: Array, tree: Tree, table: Array, first: int, stop: int) -> None:
+    """Look up the steps of these concepts that lead to another concept's child."""
+    keys, index, last = pointer(tree.keys), pointer(table), len(table) - 1
+    for concept in range(first, stop):
+        if keys[concept]:
+            record = advanced(pointer(tree.records), tree.starts[concept])
+            step = advanced(record, HEAD + record[LENGTH])
+            for _ in range(record[STEPS]):
+                if step[0] < 0:
+                    key = step[2] << 32 | step[1] & 0xFFFFFFFF
+                    slot = hashed(key, bit_length(last))
+                    while keys[index[slot]] != key:
+                        slot = slot + 1 & last
+                    step[0], step[1], step[2] = ~step[0], index[slot], ELSEWHERE
+                step = advanced(step, STEP)

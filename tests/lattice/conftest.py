@@ -1,0 +1,20 @@
+import pytest
+
+from ontostore.compute import kernels
+from ontostore.compute.lattice.fast.search import search
+
+
+@pytest.fixture
+def machine_code():
+    """Even a tiny context takes the compiled path, as it does after a large one."""
+    kernels.compiled(search)
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def either_path(request, monkeypatch):
+    if request.param == "compiled":
+        yield request.getfixturevalue("machine_code")
+    else:
+        monkeypatch.setattr(kernels, "_loaded", {})
+        yield
+        assert not kernels._loaded
