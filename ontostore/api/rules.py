@@ -1,7 +1,7 @@
 """The rules in an ontology's rows. They do not depend on how its lattice was pruned."""
 
-from math import ceil
-
+from ontostore.compute.lattice import build_lattice
+from ontostore.compute.lattice.options import asked_pruning, check_positive
 from ontostore.compute.rules.associations import cover_rules
 from ontostore.compute.rules.basis import canonical_basis
 from ontostore.compute.rules.limits import MAX_RULES, SECONDS, Limits
@@ -17,10 +17,10 @@ def rules(
     *,
     min_confidence: float | None = None,
     min_support: int | str = 0,
-    max_rules: int = MAX_RULES,
-    time_limit: float = SECONDS,
+    max_rules: int | None = None,
+    time_limit: float | None = None,
 ) -> list[Rule]:
-    """The canonical basis; or, given a confidence, those of its implications that have objects, and the associations."""
+    """The canonical basis; or, given a confidence, its implications that have objects, then the associations."""
     if min_confidence is None:
         return implications(model, min_support=min_support, max_rules=max_rules, time_limit=time_limit)
     context, support, limits = _setting(model, min_support, max_rules, time_limit, min_confidence)
@@ -29,17 +29,17 @@ def rules(
 
 
 def implications(
-    model: Model, *, min_support: int | str = 0, max_rules: int = MAX_RULES, time_limit: float = SECONDS
+    model: Model, *, min_support: int | str = 0, max_rules: int | None = None, time_limit: float | None = None
 ) -> list[Rule]:
     """The canonical basis: the fewest rules without exception from which all others follow."""
     return _ranked(canonical_basis(*_setting(model, min_support, max_rules, time_limit)))
 
 
 def association_rules(
-    model: Model, min_confidence: float, *, min_support: int | str = 0, max_rules: int = MAX_RULES
+    model: Model, min_confidence: float, *, min_support: int | str = 0, max_rules: int | None = None
 ) -> list[Rule]:
     """The rules with exceptions: one for each cover whose child keeps at least that share of its parent's objects."""
-    context, support, limits = _setting(model, min_support, max_rules, SECONDS, min_confidence)
+    context, support, limits = _setting(model, min_support, max_rules, None, min_confidence)
     return _ranked(_associations(model, context, min_confidence, support, limits))
 
 
@@ -47,8 +47,6 @@ def _associations(model: Model, context: Context, min_confidence: float, support
     if min_confidence == 1 or support > len(context.objects):
         return []
     if not isinstance(model, Lattice) or model.pruning.aoc or model.pruning.min_support > support:
-        from ontostore.compute.lattice import build_lattice
-
         try:
             model = build_lattice(context, min_support=support)
         except TooLargeError:
@@ -66,20 +64,20 @@ def _ranked(found: list[Rule]) -> list[Rule]:
 
 
 def _setting(
-    model: Model, min_support: int | str, max_rules: int, time_limit: float, min_confidence: float | None = None
+    model: Model,
+    min_support: int | str,
+    max_rules: int | None,
+    time_limit: float | None,
+    min_confidence: float | None = None,
 ) -> tuple[Context, int, Limits]:
     if min_confidence is not None and not 0 <= min_confidence <= 1:
-        raise InputError(f"A confidence is a share from 0 to 1, such as 0.9, not {min_confidence:g}.")
-    if max_rules < 1 or not time_limit > 0:
-        raise InputError("--max-rules and --time-limit must be above 0.")
+        raise InputError(f"--min-confidence must be a share from 0 to 1, such as 0.9, not {min_confidence:g}.")
+    check_positive("--max-rules", max_rules)
+    if time_limit is not None and not time_limit > 0:
+        raise InputError(f"--time-limit must be a number of seconds above 0, not {time_limit:g}.")
     context = _context(model)
-    objects = len(context.objects)
-    support = max(_support(min_support, objects), int(min_confidence is not None))
-    return context, support, Limits(max_rules, time_limit)
-
-
-def _support(asked: int | str, objects: int) -> int:
-    return ceil(float(asked[:-1]) * objects / 100) if str(asked).endswith("%") else int(asked)
+    support = max(asked_pruning(min_support, len(context.objects)).min_support, int(min_confidence is not None))
+    return context, support, Limits(max_rules or MAX_RULES, time_limit or SECONDS)
 
 
 def _context(model: Model) -> Context:

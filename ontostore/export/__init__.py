@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from ontostore.export.formats import MEDIA_TYPES, Form, checked_form, checked_syntax
-from ontostore.export.outline import Outline
+from ontostore.export.outline import Outline, exported_concepts
 from ontostore.export.publication import Publication
 from ontostore.files import replacing
 from ontostore.model.ontology import Model
@@ -13,7 +13,16 @@ from ontostore.model.ontology import Model
 if TYPE_CHECKING:
     from rdflib import Graph
 
-__all__ = ["MEDIA_TYPES", "Form", "Publication", "describe_concept", "stream_export", "to_graph", "write_export"]
+__all__ = [
+    "MEDIA_TYPES",
+    "Form",
+    "Publication",
+    "describe_concept",
+    "exported_concepts",
+    "stream_export",
+    "to_graph",
+    "write_export",
+]
 
 
 def to_graph(model: Model, form: str, publication: Publication) -> "Graph":
@@ -23,9 +32,11 @@ def to_graph(model: Model, form: str, publication: Publication) -> "Graph":
     return rdf.graph(Outline(model, publication), checked_form(form, ("owl", "skos")))
 
 
-def write_export(model: Model, form: str, publication: Publication, path: str | os.PathLike[str]) -> None:
-    """Write the syntax that the extension names. On failure an earlier file stays as it was."""
-    syntax = checked_syntax(form, Path(path).suffix)
+def write_export(
+    model: Model, form: str, publication: Publication, path: str | os.PathLike[str], syntax: str | None = None
+) -> None:
+    """Write a file, by default in the syntax that its extension names. On failure an earlier file stays as it was."""
+    syntax = checked_syntax(form, syntax or Path(path).suffix)
     with replacing(path) as stream:
         stream_export(model, form, publication, syntax, stream)
 

@@ -23,6 +23,10 @@ def checked_form(form: str, allowed: tuple[Form, ...] = ("owl", "skos", "csv")) 
     raise InputError(f"Cannot export as {form!r}. Choose from {', '.join(allowed)}.")
 
 
+def default_form(syntax: str) -> Form:
+    return "csv" if syntax.lower().lstrip(".") == "csv" else "owl"
+
+
 def checked_syntax(form: str, syntax: str) -> str:
     """The key of `MEDIA_TYPES` that an extension or a name stands for, if the form can be written in it."""
     form = checked_form(form)
@@ -32,4 +36,6 @@ def checked_syntax(form: str, syntax: str) -> str:
         return name
     given = f"as {syntax!r}" if syntax else "to a file without an extension"
     choices = ".csv" if form == "csv" else ".ttl, .nt, .owl, .rdf or .jsonld"
+    if name == "csv":
+        choices += ", or the form csv"
     raise InputError(f"Cannot write {form.upper()} {given}. Use {choices}.")

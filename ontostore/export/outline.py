@@ -41,6 +41,13 @@ def blocks(step: str, indices: Array) -> Iterator[Array]:
         yield indices[start : start + _BLOCK]
 
 
+def exported_concepts(model: Model) -> int:
+    """All but a bottom without objects, which may be an unsatisfiable class, and means nothing in a thesaurus."""
+    count = len(model.parents)
+    in_bottom = model.order.sizes[-1] if isinstance(model, Lattice) else len(model.upper[count - 1])
+    return count - 1 if count > 1 and not in_bottom else count
+
+
 def is_english(language: str) -> bool:
     return language.lower().partition("-")[0] == "en"
 
@@ -61,8 +68,7 @@ class Outline:
         else:
             self.sizes, self.possible_sizes = model.lower.sizes, model.upper.sizes
             self.certain = model.certain
-        # A bottom without objects would be an unsatisfiable class, and means nothing in a thesaurus.
-        self.count = len(self.ids) - bool(len(self.ids) > 1 and self.possible_sizes[-1] == 0)
+        self.count = exported_concepts(model)
 
     @cached_property
     def objects(self) -> Array:

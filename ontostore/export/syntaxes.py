@@ -65,7 +65,7 @@ def turtle(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
 
     yield from (f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
     for subject, properties in nodes:
-        yield f"\n{name(subject)}\n    " + listed(properties, " ;\n    ", ",\n        ") + " .\n"
+        yield f"\n{name(str(subject))}\n    " + listed(properties, " ;\n    ", ",\n        ") + " .\n"
 
 
 def ntriples(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
@@ -125,7 +125,7 @@ def jsonld(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     def members(properties: Properties) -> Iterator[tuple[str, list[Any]]]:
         for predicate, values in properties:
             if values and predicate is TYPE:
-                yield "@type", [*map(name, values)]
+                yield "@type", [name(str(value)) for value in values]
             elif values:
                 yield name(predicate), [*map(converted, values)]
 

@@ -1,4 +1,4 @@
-"""How far a search for rules may go. A basis can be exponentially larger than its context, and nothing tells in advance."""
+"""How far a search for rules may go. A basis can be exponentially large, and nothing tells so in advance."""
 
 from typing import NamedTuple
 

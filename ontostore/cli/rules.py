@@ -1,0 +1,76 @@
+"""`ontostore rules`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import note, say, say_json
+from ontostore.errors import InputError
+from ontostore.model.writing import counted
+
+if TYPE_CHECKING:
+    from ontostore.model.rules import Rule
+
+MinConfidence = Annotated[
+    str | None,
+    Option(
+        "--min-confidence", metavar="SHARE|P%", help="Add the rules with exceptions that hold this often: 0.9 or 90%."
+    ),
+]
+MinSupport = Annotated[
+    str, Option("--min-support", metavar="N|P%", help="Only rules that at least this many objects bear out.")
+]
+MaxRules = Annotated[int | None, Option("--max-rules", metavar="N", help="Refuse more rules. By default 100,000.")]
+TimeLimit = Annotated[
+    float | None, Option("--time-limit", metavar="SECONDS", help="Refuse a longer search. By default 10.")
+]
+
+
+def rules(
+    reference: options.Reference,
+    min_confidence: MinConfidence = None,
+    min_support: MinSupport = "0",
+    max_rules: MaxRules = None,
+    time_limit: TimeLimit = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the implications that hold in the data, and the associations that mostly do."""
+    from ontostore.api.rules import rules as find_rules
+
+    confidence = None if min_confidence is None else _share(min_confidence)
+    with ontostore.connect(store) as opened:
+        model = opened.get(reference).model
+    found = find_rules(
+        model, min_confidence=confidence, min_support=min_support, max_rules=max_rules, time_limit=time_limit
+    )
+    if as_json:
+        say_json(found)
+        return
+    if found:
+        say("support  rule" if confidence is None else "support  confidence  rule")
+    for rule in found:
+        say(f"{rule.support:>7,}  {'' if confidence is None else f'{_percent(rule):>10}  '}{_sentence(rule)}")
+    exact = sum(rule.confidence == 1 for rule in found)
+    associations = "" if confidence is None else f" and {counted(len(found) - exact, 'association rule')}"
+    note(f"{counted(exact, 'implication')}{associations}.")
+
+
+def _share(text: str) -> float:
+    try:
+        return float(f"{text.strip()[:-1]}e-2" if text.strip().endswith("%") else text)
+    except ValueError:
+        raise InputError(f"--min-confidence must be a share, such as 0.9 or 90%, not {text!r}.") from None
+
+
+def _percent(rule: "Rule") -> str:
+    """A rule with an exception is never shown as certain."""
+    return "100%" if rule.confidence == 1 else f"{min(rule.confidence, 0.999):.1%}"
+
+
+def _sentence(rule: "Rule") -> str:
+    # What no object has implies every attribute, which is no use to read.
+    conclusion = ", ".join(rule.conclusion) if rule.support else "(never)"
+    return f"{', '.join(rule.premise) or '(always)'} → {conclusion}"
