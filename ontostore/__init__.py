@@ -1,3 +1,49 @@
 """Concept hierarchies from tables, kept in a graph database."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError, TooLargeError
+
+if TYPE_CHECKING:
+    from ontostore.api.approximate import approximate
+    from ontostore.api.build import build
+    from ontostore.api.ontology import Ontology
+    from ontostore.api.store import Store, connect
+    from ontostore.api.stored import StoredOntology
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "NotFoundError",
+    "Ontology",
+    "OntostoreError",
+    "Store",
+    "StoreError",
+    "StoredOntology",
+    "TooLargeError",
+    "approximate",
+    "build",
+    "connect",
+]
+
+# Imported on first use, so that `ontostore --help` loads neither numpy nor a driver.
+_MODULE_OF = {
+    "approximate": "approximate",
+    "build": "build",
+    "Ontology": "ontology",
+    "Store": "store",
+    "connect": "store",
+    "StoredOntology": "stored",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'ontostore' has no attribute {name!r}")
+    return getattr(import_module(f"ontostore.api.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

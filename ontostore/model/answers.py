@@ -17,6 +17,7 @@ class Concept(Struct, frozen=True, omit_defaults=True):
     extent: list[str] | None = None
     lower: list[str] | None = None
     upper: list[str] | None = None
+    names: dict[str, str] | None = None  # a curator's, by language tag
 
 
 class Neighbour(Struct, frozen=True):
@@ -42,10 +43,68 @@ class Classification(Struct, frozen=True):
     prediction: str | None = None
     sure: bool = False  # whether the prediction can be relied on
     verdict: Literal["certain", "possible", "unknown"] = "certain"
-    reason: str = ""  # why it is unknown or not sure, in a sentence
+    reason: str = ""  # why it is unknown, or what the prediction rests on
     attributes: list[str] = []  # what the object was read as having
     lacks: list[str] = []  # what every stored object has, and it does not
     unseen: dict[str, str] = {}  # values that no stored row has, by column
     left_out: list[str] = []  # columns without a value
     matching: Matching | None = None  # for a partial row
     neighbours: list[Neighbour] = []
+
+
+class Narrowing(Struct, frozen=True):
+    attribute: str
+    size: int  # the objects that would be left
+
+
+class Found(Struct, frozen=True):
+    """The concept of the stored objects that have some attributes."""
+
+    concept: Concept
+    members: list[str]
+    narrow: list[Narrowing]
+    stored: bool  # false if a pruned lattice left this concept out
+
+
+class Change(Concept, frozen=True, omit_defaults=True, kw_only=True):
+    """A concept of the later version whose members differ from those of its match in the earlier one."""
+
+    was: Concept
+    gained: int
+    lost: int
+    gained_examples: list[str]
+    lost_examples: list[str]
+
+
+class Move(Struct, frozen=True):
+    """An object whose most specific concepts changed. They are given by label."""
+
+    object: str
+    left: list[str]
+    entered: list[str]
+
+
+class Diff(Struct, frozen=True):
+    added: list[Concept]
+    removed: list[Concept]
+    changed: list[Change]
+    moved: list[Move]
+    objects_added: list[str]
+    objects_removed: list[str]
+
+
+class Listing(Struct, frozen=True):
+    name: str
+    versions: list[int]
+
+
+class Problem(Struct, frozen=True):
+    where: str
+    what: str
+
+
+class Report(Struct, frozen=True):
+    """The outcome of checking a store."""
+
+    checked: list[str]
+    problems: list[Problem]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
 
 
@@ -20,6 +21,11 @@ class Context:
     def columns(self) -> Sets:
         """Each attribute's objects."""
         return self.rows.transposed(len(self.attributes))
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """Each attribute as a column of crosses."""
+        return Scaling(tuple(Attribute(name, name, "cross") for name in self.attributes))
 
     @cached_property
     def _column_bits(self) -> dict[int, int]:
@@ -38,8 +44,20 @@ class Context:
 
     def extent(self, attributes: Iterable[int]) -> Array:
         """The objects that have all the attributes."""
-        packed = self.extent_bits(attributes).to_bytes((len(self.objects) + 7) // 8, "little")
+        return self.objects_of(self.extent_bits(attributes))
+
+    def objects_of(self, bits: int) -> Array:
+        packed = bits.to_bytes((len(self.objects) + 7) // 8, "little")
         return np.flatnonzero(np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").view(bool))
+
+    def first_of_extent(self, attributes: Iterable[int], count: int) -> list[int]:
+        bits = self.extent_bits(attributes)
+        first: list[int] = []
+        while bits and len(first) < count:
+            rest = bits & (bits - 1)
+            first.append((bits ^ rest).bit_length() - 1)
+            bits = rest
+        return first
 
     def intent(self, objects: Array) -> Array:
         """The attributes that all the objects have."""

@@ -80,6 +80,22 @@ class Sets:
     def renumbered(self, new_numbers: Array) -> "Sets":
         return Sets.from_pairs(self.owners, new_numbers[self.members], len(self))
 
+    def minus(self, others: "Sets", partners: Array) -> "Sets":
+        """Each set without the members of its partner, which is set `partners[i]` of `others`."""
+        width = 1 + int(max(self.members.max(initial=0), others.members.max(initial=0)))
+        # A block of sets at a time is marked in one flat table that stays in the cache.
+        step = max(1, 2**20 // width)
+        marked = np.zeros(min(step, len(self)) * width, bool)
+        kept = np.ones(len(self.members), bool)
+        for start in range(0, len(self), step):
+            mine, theirs = self.block(start, start + step), others.take(partners[start : start + step])
+            marks = theirs.owners * width + theirs.members
+            marked[marks] = True
+            first = self.offsets[start]
+            kept[first : first + len(mine.members)] = ~marked[mine.owners * width + mine.members]
+            marked[marks] = False
+        return Sets(offsets_of(kept)[self.offsets], self.members[kept])
+
     def to_dense(self, universe: int) -> Array:
         matrix = np.zeros((len(self), universe), bool)
         matrix[self.owners, self.members] = True

@@ -1,0 +1,176 @@
+"""A store of ontologies, on either engine."""
+
+import builtins
+import os
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from ontostore import __version__
+from ontostore.api.curation import carried_names
+from ontostore.api.ontology import Ontology
+from ontostore.api.stored import StoredOntology
+from ontostore.errors import InputError
+from ontostore.model.answers import Diff, Listing, Report
+from ontostore.model.lattice import Lattice
+from ontostore.model.names import clean_name
+from ontostore.model.version import Header, checked_name, split_reference
+from ontostore.store.engines import open_engine
+from ontostore.store.graph import tree_depth
+from ontostore.store.repository import OvertakenError, Repository
+
+FilePath = str | os.PathLike[str]
+
+
+def connect(
+    location: FilePath | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+) -> "Store":
+    """Open a folder, for the embedded engine, or a bolt:// or neo4j:// URL.
+
+    The defaults are ONTOSTORE_STORE (else `.ontostore`), NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE.
+    """
+    engine = open_engine(location, username, password, database)
+    try:
+        return Store(Repository(engine))
+    except BaseException:
+        engine.close()
+        raise
+
+
+class Store:
+    """A reference is `NAME` for the latest version, or `NAME@2`. Threads may share a store."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.location = repository.engine.location
+
+    def save(self, name: str, ontology: Ontology, *, message: str | None = None) -> StoredOntology:
+        """Store an ontology as the next version of that name."""
+        return self._publish(name, ontology, message)
+
+    def _publish(
+        self, name: str, ontology: Ontology, message: str | None, follows: int | None = None
+    ) -> StoredOntology:
+        if not isinstance(ontology, Ontology):
+            raise InputError("Only the result of ontostore.build or ontostore.approximate can be saved.")
+        model = ontology.model
+        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        header = Header(
+            model.kind, model.counts, created, __version__, ontology.origin, clean_name(message or "") or None
+        )
+        if isinstance(model, Lattice):
+            header = replace(header, pruning=model.pruning, depth=tree_depth(model.parents))
+        own_names = ontology.names
+        version = self._repository.publish(
+            checked_name(name),
+            header,
+            model,
+            lambda entry: own_names | carried_names(self._repository, entry, model),
+            follows=follows,
+        )
+        return StoredOntology(self._repository, version, ontology.notes)
+
+    def get(self, reference: str) -> StoredOntology:
+        return StoredOntology(self._repository, self._repository.get(reference))
+
+    def list(self) -> builtins.list[Listing]:
+        return [Listing(entry.name, entry.published) for entry in self._repository.entries()]
+
+    def versions(self, reference: str) -> builtins.list[StoredOntology]:
+        """Every version of a bare name, oldest first, or the one that is named."""
+        entry, numbers = self._repository.resolve(reference)
+        return [StoredOntology(self._repository, self._repository.version(entry, number)) for number in numbers]
+
+    def add(
+        self,
+        reference: str,
+        source: Any,
+        *,
+        message: str | None = None,
+        format: str | None = None,
+        encoding: str | None = None,
+        min_support: int | str | None = None,
+        max_concepts: int | None = None,
+    ) -> StoredOntology:
+        """A new version with the rows of a file, a frame or a list of mappings added, under the stored recipe."""
+        from ontostore.api.growing import with_rows
+        from ontostore.api.origin import origin_of
+
+        base = self.get(reference)
+        rows = base.read(source, format=format, encoding=encoding)
+        origin = origin_of(source, command="add")
+        while True:
+            grown = with_rows(base, rows, origin, min_support, max_concepts)
+            try:
+                return self._publish(base.name, grown, message, None if split_reference(reference)[1] else base.version)
+            except OvertakenError:
+                # Publishing now would leave the other writer's rows out of the latest version.
+                earlier, base = base, self.get(reference)
+                if (base.schema.columns, base.model.recipe) != (earlier.schema.columns, earlier.model.recipe):
+                    raise
+
+    def merge(
+        self,
+        first: str,
+        second: str,
+        *,
+        name: str,
+        message: str | None = None,
+        min_support: int | str | None = None,
+        max_concepts: int | None = None,
+    ) -> StoredOntology:
+        """Join two ontologies of one kind as the next version of `name`."""
+        from ontostore.api.merge import merged
+
+        checked_name(name)
+        return self._publish(name, merged(self.get(first), self.get(second), min_support, max_concepts), message)
+
+    def diff(self, earlier: str, later: str) -> Diff:
+        return self.get(earlier).diff(self.get(later))
+
+    def drop(self, *references: str) -> builtins.list[str]:
+        """Remove versions for good; a bare name is all of its versions. Returns what was dropped, as NAME@N."""
+        doomed: dict[str, builtins.list[int]] = {}
+        for entry, numbers in map(self._repository.resolve, references):
+            doomed.setdefault(entry.name, []).extend(numbers)
+        return [str(address) for name, numbers in doomed.items() for address in self._repository.drop(name, numbers)]
+
+    def dump(self, reference: str, path: FilePath) -> builtins.list[int]:
+        """Write a version, or all versions of a bare name, to an engine-neutral file. Returns their numbers."""
+        from ontostore.store.dump import write_dump
+
+        return write_dump(self._repository, reference, path)
+
+    def restore(self, path: FilePath, *, name: str | None = None) -> builtins.list[StoredOntology]:
+        """Store a dump's versions under their own numbers. Nothing is ever overwritten."""
+        from ontostore.store.dump import restore_dump
+
+        return [StoredOntology(self._repository, version) for version in restore_dump(self._repository, path, name)]
+
+    def check(self, reference: str | None = None) -> Report:
+        """Verify the counts, hashes and order of everything, or of one ontology."""
+        from ontostore.store.check import check_store
+
+        return check_store(self._repository, reference)
+
+    def migrate(self) -> builtins.list[str]:
+        """Bring the schema up to date now, rather than on first use. Returns the migrations applied."""
+        applied, self._repository.migrated = self._repository.migrated, []
+        return applied + self._repository.migrate()
+
+    def close(self) -> None:
+        self._repository.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<store {self.location}>"

@@ -1,0 +1,72 @@
+"""The commands that look after a store: `dump`, `restore`, `check` and `migrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import say, say_json, say_saved, summary_of
+from ontostore.errors import StoreError
+from ontostore.model.writing import counted
+
+
+def dump(
+    reference: Annotated[str, Argument(metavar="NAME", help="NAME@2 is one version, and a bare NAME all of them.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")],
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write versions to one engine-neutral file, for backup or for another store."""
+    with ontostore.connect(store) as opened:
+        numbers = opened.dump(reference, output)
+    if as_json:
+        say_json({"file": str(output), "versions": numbers})
+    else:
+        say(f"Wrote {counted(len(numbers), 'version')} to {output}")
+
+
+def restore(
+    source: Annotated[Path, Argument(metavar="FILE", help="A dump.")],
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="By default the name in the dump.")] = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Store a dump's versions under their own numbers. Nothing is ever overwritten."""
+    with ontostore.connect(store) as opened:
+        restored = opened.restore(source, name=name)
+    if as_json:
+        say_json(summary_of(restored[-1]) | {"versions": [stored.version for stored in restored]})
+    else:
+        for stored in restored:
+            say_saved(stored, as_json)
+
+
+def check(
+    reference: Annotated[str | None, Argument(metavar="[NAME]", help="By default the whole store.")] = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Verify counts, hashes and the order, and name any damage."""
+    with ontostore.connect(store) as opened:
+        report = opened.check(reference)
+    if as_json:
+        say_json(report)
+    else:
+        for problem in report.problems:
+            say(f"{problem.where}: {problem.what}")
+        if not report.problems:
+            say(f"Checked {counted(len(report.checked), 'version')} in {opened.location}: no damage.")
+    if report.problems:
+        raise StoreError(f"Found damage in {', '.join(dict.fromkeys(problem.where for problem in report.problems))}.")
+
+
+def migrate(store: options.StoreOption = None, as_json: options.Json = False) -> None:
+    """Bring the store's schema up to date now. Otherwise that happens on first use."""
+    with ontostore.connect(store) as opened:
+        applied = opened.migrate()
+    if as_json:
+        say_json({"applied": applied})
+    else:
+        say(f"Applied {', '.join(applied)}." if applied else "The store is up to date.")

@@ -1,0 +1,49 @@
+"""`ontostore build`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import say_saved
+
+
+def build(
+    source: options.Source,
+    name: options.Name = None,
+    id: options.Id = None,
+    label: options.Label = None,
+    ignore: options.Ignore = None,
+    recipe: options.RecipeFile = None,
+    min_support: options.MinSupport = None,
+    max_concepts: options.MaxConcepts = None,
+    aoc: Annotated[bool, Option("--aoc", help="Keep only concepts that introduce an attribute or an object.")] = False,
+    algorithm: Annotated[
+        str, Option(metavar="NAME", help="auto, hybrid, nextclosure or nourine. All give the same lattice.")
+    ] = "auto",
+    threads: Annotated[int | None, Option(metavar="N", help="By default one for each core.")] = None,
+    encoding: options.Encoding = None,
+    format: options.Format = None,
+    message: options.Message = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Store the concept lattice of a table or a context as a new version."""
+    name = options.name_for(source, name)
+    with ontostore.connect(store) as opened:
+        lattice = ontostore.build(
+            source,
+            id=id,
+            label=label,
+            ignore=ignore or (),
+            recipe=recipe,
+            encoding=encoding,
+            format=format,
+            algorithm=algorithm,
+            min_support=min_support,
+            max_concepts=max_concepts,
+            aoc=aoc,
+            threads=threads,
+        )
+        say_saved(opened.save(name, lattice, message=message), as_json)

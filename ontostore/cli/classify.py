@@ -1,0 +1,102 @@
+"""`ontostore classify`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import concept_line, listed, say, say_json
+from ontostore.errors import InputError
+from ontostore.model.writing import counted
+
+if TYPE_CHECKING:
+    from ontostore.api.stored import StoredOntology
+    from ontostore.model.answers import Classification, Concept
+
+_CONCEPTS_SHOWN = 5
+
+
+def classify(
+    reference: options.Reference,
+    source: Annotated[str | None, Argument(metavar="[FILE]", help="New objects, or - for standard input.")] = None,
+    has: options.Has = None,
+    row: options.Row = None,
+    stored_object: Annotated[str | None, Option("--object", metavar="NAME", help="A stored object.")] = None,
+    neighbours: Annotated[
+        list[str] | None, Option(metavar="A,B", help="The stored objects that a new one is like, in a space.")
+    ] = None,
+    encoding: options.Encoding = None,
+    format: options.Format = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the most specific concepts of new objects."""
+    if sum(given is not None for given in (source, has, row, stored_object, neighbours)) != 1:
+        raise InputError("Say what to classify in exactly one way: a FILE, --has, --row, --object or --neighbours.")
+    with ontostore.connect(store) as opened:
+        stored = opened.get(reference)
+        if source is not None:
+            answers = stored.classify_all(source, format=format, encoding=encoding)
+        elif stored_object is not None:
+            answers = [stored.classify_object(stored_object)]
+        elif neighbours is not None:
+            answers = [stored.classify_neighbours(options.split_names(neighbours, stored.model.objects))]
+        else:
+            answers = [classify_given(stored, has, row)]
+    is_named = source is not None or stored_object is not None
+    for answer in answers:
+        if as_json:
+            say_json(answer)
+        else:
+            say("\n".join(_lines(answer, f"Object {answer.object}" if is_named else "The new object")))
+
+
+def classify_given(stored: "StoredOntology", has: list[str] | None, row: list[str] | None) -> "Classification":
+    """The answer for `--row`, or else for `--has`."""
+    if row is not None:
+        return stored.classify(options.record_of(row, {column.name for column in stored.schema.columns}))
+    return stored.classify(options.split_names(has, stored.attributes))
+
+
+def _concept_lines(concepts: "list[Concept]", explained: bool) -> Iterator[str]:
+    for concept in concepts[:_CONCEPTS_SHOWN]:
+        yield f"  {concept_line(concept)}"
+        if explained and concept.intent:
+            yield f"    attributes: {listed(concept.intent, 20)}"
+        if explained and concept.examples:
+            yield f"    for example: {', '.join(concept.examples)}"
+    if len(concepts) > _CONCEPTS_SHOWN:
+        yield f"  and {counted(len(concepts) - _CONCEPTS_SHOWN, 'larger concept')}, which --json lists"
+
+
+def _lines(answer: "Classification", subject: str) -> Iterator[str]:
+    if answer.unknown:
+        yield f"{subject} is unknown."
+    else:
+        is_approximate = answer.concepts[0].possible_size is not None
+        yield f"{subject} is {'certainly ' if is_approximate else ''}in:"
+        yield from _concept_lines(answer.concepts, explained=True)
+        if others := [concept for concept in answer.possible if concept not in answer.concepts]:
+            yield "It is possibly in:"
+            yield from _concept_lines(others, explained=False)
+    if answer.neighbours:
+        names = [each.name + (f" ({each.label})" if each.label else "") for each in answer.neighbours]
+        yield f"Its neighbours: {listed(names)}"
+    for column, value in answer.unseen.items():
+        yield f"No stored object has {column}={value}."
+    if answer.left_out:
+        yield f"Left out: {listed(answer.left_out)}"
+    if (matching := answer.matching) and matching.size:
+        yield f"What was given matches {counted(matching.size, 'stored object')}, such as {', '.join(matching.examples)}."
+        if also := [name for name in matching.intent if name not in answer.attributes]:
+            yield f"  all also have: {listed(also, 20)}"
+        if matching.labels:
+            yield f"  labels: {listed([f'{count:,} {label}' for label, count in matching.labels.items()])}"
+    elif matching:
+        yield "No stored object has all that was given."
+    if answer.prediction is not None:
+        yield f"Prediction: {answer.prediction} ({'sure' if answer.sure else 'not sure'}). {answer.reason}".rstrip()
+    elif answer.reason:
+        yield answer.reason

@@ -1,0 +1,30 @@
+"""`ontostore find`."""
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import concept_line, listed, say, say_json
+
+
+def find(
+    reference: options.Reference,
+    has: options.Has = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the stored objects that have some attributes, their concept, and what would narrow it."""
+    with ontostore.connect(store) as opened:
+        stored = opened.get(reference)
+        found = stored.find(options.split_names(has, stored.attributes))
+    if as_json:
+        say_json(found)
+    elif not found.members:
+        say("No stored object has all of these.")
+    else:
+        say(concept_line(found.concept))
+        if not found.stored:
+            say("  The lattice is pruned, and leaves this concept out.")
+        if found.concept.intent:
+            say(f"  attributes: {listed(found.concept.intent, 30)}")
+        say(f"  members: {listed(found.members, 30)}")
+        if found.narrow:
+            say(f"  narrow it by: {listed([f'{each.attribute} ({each.size:,})' for each in found.narrow], 30)}")

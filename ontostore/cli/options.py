@@ -1,0 +1,84 @@
+"""The arguments and options that several commands share."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ontostore.errors import InputError
+
+Reference = Annotated[str, Argument(metavar="NAME", help="An ontology: NAME is its latest version, NAME@2 its second.")]
+Source = Annotated[str, Argument(metavar="FILE", help="The input, or - for standard input.")]
+
+StoreOption = Annotated[
+    str | None,
+    Option(
+        "--store",
+        metavar="FOLDER|URL",
+        help="A folder, or a bolt:// or neo4j:// URL. By default ONTOSTORE_STORE, or else .ontostore.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Name = Annotated[str | None, Option("--name", metavar="NAME", help="The ontology's name. By default the file's.")]
+Message = Annotated[str | None, Option("--message", "-m", metavar="TEXT", help="A note to keep with the version.")]
+
+Id = Annotated[str | None, Option("--id", metavar="COLUMN", help='The column that names the rows. "" numbers them.')]
+Label = Annotated[str | None, Option("--label", metavar="COLUMN", help="A column to name concepts by and to predict.")]
+Ignore = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
+RecipeFile = Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
+Encoding = Annotated[
+    str | None, Option("--encoding", metavar="NAME", help="If the file is not UTF-8, UTF-16 or Windows-1252.")
+]
+Format = Annotated[str | None, Option("--format", metavar="EXTENSION", help="If the file's name does not say it.")]
+
+MinSupport = Annotated[
+    str | None,
+    Option("--min-support", metavar="N|P%", help="Keep concepts with at least this many objects. 0 keeps them all."),
+]
+MaxConcepts = Annotated[
+    int | None, Option("--max-concepts", metavar="N", help="Refuse a larger lattice. By default one million.")
+]
+
+Has = Annotated[list[str] | None, Option("--has", metavar="A,B", help="Attribute names, with commas between them.")]
+Row = Annotated[list[str] | None, Option("--row", metavar="COLUMN=VALUE", help="One value of a new row. Repeatable.")]
+
+
+def name_for(source: str, name: str | None) -> str:
+    from ontostore.model.version import checked_name
+
+    if name is None and source == "-":
+        raise InputError("Standard input has no name to give the ontology. Add --name.")
+    return checked_name(Path(source).stem if name is None else name)
+
+
+def split_names(lists: Iterable[str] | None, known: Collection[str]) -> list[str]:
+    """The names in options such as `--has a,b`. A known name may hold commas itself."""
+    from ontostore.model.names import clean_name
+
+    with_commas = {name for name in known if "," in name}
+    with_commas |= {name.replace("≤", "<=").replace("≥", ">=") for name in with_commas}
+    names = []
+    for text in lists or ():
+        parts = text.split(",")
+        while parts:
+            joins = (count for count in range(len(parts), 1, -1) if clean_name(",".join(parts[:count])) in with_commas)
+            count = next(joins, 1) if with_commas else 1
+            names.append(clean_name(",".join(parts[:count])))
+            parts = parts[count:]
+    return [name for name in names if name]
+
+
+def record_of(assignments: Iterable[str], columns: Collection[str] = ()) -> dict[str, str]:
+    """The row that `--row column=value` options give. A known column's name may hold `=` itself."""
+    record: dict[str, str] = {}
+    for text in assignments:
+        signs = [match.start() for match in re.finditer("=", text)]
+        if not signs:
+            raise InputError(f"--row needs COLUMN=VALUE, and {text!r} has no `=`. For an attribute's name, use --has.")
+        sign = next((sign for sign in reversed(signs) if text[:sign] in columns), signs[0])
+        if text[:sign] in record:
+            raise InputError(f"--row gives {text[:sign]!r} twice. To classify several objects, put them in a file.")
+        record[text[:sign]] = text[sign + 1 :]
+    return record

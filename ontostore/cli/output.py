@@ -1,0 +1,104 @@
+"""Results go to standard output, and notes to standard error."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ontostore.cli.progress import clear_progress
+from ontostore.model.writing import counted
+
+if TYPE_CHECKING:
+    from ontostore.api.stored import StoredOntology
+    from ontostore.model.answers import Concept
+
+SHORT_ID = 8
+
+# A file's or a database's text must not drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "") -> None:
+    clear_progress()
+    print(_CONTROL.sub("\ufffd", text))
+
+
+def note(text: str) -> None:
+    clear_progress()
+    print(_CONTROL.sub("\ufffd", text), file=sys.stderr)
+
+
+def json_text(value: Any) -> str:
+    import msgspec
+
+    return msgspec.json.encode(value).decode()
+
+
+def say_json(value: Any) -> None:
+    """One value on one line."""
+    clear_progress()
+    print(json_text(value))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [header, *rows]
+    widths = [max(len(line[place]) for line in lines) for place in range(len(header))]
+    for line in lines:
+        say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def listed(names: Sequence[str], most: int = 12, total: int | None = None) -> str:
+    """The first few names, and how many more there are."""
+    more = (len(names) if total is None else total) - len(names[:most])
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def concept_line(concept: "Concept") -> str:
+    size = counted(concept.size, "object")
+    if concept.possible_size is not None:
+        size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
+    return f"{concept.label}  ({size}; id {concept.id[:SHORT_ID]})"
+
+
+def summary_of(stored: "StoredOntology") -> dict[str, Any]:
+    """The keys that `--json` gives for a version."""
+    header = stored.header
+    pruning = header.pruning
+    return {
+        "name": stored.name,
+        "version": stored.version,
+        "kind": header.kind,
+        "counts": header.counts,
+        "min_support": pruning.min_support if pruning else 0,
+        "pruning": pruning if pruning and (pruning.min_support or pruning.aoc) else None,
+        "created": header.created,
+        "release": header.release,
+        "origin": header.origin,
+        "message": header.message,
+    }
+
+
+def summary_lines(stored: "StoredOntology") -> list[str]:
+    counts, pruning = stored.counts, stored.header.pruning
+    parts = [counted(counts.concepts, "concept"), counted(counts.covers, "cover"), counted(counts.objects, "object")]
+    if stored.kind == "lattice" or counts.attributes:
+        parts.append(counted(counts.attributes, "attribute" if stored.kind == "lattice" else "column"))
+    kind = "a lattice" if stored.kind == "lattice" else "an approximate ontology"
+    lines = [f"{stored.reference}: {kind} of {', '.join(parts[:-1])} and {parts[-1]}"]
+    if pruning and pruning.aoc:
+        lines.append("It keeps only the concepts that introduce an attribute or an object.")
+    if pruning and pruning.min_support:
+        lines.append(f"It keeps only concepts with a support of at least {counted(pruning.min_support, 'object')}.")
+        if pruning.automatic:
+            lines.append("That is the smallest support that fits by default. Choose another with --min-support.")
+    return lines
+
+
+def say_saved(stored: "StoredOntology", as_json: bool) -> None:
+    """What every command that makes a version prints."""
+    for line in stored.notes:
+        note(line)
+    if as_json:
+        say_json(summary_of(stored))
+    for line in summary_lines(stored)[1 if as_json else 0 :]:
+        (note if as_json else say)(line)

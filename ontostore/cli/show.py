@@ -1,0 +1,102 @@
+"""`ontostore show` and `ontostore list`."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import (
+    concept_line,
+    json_text,
+    note,
+    say,
+    say_json,
+    say_table,
+    summary_lines,
+    summary_of,
+)
+
+if TYPE_CHECKING:
+    from ontostore.api.stored import StoredOntology
+
+# How many children are shown on each level below the top.
+_WIDTHS = (8, 3)
+
+
+def show(reference: options.Reference, store: options.StoreOption = None, as_json: options.Json = False) -> None:
+    """Show a summary and the top of the hierarchy or, with --json, everything."""
+    with ontostore.connect(store) as opened:
+        stored = opened.get(reference)
+        if as_json:
+            _stream_everything(stored)
+        else:
+            say("\n".join([*summary_lines(stored), *_history(stored), "", *_top_levels(stored)]))
+
+
+def _stream_everything(stored: "StoredOntology") -> None:
+    """A concept at a time: whole extents can be far larger than the memory."""
+    opening = json_text(summary_of(stored) | {"recipe": stored.model.recipe})
+    for place, concept in enumerate(stored.iter_concepts()):
+        sys.stdout.write(("," if place else f'{opening[:-1]},"concepts":[') + json_text(concept))
+    say(f'],"covers":{json_text(stored.covers)}}}')
+
+
+def _made_from(stored: "StoredOntology") -> str:
+    origin = stored.origin
+    return " ".join([origin.command, *origin.based_on, origin.file or ""]).strip()
+
+
+def _history(stored: "StoredOntology") -> Iterator[str]:
+    header = stored.header
+    digest = f" (SHA-256 {header.origin.sha256[:12]})" if header.origin.sha256 else ""
+    yield f"Made {header.created} by ontostore {header.release}: {_made_from(stored)}{digest}"
+    if header.message:
+        yield f"Message: {header.message}"
+
+
+def _top_levels(stored: "StoredOntology") -> list[str]:
+    children = stored.model.parents.transposed(stored.counts.concepts)
+    lines: list[tuple[int, int | str]] = []
+
+    def walk(number: int, level: int) -> None:
+        lines.append((level, number))
+        if level < len(_WIDTHS):
+            below = children[number].tolist()
+            for child in below[: _WIDTHS[level]]:
+                walk(child, level + 1)
+            if len(below) > _WIDTHS[level]:
+                lines.append((level + 1, f"and {len(below) - _WIDTHS[level]:,} more"))
+
+    walk(0, 0)
+    concepts = stored.concepts_at(item for _, item in lines if isinstance(item, int))
+    return [
+        "  " * level + (item if isinstance(item, str) else concept_line(concepts[item]))
+        for level, item in lines
+        if isinstance(item, str) or item == 0 or concepts[item].size or concepts[item].possible_size
+    ]
+
+
+def list_(store: options.StoreOption = None, as_json: options.Json = False) -> None:
+    """List the ontologies and their versions."""
+    with ontostore.connect(store) as opened:
+        listings = opened.list()
+        if as_json:
+            say_json(listings)
+        elif not listings:
+            note(f"The store {opened.location} is empty. Start with: ontostore build FILE")
+        else:
+            rows = [
+                [
+                    stored.reference,
+                    stored.kind,
+                    f"{stored.counts.objects:,}",
+                    f"{stored.counts.concepts:,}",
+                    stored.header.created,
+                    _made_from(stored),
+                    stored.header.message or "",
+                ]
+                for listing in listings
+                for stored in opened.versions(listing.name)
+            ]
+            say_table(["version", "kind", "objects", "concepts", "made", "by", "message"], rows)

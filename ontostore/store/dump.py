@@ -1,0 +1,137 @@
+"""A dump: the neutral copies of an ontology's versions, and a manifest. docs/versions.md specifies it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ontostore.errors import InputError
+from ontostore.files import replacing
+from ontostore.model.ontology import CuratedNames, Model
+from ontostore.model.version import Header, checked_name, split_reference
+from ontostore.store import neutral
+from ontostore.store.catalogue import Slot
+from ontostore.store.repository import Repository, check_free
+from ontostore.store.soundness import flaws_of
+from ontostore.store.version import Version
+
+FORMAT = 1
+
+_MANIFEST = "manifest.json"
+
+
+class _Format(Struct):
+    ontostore_format: int
+
+
+class _Listed(Struct):
+    sha256: str
+    names: CuratedNames
+
+
+class _Manifest(_Format):
+    name: str
+    versions: dict[int, _Listed]
+    dropped: dict[int, str]  # numbers that must not be used again, with the hashes that they had
+
+
+def write_dump(repository: Repository, reference: str, path: str | os.PathLike[str]) -> list[int]:
+    entry, numbers = repository.resolve(reference)
+    versions = [repository.version(entry, number) for number in numbers]
+    whole = split_reference(reference)[1] is None
+    manifest = _Manifest(
+        FORMAT,
+        entry.name,
+        {
+            number: _Listed(each.digest, entry.slots[number].names)
+            for number, each in zip(numbers, versions, strict=True)
+        },
+        {
+            number: slot.digest
+            for number, slot in entry.slots.items()
+            if whole and slot.digest and number not in numbers
+        },
+    )
+
+    def members() -> Iterator[tuple[str, bytes]]:
+        yield (
+            _MANIFEST,
+            msgspec.json.format(msgspec.json.encode(msgspec.to_builtins(manifest, str_keys=True), order="sorted")),
+        )
+        for version in versions:
+            yield f"{version.address.number}.zip", version.copy()
+
+    with replacing(path) as stream:
+        neutral.write_zip(stream, members())
+    return numbers
+
+
+class _Dump:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = Path(path)
+        data = self._member(_MANIFEST)
+        try:
+            number = msgspec.json.decode(data, type=_Format).ontostore_format
+            if number > FORMAT:
+                raise InputError(f"{path} has format {number}, from a newer release of ontostore. Upgrade ontostore.")
+            self.manifest = msgspec.json.decode(data, type=_Manifest)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self._damaged(str(error)) from None
+        if not self.manifest.versions or min(self.manifest.versions.keys() | self.manifest.dropped.keys()) < 1:
+            raise self._damaged("its manifest lists no proper versions")
+
+    def _damaged(self, cause: str) -> InputError:
+        return InputError(f"{self._path} is damaged, or is not a dump ({cause}). Make one with `ontostore dump`.")
+
+    def _member(self, name: str) -> bytes:
+        try:
+            with self._path.open("rb") as stream:
+                return neutral.open_zip(stream).read(name)
+        except OSError as error:
+            raise InputError(f"Cannot read {self._path}: {error.strerror or error}.") from None
+        except neutral.UNREADABLE as error:
+            raise self._damaged(str(error).strip('"')) from None
+
+    def version(self, number: int) -> tuple[Header, Model, bytes]:
+        copy = self._member(f"{number}.zip")
+        if neutral.digest_of(copy) != self.manifest.versions[number].sha256:
+            raise self._damaged(f"the hash of version {number} differs")
+        try:
+            header, model = neutral.decode(copy)
+        except neutral.UNREADABLE as error:
+            raise self._damaged(f"version {number}: {error}") from None
+        if flaw := next(flaws_of(header, model), None):
+            raise self._damaged(f"version {number}: {flaw}")
+        return header, model, copy
+
+
+def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str | None) -> list[Version]:
+    """Nothing is written until every version is known to be sound and its number free.
+
+    Versions that are there already, unchanged, are passed over, so that an interrupted restore can be run again.
+    """
+    dump = _Dump(path)
+    listed = dump.manifest.versions
+    name = checked_name(dump.manifest.name if name is None else name)
+    entry = repository.engine.entry(name)
+    present = {
+        number for number in entry.published if number in listed and entry.slots[number].digest == listed[number].sha256
+    }
+    # With nothing left to restore, the check below refuses the first version as existing.
+    missing = sorted(listed.keys() - present) or sorted(present)
+    for number in missing:
+        dump.version(number)
+    with repository.writing(), repository.engine.editing(name) as entry:
+        for number in missing:
+            check_free(entry, number, listed[number].sha256)
+        for number, digest in dump.manifest.dropped.items():
+            entry.slots.setdefault(number, Slot("dropped", digest=digest))
+        # Claimed now, so that a build in between cannot take one of the numbers.
+        entry.slots |= {number: Slot("dropped", digest=listed[number].sha256) for number in missing}
+    restored = []
+    for number in missing:
+        header, model, copy = dump.version(number)
+        restored.append(repository.publish(name, header, model, listed[number].names, restored=(number, copy)))
+    return restored

@@ -1,0 +1,91 @@
+"""What an engine must do: keep the catalogue, load and delete a version, and run a query."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+
+from ontostore.errors import StoreError
+from ontostore.store.catalogue import Address, Entry
+from ontostore.store.graph import Graph
+from ontostore.store.migrations import Applied, Migration
+
+Row = dict[str, Any]
+Parameters = Mapping[str, Any]
+
+
+class Reader(ABC):
+    """Read-only access to one version's graph. Threads may share it."""
+
+    @abstractmethod
+    def run(self, query: str, parameters: Parameters) -> list[Row]:
+        """Run one of our own queries, with `$version` bound."""
+
+    @abstractmethod
+    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
+        """The most specific concepts for each list of attribute numbers. The engines walk a tree differently."""
+
+    @abstractmethod
+    def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
+        """Run a query that has passed the guard, under a time limit."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Engine(ABC):
+    kind: str  # names its folder of migrations
+    location: str  # for messages, so never with a password
+
+    @abstractmethod
+    def applied_migrations(self) -> list[Applied]:
+        """Reads only, and creates nothing."""
+
+    @abstractmethod
+    def lock(self) -> AbstractContextManager[object]:
+        """The lock on the whole store, under which migrations run."""
+
+    @abstractmethod
+    def apply(self, migration: Migration) -> None:
+        """Run a migration, then record it."""
+
+    @abstractmethod
+    def entries(self, on_damage: Callable[[str], None] | None = None) -> list[Entry]:
+        """Every catalogue entry. A damaged one raises, or is described to `on_damage` and left out."""
+
+    @abstractmethod
+    def entry(self, name: str) -> Entry: ...
+
+    @abstractmethod
+    def editing(self, name: str) -> AbstractContextManager[Entry]:
+        """An entry under a lock. Changes are saved together, unless the block raises."""
+
+    @abstractmethod
+    def lease(self) -> AbstractContextManager[str]:
+        """A token that is live until the block ends or the process dies."""
+
+    @abstractmethod
+    def live_leases(self) -> set[str]:
+        """The tokens of live writers. Any other lease is revoked, so that it can never write again."""
+
+    @abstractmethod
+    def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None: ...
+
+    @abstractmethod
+    def delete(self, address: Address, lease: str) -> None:
+        """Remove all that `load` wrote, however far it came."""
+
+    @abstractmethod
+    def read_copy(self, address: Address) -> bytes:
+        """The neutral copy, or what is left of it."""
+
+    @abstractmethod
+    def reader(self, address: Address, graph: Callable[[], Graph], on_damage: Callable[[str], None]) -> Reader:
+        """`graph` serves an engine that finds its own file unusable and has to rebuild it."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+def too_slow(seconds: float) -> StoreError:
+    return StoreError(f"The query passed its time limit of {seconds:g} s. Narrow it, or raise --timeout.")

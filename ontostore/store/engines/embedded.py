@@ -1,0 +1,170 @@
+"""A store in a folder, on the ladybug engine.
+
+store.json                            the migrations applied
+ontologies/NAME-HASH/catalogue.json   the versions
+ontologies/NAME-HASH/N/               version N: its neutral copy and its graph file
+leases/                               one locked file for each live writer
+"""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from ontostore.errors import InputError, StoreError
+from ontostore.files import replacing, sync
+from ontostore.store.catalogue import Address, Entry, decode_entry
+from ontostore.store.engines.base import Engine, Reader
+from ontostore.store.engines.embedded_file import locked, usable_graph_file, write_graph_file
+from ontostore.store.engines.embedded_reader import EmbeddedReader
+from ontostore.store.graph import Graph
+from ontostore.store.migrations import Applied, Migration
+
+
+class _Record(msgspec.Struct):
+    migrations: list[Applied]
+
+
+class EmbeddedEngine(Engine):
+    kind = "embedded"
+
+    def __init__(self, folder: Path) -> None:
+        self.location = str(folder)
+        self._root = folder.expanduser().absolute()
+        if self._root.exists() and not self._root.is_dir():
+            raise InputError(f"The store {folder} is a file. Give a folder, or a bolt:// or neo4j:// URL.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(f"Cannot use the store in {self.location}: {error.strerror or error}.") from error
+
+    def _folder(self, name: str) -> Path:
+        # The hash tells apart names that differ only in case or punctuation; no name can leave the store.
+        readable = re.sub(r"[^a-z0-9]+", "_", name.lower())[:40]
+        return self._root / "ontologies" / f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+
+    def _version_folder(self, address: Address) -> Path:
+        return self._folder(address.name) / str(address.number)
+
+    def _read(self, path: Path) -> bytes | None:
+        with self._explained():
+            try:
+                return path.read_bytes()
+            except FileNotFoundError:
+                return None
+
+    def applied_migrations(self) -> list[Applied]:
+        path = self._root / "store.json"
+        data = self._read(path)
+        try:
+            return [] if data is None else msgspec.json.decode(data, type=_Record).migrations
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise StoreError(f"{path} is damaged, or is not ontostore's ({error}). Choose another store.") from None
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        with self._explained(), locked(self._root / "store.lock"):
+            yield
+
+    def apply(self, migration: Migration) -> None:
+        # The statements run in each new graph file. An older file is rebuilt from its copy when it is next read.
+        record = _Record([*self.applied_migrations(), migration.record])
+        with replacing(self._root / "store.json") as stream:
+            stream.write(msgspec.json.encode(record))
+        sync(self._root.parent)
+
+    def entries(self, on_damage: Callable[[str], None] | None = None) -> list[Entry]:
+        entries = []
+        for folder in sorted(self._root.glob("ontologies/*-" + "[0-9a-f]" * 16)):
+            try:
+                if entry := self._entry_in(folder):
+                    entries.append(entry)
+            except StoreError as error:
+                if on_damage is None:
+                    raise
+                on_damage(str(error))
+        return entries
+
+    def entry(self, name: str) -> Entry:
+        return self._entry_in(self._folder(name)) or Entry(name)
+
+    def _entry_in(self, folder: Path) -> Entry | None:
+        path = folder / "catalogue.json"
+        has_versions = any(folder.glob("[0-9]*"))
+        data = self._read(path)
+        if data is None and has_versions:
+            # Taking this for a new ontology would let a writer clear those versions as remains.
+            raise StoreError(f"The catalogue {path} is missing. Put it back from a backup.")
+        return None if data is None else decode_entry(data, str(path))
+
+    @contextmanager
+    def editing(self, name: str) -> Iterator[Entry]:
+        folder = self._folder(name)
+        with self.lock():
+            entry = self.entry(name)
+            yield entry
+            if not folder.exists():
+                folder.mkdir(parents=True)
+                sync(folder.parent)
+                sync(self._root)
+            for killed_draft in folder.glob(".ontostore-*.tmp"):
+                killed_draft.unlink()
+            with replacing(folder / "catalogue.json") as stream:
+                stream.write(entry.encode())
+
+    @contextmanager
+    def lease(self) -> Iterator[str]:
+        token = os.urandom(16).hex()
+        path = self._root / "leases" / f"{token}.lease"
+        with ExitStack() as stack:
+            stack.callback(path.unlink, missing_ok=True)
+            # Under the store's lock, so that nobody finds the file before it is locked.
+            with self.lock():
+                stack.enter_context(locked(path))
+            yield token
+
+    def live_leases(self) -> set[str]:
+        live = set()
+        with self.lock():
+            for path in self._root.glob("leases/*.lease"):
+                try:
+                    with locked(path, wait=False):
+                        pass
+                    path.unlink(missing_ok=True)
+                except TimeoutError:
+                    live.add(path.stem)
+        return live
+
+    def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None:
+        folder = self._version_folder(address)
+        with self._explained():
+            folder.mkdir()
+            with replacing(folder / "copy.zip") as stream:
+                stream.write(copy)
+            write_graph_file(folder, str(address), graph)
+            sync(folder.parent)
+
+    def delete(self, address: Address, lease: str) -> None:
+        folder = self._version_folder(address)
+        with self._explained():
+            if folder.exists():
+                shutil.rmtree(folder)
+
+    def read_copy(self, address: Address) -> bytes:
+        return self._read(self._version_folder(address) / "copy.zip") or b""
+
+    def reader(self, address: Address, graph: Callable[[], Graph], on_damage: Callable[[str], None]) -> Reader:
+        with self._explained(), ExitStack() as stack:
+            path = stack.enter_context(usable_graph_file(self._version_folder(address), str(address), graph, on_damage))
+            return EmbeddedReader(path, str(address), stack.pop_all())
+
+    def close(self) -> None:
+        """Only readers hold files open."""

@@ -1,0 +1,113 @@
+"""A version's graph file: written once under a draft name, checked, renamed, and from then on only read.
+
+ladybug's bulk load is not atomic under a crash or a full disk, and its readers take no lock. This rule avoids both.
+"""
+
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import ladybug
+
+from ontostore.errors import StoreError
+from ontostore.files import sync
+from ontostore.progress import report
+from ontostore.store.engines.embedded_load import load_graph
+from ontostore.store.graph import Graph
+from ontostore.store.migrations import migrations_for
+
+_MEGABYTE = 1 << 20
+
+
+@contextmanager
+def locked(path: Path, wait: bool = True) -> Iterator[None]:
+    """A lock that the system releases when its holder dies. Without `wait`, a held lock raises TimeoutError."""
+    from filelock import FileLock
+
+    with FileLock(path).acquire(blocking=wait, poll_interval=0.01):
+        yield
+
+
+def open_database(path: Path, expected_bytes: int, read_only: bool) -> ladybug.Database:
+    # Left alone, ladybug reserves 8 TiB of address space and 80% of the memory.
+    pool = max(384 * _MEGABYTE, 4 * expected_bytes)
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=pool, max_db_size=2 << pool.bit_length())
+
+
+def _generation() -> str:
+    """A file is of use only to the engine release and the schema that wrote it."""
+    return f"ladybug-{ladybug.Database.get_version()}-schema-{len(migrations_for('embedded'))}"
+
+
+def _proper_name(path: Path) -> str:
+    """The name holds a checksum, because ladybug may crash on a damaged file, or answer wrongly from it."""
+    checksum = 0
+    with path.open("rb") as stream:
+        while block := stream.read(_MEGABYTE):
+            checksum = zlib.crc32(block, checksum)
+    return f"{_generation()}-{checksum:08x}.graph"
+
+
+def write_graph_file(folder: Path, version: str, graph: Graph) -> Path:
+    draft = folder / "draft"
+    expected_bytes = 12 * graph.weight
+    try:
+        with open_database(draft, expected_bytes, read_only=False) as database, ladybug.Connection(database) as writer:
+            statements = [each for migration in migrations_for("embedded") for each in migration.statements]
+            writer.execute(";".join(statements))
+            load_graph(writer, version, graph)
+            writer.execute("CHECKPOINT")
+        with open_database(draft, expected_bytes, read_only=True) as database, ladybug.Connection(database) as reader:
+            _compare_counts(reader, graph)
+    except RuntimeError as error:
+        raise StoreError(f"Cannot write the graph in {folder}: {error}. Is the disk full?") from error
+    sync(draft)
+    path = draft.replace(folder / _proper_name(draft))
+    sync(folder)
+    return path
+
+
+def _compare_counts(reader: ladybug.Connection, graph: Graph) -> None:
+    expected = {f"(:{nodes.label})": nodes.count for nodes in graph.nodes}
+    expected |= {f"()-[:{edges.type}]->()": edges.count for edges in graph.edges}
+    for pattern, count in expected.items():
+        result = reader.execute(f"MATCH {pattern} RETURN count(*)")
+        if isinstance(result, list) or result.get_all() != [[count]]:
+            raise RuntimeError(f"the file lacks some of its {count} {pattern}")
+
+
+def _sound_file(folder: Path) -> Path | None:
+    return next((path for path in folder.glob(f"{_generation()}-*.graph") if path.name == _proper_name(path)), None)
+
+
+@contextmanager
+def usable_graph_file(
+    folder: Path, version: str, graph: Callable[[], Graph], on_damage: Callable[[str], None]
+) -> Iterator[Path]:
+    """The version's graph file, rebuilt if it is missing, damaged or of another generation."""
+    with ExitStack() as stack:
+        path = _sound_file(folder)
+        if path is None:
+            files = list(folder.glob("*.graph"))
+            rebuilt = graph()
+            report(f"Rebuilding the graph of {version}")
+            try:
+                path = _rebuild_in_place(folder, version, rebuilt)
+                outcome = "It has been rebuilt from the neutral copy."
+            except (OSError, StoreError):
+                path = write_graph_file(Path(stack.enter_context(tempfile.TemporaryDirectory())), version, rebuilt)
+                outcome = "The store cannot be written, so each use rebuilds it from the neutral copy."
+            if not files or any(file.name.startswith(_generation()) for file in files):
+                on_damage(f"The graph file was {'damaged' if files else 'missing'}. {outcome}")
+        yield path
+
+
+def _rebuild_in_place(folder: Path, version: str, graph: Graph) -> Path:
+    with locked(folder / "rebuild.lock"):
+        if path := _sound_file(folder):
+            return path  # another reader was first
+        for stale in [*folder.glob("draft*"), *folder.glob("*.graph")]:
+            stale.unlink()
+        return write_graph_file(folder, version, graph)

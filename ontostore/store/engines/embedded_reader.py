@@ -1,0 +1,93 @@
+"""Queries on one graph file."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import ladybug
+
+from ontostore.errors import InputError, StoreError
+from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
+from ontostore.store.engines.embedded_file import open_database
+from ontostore.store.queries import cypher
+
+# ladybug counts hops in 16 bits, and silently stops at 30 unless told otherwise.
+_MAX_HOPS = 65_000
+
+
+class EmbeddedReader(Reader):
+    def __init__(self, path: Path, version: str, cleanup: ExitStack) -> None:
+        self._path, self._version, self._cleanup = path, version, cleanup
+        self._idle: list[ladybug.Connection] = []
+        try:
+            self._database = cleanup.enter_context(open_database(path, path.stat().st_size, read_only=True))
+        except RuntimeError as error:
+            raise StoreError(f"Cannot open the graph of {version}: {error}") from error
+
+    @contextmanager
+    def _connection(self) -> Iterator[ladybug.Connection]:
+        try:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = ladybug.Connection(self._database)
+                connection.execute(f"CALL var_length_extend_max_depth={_MAX_HOPS}")
+            yield connection
+        except RuntimeError as error:
+            raise StoreError(f"A query on {self._version} failed: {error}") from error
+        self._idle.append(connection)
+
+    def run(self, query: str, parameters: Parameters) -> list[Row]:
+        bound = {**parameters, "version": self._version} if "$version" in query else dict(parameters)
+        with self._connection() as connection:
+            result = connection.execute(query, bound)
+            assert not isinstance(result, list)
+            with result:
+                names = result.get_column_names()
+                return [dict(zip(names, row, strict=True)) for row in result.get_all()]
+
+    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
+        # The bound cannot be a parameter, and a loose one makes the planner scan every cover.
+        query = cypher("classify_embedded").replace("$depth", str(max(depth, 1)))
+        # An empty list has no type, so each gets a number that no attribute has.
+        return [[found["number"] for found in self.run(query, {"has": [-1, *row]})] for row in rows]
+
+    def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
+        request = {
+            "path": str(self._path),
+            "query": query,
+            "parameters": {**parameters, "version": self._version},
+            "seconds": seconds,
+            "hops": min(_MAX_HOPS, max(30, self._longest_chain())),
+        }
+        worker = Path(__file__).with_name("embedded_query.py")
+        try:
+            done = subprocess.run(
+                [sys.executable, "-P", str(worker)],
+                input=json.dumps(request).encode(),
+                capture_output=True,
+                timeout=seconds + 2,  # the worker needs a moment to start, and most queries stop by themselves
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise too_slow(seconds) from None
+        if done.returncode:
+            raise StoreError("The embedded engine stopped on this query, perhaps out of memory. Ask for less.")
+        answer = json.loads(done.stdout)
+        if "error" in answer:
+            raise too_slow(seconds) if "Interrupted" in answer["error"] else InputError(answer["error"])
+        rows: list[Row] = answer["rows"]
+        return rows
+
+    def _longest_chain(self) -> int:
+        """A bound on the hops of any path without a repeated node along one kind of edge."""
+        (lattice,) = self.run("MATCH (c:Concept) RETURN max(size(c.intent)) AS longest", {})
+        if lattice["longest"] is not None:
+            return int(lattice["longest"]) + 2
+        return int(self.run("MATCH (n) RETURN count(n) AS nodes", {})[0]["nodes"])
+
+    def close(self) -> None:
+        self._cleanup.close()

@@ -1,0 +1,67 @@
+"""Queries on one version in Neo4j."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import ClientError
+from neo4j.graph import Entity, Path
+
+from ontostore.errors import InputError
+from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
+from ontostore.store.engines.neo4j_server import Server
+from ontostore.store.queries import cypher
+
+
+class Neo4jReader(Reader):
+    def __init__(self, server: Server, version: str) -> None:
+        self._server, self._version = server, version
+
+    def run(self, query: str, parameters: Parameters) -> list[Row]:
+        # Our own labels are the indexed ones, and other people's nodes never have them.
+        own = re.sub(r":(Concept|Object|Attribute)\b", r":Ontostore\1", query)
+        return self._server.read(own, **parameters, version=self._version)
+
+    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
+        found = self.run(cypher("classify_neo4j"), {"rows": rows})
+        return [row["numbers"] for row in sorted(found, key=lambda row: row["position"])]
+
+    def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
+        bound = {**parameters, "version": self._version}
+        with self._server.session("READ") as session:
+            try:
+                # A read session refuses writes but not files or procedures, so the server's own plan is checked too.
+                summary = session.run(neo4j.Query(f"EXPLAIN {query}", timeout=seconds), bound).consume()
+                operators = " ".join(_operators(summary.plan or {}))
+                if summary.query_type != "r" or re.search("LoadCSV|ProcedureCall", operators):
+                    raise InputError("`query` is read-only, and cannot load files or call procedures.")
+                result = session.run(neo4j.Query(query, timeout=seconds), bound)
+                return [{name: _plain(value) for name, value in row.items()} for row in result]
+            except ClientError as error:
+                if "TransactionTimedOut" in (error.code or ""):
+                    raise too_slow(seconds) from None
+                if ".Statement." in (error.code or ""):
+                    raise InputError(str(error.message).replace('"EXPLAIN ', '"        ')) from None
+                raise
+
+    def close(self) -> None:
+        """The server's connections belong to the engine."""
+
+
+def _operators(plan: dict[str, Any]) -> Iterator[str]:
+    yield plan.get("operatorType", "")
+    for child in plan.get("children", ()):
+        yield from _operators(child)
+
+
+def _plain(value: Any) -> Any:
+    """Nodes and edges as their properties, and a path as the list of them."""
+    if isinstance(value, Path):
+        hops = zip(value.relationships, value.nodes[1:], strict=True)
+        return _plain([value.start_node, *(step for hop in hops for step in hop)])
+    if isinstance(value, Entity | dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value if value is None or isinstance(value, str | int | float) else str(value)

@@ -1,0 +1,76 @@
+"""What a user's query may be: one read, of one version, that reaches nothing outside the database.
+
+Both engines run it read-only as well. But a read-only engine still reads files, writes files and calls procedures.
+"""
+
+import re
+
+from ontostore.errors import InputError
+
+_TOKEN = re.compile(
+    r"""(?P<comment>//[^\n\r]*|/\*.*?\*/)
+      | (?P<text>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")
+      | (?P<quoted>(?:`[^`]*`)+)
+      | (?P<word>\w+)
+      | (?P<sign>\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+_NUMBER = re.compile(r"[0-9]+(?:[eE][0-9]*)?|0x[0-9a-fA-F]+")
+_OPENINGS = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL"}
+_WRITES = {"CREATE", "INSERT", "MERGE", "SET", "DELETE", "DETACH", "REMOVE", "FOREACH", "DROP", "ALTER"}
+_REACHES_OUT = {"LOAD", "COPY", "CALL", "USE"}
+# Any other dotted function is a plug-in's, and those can run Cypher of their own or call web services.
+_BUILT_IN_FAMILIES = {"date", "datetime", "localdatetime", "time", "localtime", "duration", "point", "coll"}
+
+_FORM = "MATCH (c:Concept {version: $version}) RETURN count(c)"
+
+
+def guarded(query: str) -> str:
+    """The query without comments, so that the engine reads exactly what was checked."""
+    if "\\u" in query.lower():
+        # Neo4j decodes these before it finds where a string ends.
+        raise InputError("A query cannot hold \\u escapes. Write the character itself, or pass it as a parameter.")
+    bare = _TOKEN.sub(lambda token: " " if token["comment"] else token[0], query).strip().removesuffix(";")
+    matches = list(_TOKEN.finditer(bare))
+    tokens = [match[0] for match in matches]
+    if ";" in tokens:
+        raise InputError("`query` runs one statement. Remove the semicolon and what follows it.")
+    for place, match in enumerate(matches):
+        if match["word"]:
+            _check_word(tokens, place)
+        elif match[0] == "(":
+            _check_function(matches, place)
+    if not tokens or tokens[0].upper() not in _OPENINGS:
+        raise InputError(f"`query` is read-only, and starts with MATCH, WITH, UNWIND or RETURN, as in: {_FORM}")
+    if not any(sign == "$" and name == "version" for sign, name in zip(tokens, tokens[1:], strict=False)):
+        raise InputError(f"A store holds many versions, so the query must use $version, as in: {_FORM}")
+    return bare
+
+
+def _check_word(tokens: list[str], place: int) -> None:
+    word = tokens[place].upper()
+    before = ["", "", *tokens[max(0, place - 2) : place]]
+    after = tokens[place + 1] if place + 1 < len(tokens) else ""
+    if word[0].isdigit() and not _NUMBER.fullmatch(tokens[place]):
+        raise InputError(f"{tokens[place]!r} is neither a number nor a name. Put a space after the number.")
+    is_property = before[-1] == "." and not before[-2][:1].isdigit()
+    if is_property or after == ":" or (word == "CALL" and after in ("{", "(")):
+        return
+    if word in _WRITES:
+        raise InputError(f"`query` is read-only, so it cannot use {word}. If that is a name, put it in backticks.")
+    if word in _REACHES_OUT:
+        raise InputError(
+            f"`query` is read-only and cannot reach files, procedures or other databases, so it cannot use {word}. "
+            "If that is a name, put it in backticks."
+        )
+
+
+def _check_function(matches: list[re.Match[str]], bracket: int) -> None:
+    start = bracket - 1
+    if start < 0 or not (matches[start]["word"] or matches[start]["quoted"]):
+        return
+    while start >= 2 and matches[start - 1][0] == ".":
+        start -= 2
+    name = "".join(match[0] for match in matches[start:bracket]).replace("`", "")
+    if "." in name and not name[0].isdigit() and name.split(".")[0].lower() not in _BUILT_IN_FAMILIES:
+        raise InputError(f"`query` runs only Cypher's built-in functions, and {name} is not one.")

@@ -1,0 +1,147 @@
+"""One published version, and the questions that its graph answers."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError
+from ontostore.model.ontology import CuratedNames, Model
+from ontostore.model.version import Header
+from ontostore.progress import report
+from ontostore.store import neutral
+from ontostore.store.catalogue import Address, Entry, Slot
+from ontostore.store.engines.base import Engine, Parameters, Reader, Row
+from ontostore.store.graph import graph_of
+from ontostore.store.guard import guarded
+from ontostore.store.queries import cypher
+
+_ROWS_PER_QUERY = 250
+_MAX_QUERY_SECONDS = 86_400
+
+
+class Version:
+    """Threads may share it."""
+
+    def __init__(self, engine: Engine, address: Address, header: Header, digest: str) -> None:
+        self.address, self.header, self.digest = address, header, digest
+        self.damage: list[str] = []  # what the engine found wrong with its files on opening them
+        self._engine = engine
+        self._lock = threading.RLock()
+        self._open_reader: Reader | None = None
+        self._model: Model | None = None
+
+    @staticmethod
+    def of(engine: Engine, entry: Entry, number: int) -> "Version":
+        slot, address = entry.slots[number], Address(entry.name, number)
+        if slot.header is None or slot.digest is None:
+            raise StoreError(f"The catalogue's record of {address} is damaged. Drop it, and restore it from a dump.")
+        return Version(engine, address, slot.header, slot.digest)
+
+    def _slot(self) -> Slot:
+        slot = self._engine.entry(self.address.name).slots.get(self.address.number)
+        if slot is None or slot.state != "published" or slot.digest != self.digest:
+            raise NotFoundError(f"{self.address} has been dropped. `ontostore list` shows what is there.")
+        return slot
+
+    @contextmanager
+    def _while_published(self) -> Iterator[None]:
+        """A drop hides a version before it deletes anything. So if it shows after a read, the read saw all of it."""
+        try:
+            yield
+        except OntostoreError:
+            self._slot()
+            raise
+        self._slot()
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        with self._while_published():
+            with self._lock:
+                if self._open_reader is None:
+                    self._open_reader = self._engine.reader(
+                        self.address, lambda: graph_of(self.model), self.damage.append
+                    )
+                reader = self._open_reader
+            yield reader
+
+    @property
+    def names(self) -> CuratedNames:
+        return self._slot().names
+
+    def copy(self) -> bytes:
+        with self._while_published():
+            copy = self._engine.read_copy(self.address)
+            if neutral.digest_of(copy) != self.digest:
+                raise StoreError(
+                    f"The neutral copy of {self.address} is {'damaged: its hash differs' if copy else 'missing'}. "
+                    "Drop that version, and restore it from a dump."
+                )
+        return copy
+
+    @property
+    def model(self) -> Model:
+        with self._lock:
+            if self._model is None:
+                self._model = neutral.decode(self.copy())[1]
+            return self._model
+
+    def ask(self, query_name: str, **parameters: Any) -> list[Row]:
+        """Run a file of `cypher/` on either engine."""
+        with self.reading() as reader:
+            return reader.run(cypher(query_name), parameters)
+
+    def query(self, text: str, parameters: Parameters, seconds: float) -> list[Row]:
+        if not 0 < seconds <= _MAX_QUERY_SECONDS:
+            raise InputError(f"The time limit must be above 0 and at most {_MAX_QUERY_SECONDS} seconds.")
+        query = guarded(text)
+        with self.reading() as reader:
+            return reader.run_users_query(query, parameters, seconds)
+
+    def _in_batches(self, rows: Sequence[list[int]], run: Callable[[Reader, list[list[int]]], list[Any]]) -> list[Any]:
+        """One answer for each row. Equal rows are asked once."""
+        distinct = list(dict.fromkeys(map(tuple, rows)))
+        answers = []
+        with self.reading() as reader:
+            for start in range(0, len(distinct), _ROWS_PER_QUERY):
+                report("Classifying", start, len(distinct))
+                answers += run(reader, [list(row) for row in distinct[start : start + _ROWS_PER_QUERY]])
+        if len(answers) != len(distinct):
+            raise StoreError(f"The graph of {self.address} lacks its top concept. Run `ontostore check`.")
+        by_row = dict(zip(distinct, answers, strict=True))
+        return [by_row[tuple(row)] for row in rows]
+
+    def classify(self, rows: Sequence[list[int]]) -> list[list[int]]:
+        """The most specific concepts of a lattice, for lists of attribute numbers that hold the top's intent."""
+        return self._in_batches(rows, lambda reader, batch: reader.classify(batch, self.header.depth))
+
+    def place(self, neighbourhoods: Sequence[list[int]]) -> list[tuple[list[int], list[int]]]:
+        """The most specific certain and possible concepts, for lists of neighbours. With none, it is the top."""
+        return self._in_batches([sorted(set(map(int, each))) for each in neighbourhoods], _place)
+
+    def memberships(self, number: int) -> tuple[list[int], list[int]]:
+        """The most specific certain and possible concepts of a stored object."""
+        rows = sorted(self.ask("memberships", object=int(number)), key=lambda row: row["number"])
+        return [row["number"] for row in rows if row["certain"]], [row["number"] for row in rows if not row["certain"]]
+
+    def close(self) -> None:
+        with self._lock:
+            if self._open_reader:
+                self._open_reader.close()
+            self._open_reader = None
+
+
+def _place(reader: Reader, neighbourhoods: list[list[int]]) -> list[tuple[list[int], list[int]]]:
+    links = [
+        {"position": position, "neighbour": neighbour, "neighbours": len(neighbours)}
+        for position, neighbours in enumerate(neighbourhoods)
+        for neighbour in neighbours
+    ]
+
+    def most_specific(query_name: str) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in neighbourhoods]
+        for row in reader.run(cypher(query_name), {"links": links}) if links else []:
+            found[row["position"]].append(row["number"])
+        return [sorted(numbers) or [0] for numbers in found]
+
+    return list(zip(most_specific("place_certain"), most_specific("place_possible"), strict=True))
