@@ -70,6 +70,8 @@ def build(
         pairs = _given_pairs(given, neighbours)
     else:
         pairs = approximations(_generated(method, neighbours, ranks, rows, recipe), neighbours)
+        if method == "clusters":  # one that holds nothing for certain is smaller than the similarity can resolve
+            pairs = pairs.take(np.flatnonzero(matrices.sizes(pairs.lower)))
 
     # Knowledge comes first, so that a concept that is ruled out takes no members from the others, and last, since
     # strictness changes lower sets.
@@ -149,12 +151,11 @@ def _assurance(model: ApproximateOntology, rows: RowSpace, label: Column) -> Ass
     tried = labelled[:: max(1, -(-len(labelled) // _TRIALS))]
     around = [rows.around(row) for row in tried]
     predictor = Predictor(model, label)
+    placements = place(model, (nearby.neighbours for nearby in around))
     trials = [
         (evidence, label.levels[label.values[row]])
-        for row, nearby, (certain, _) in zip(
-            tried, around, place(model, (near.neighbours for near in around)), strict=True
-        )
-        if (evidence := predictor.evidence(nearby, certain, row))
+        for row, nearby, placement in zip(tried, around, placements, strict=True)
+        if (evidence := predictor.evidence(nearby, placement[0], row))
     ]
     return learn_assurance(trials)
 

@@ -139,18 +139,19 @@ class Classifier:
             reason = reason or ("It has too few values to compare." if nearby.scant else "No stored object is like it.")
         elif nearby.scant:
             verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
-        elif certain == [0] and possible != [0]:
-            verdict, reason = "possible", "No concept below the top holds all of its neighbours for certain."
         evidence = self.predictor.evidence(nearby, certain, own_row) if self.predictor else None
         if evidence and not reason:
-            reason = evidence.doubt(self.model.similarity.assurance if self.model.similarity else None)
+            reason = evidence.objection(self.model.similarity.assurance if self.model.similarity else None)
+        sure = bool(evidence) and not reason
+        if verdict == "certain" and certain == [0] != possible:
+            verdict, reason = "possible", f"Its neighbours lie in no one concept below the top. {reason}".strip()
         return Classification(
             name,
             [self.concept_at(concept) for concept in certain],
             [self.concept_at(concept) for concept in possible],
             unknown=verdict == "unknown",
             prediction=evidence.label if evidence else None,
-            sure=bool(evidence) and not reason,
+            sure=sure,
             verdict=verdict,
             reason=reason,
             neighbours=[

@@ -65,8 +65,7 @@ class Tolerance(Struct, frozen=True, omit_defaults=True):
 class Assurance(Struct, frozen=True, omit_defaults=True):
     """When a prediction is sure. Found by predicting each stored row from the others."""
 
-    purity: float  # the least share of the certain concept's members that have the predicted label
-    majority: float  # the least share of the neighbours' vote that it gets
+    greatest_doubt: float = 0.0
     doubted: tuple[str, ...] = ()  # labels that were too often wrong even so
 
 

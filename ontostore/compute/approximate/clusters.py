@@ -111,7 +111,7 @@ def space_tree(neighbours: Family, ranks: Array) -> Tree:
 def clusters(tree: Tree, labels: Array | None, max_concepts: int | None = None) -> Family:
     """The clusters worth a concept: by the labels, if they tell any apart, or else by size and height."""
     sizes = tree.totals(np.zeros(len(tree.leaf_of), int), 1)[:, 0]
-    quarter = max(int(sizes[-1]) // 4, 8)
+    quarter = max(int(sizes[-1]) // 4, 6)
     if labels is not None:
         room = (max_concepts or min(quarter, _LABELLED_CONCEPTS)) - 2  # the top and the bottom count too
         if nodes := _cut_by_labels(tree, labels, room):

@@ -40,11 +40,15 @@ class Describer:
                 return f"typically {typical}"
         return text
 
-    def _phrases(self, members: Array, weights: Array, tail: float) -> tuple[str, float]:
+    def distinction(self, members: Array, weights: Array) -> str:
+        """The one phrase that rules out most."""
+        return self._phrases(members, weights, 0, 1)[0]
+
+    def _phrases(self, members: Array, weights: Array, tail: float, most: int = _MOST_PHRASES) -> tuple[str, float]:
         excludes, appeal, phrase = self._candidates(members, tail)
         phrases: list[str] = []
         first_gain, weights = 0.0, weights.copy()
-        while len(phrases) < _MOST_PHRASES:
+        while len(phrases) < most:
             gains = (excludes @ weights * appeal).round(9)
             best = int(gains.argmax())
             if gains[best] <= (_LEAST_GAIN if phrases else 0):

@@ -1,6 +1,7 @@
 """Readable labels: a concept's given name, or what sets its rows apart, or else a few of its members."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,6 +31,14 @@ def labels_of(model: ApproximateOntology, given: Sequence[tuple[str, ...]], rank
             labels.append(_listed(names, " / ") or "everything")
         else:
             labels.append(namer.name(concept) if namer else _by_members(model, concept))
+    namesakes = defaultdict(list)
+    for concept, label in enumerate(labels):
+        namesakes[label].append(concept)
+    for concepts in namesakes.values():
+        if namer and len(concepts) > 1:
+            for concept, phrase in zip(concepts, namer.distinctions(concepts), strict=True):
+                if phrase not in labels[concept] and not given[concept]:
+                    labels[concept] += f", {phrase}"
     return distinct_names(labels)
 
 
@@ -58,7 +67,7 @@ class _RowNamer:
 
     def name(self, concept: int) -> str:
         certain = len(self.model.lower[concept]) > 0
-        members = (self.model.lower if certain else self.model.upper)[concept]
+        members = self._members(concept)
         # A name should tell a concept from all other rows, and above all from its siblings.
         outside = ~self._holds(self.model.upper[concept])
         if not outside.any():
@@ -68,7 +77,21 @@ class _RowNamer:
         text = self.describer.describe(members, weights) or "no telling column"
         return f"{'' if certain else 'possibly '}{self._prefix(members)}{text}"
 
+    def distinctions(self, concepts: list[int]) -> list[str]:
+        """For each of some concepts that have one name, what tells it from the others."""
+        members = [self._members(concept) for concept in concepts]
+        anywhere = np.any([self._holds(own) for own in members], axis=0)
+        return [
+            self.describer.distinction(own, (anywhere & ~self._holds(own)) / len(self.sample)) if len(own) else ""
+            for own in members
+        ]
+
+    def _members(self, concept: int) -> Array:
+        return self.model.lower[concept] if len(self.model.lower[concept]) else self.model.upper[concept]
+
     def _holds(self, members: Array) -> Array:
+        if not len(members):
+            return np.zeros(len(self.sample), bool)
         return members[members.searchsorted(self.sample).clip(max=len(members) - 1)] == self.sample
 
     def _prefix(self, members: Array) -> str:

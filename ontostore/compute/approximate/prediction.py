@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from ontostore.model.sets import Array
 from ontostore.model.space import Assurance, Nearby
 from ontostore.model.table import Column
 
-_PURITIES = (0.9, 0.95, 0.98, 1.0)
-_MAJORITIES = (0.7, 0.8, 0.9, 0.95, 1.0)
+_IMPURITY_WEIGHT = 0.2  # of a concept's other labels, against the other labels among the nearest rows
+_USUAL_DOUBT = 0.2
+_GREATEST_DOUBT = 0.4
 _ERRORS = 0.02  # the greatest expected share of wrong answers among the sure ones
 _CAUTION = 20  # imagined further answers, wrong as often as any: a few lucky ones prove nothing
 
@@ -23,12 +23,17 @@ class Evidence:
     majority: float  # its share of the neighbours' vote
     purity: float  # its share of the labelled certain members of the most specific certain concept
 
-    def doubt(self, assurance: Assurance | None) -> str:
+    @property
+    def doubt(self) -> float:
+        return round(1 - self.majority + _IMPURITY_WEIGHT * (1 - self.purity), 9)
+
+    def objection(self, assurance: Assurance | None) -> str:
         """Why the prediction is not sure, or nothing if it is."""
-        if self.purity < (assurance.purity if assurance else _PURITIES[0]):
-            return f"Only {_percent(self.purity)} of its concept's certain members are {self.label}."
-        if self.majority < (assurance.majority if assurance else _MAJORITIES[0]):
-            return f"{self.label} has only {_percent(self.majority)} of the vote of the nearest rows."
+        if self.doubt > (assurance.greatest_doubt if assurance else _USUAL_DOUBT):
+            return (
+                f"{self.label} has only {_percent(self.majority)} of the nearest rows' vote, "
+                f"and {_percent(self.purity)} of the concept's certain members."
+            )
         if assurance is None:
             return "The stored rows are too few, or predict one another's labels too poorly, for any answer to be sure."
         if self.label in assurance.doubted:
@@ -74,20 +79,23 @@ class Predictor:
 
 
 def learn_assurance(trials: Sequence[tuple[Evidence, str]]) -> Assurance | None:
-    """The mildest demands under which the trials, each a prediction and the truth, were seldom wrong."""
+    """The most doubt at which the trials, each a prediction and the truth, were seldom wrong."""
     if not trials:
         return None
-    purity = np.array([evidence.purity for evidence, _ in trials])
-    majority = np.array([evidence.majority for evidence, _ in trials])
+    doubts = np.array([evidence.doubt for evidence, _ in trials])
     names, predicted = np.unique([evidence.label for evidence, _ in trials], return_inverse=True)
     wrong = np.array([evidence.label != truth for evidence, truth in trials])
-    best, most = None, 0
-    for least_purity, least_majority in product(_PURITIES, _MAJORITIES):
-        sure = (purity >= least_purity) & (majority >= least_majority)
-        # A common label's good record must not cover for a rare one's bad record.
-        answers, errors = (np.bincount(predicted[chosen], minlength=len(names)) for chosen in (sure, sure & wrong))
-        doubted = errors > _ERRORS * answers + 2 * np.sqrt(_ERRORS * answers) + 1
-        expected = (errors.sum() + _CAUTION * wrong.mean()) / (answers.sum() + _CAUTION)
-        if expected <= _ERRORS and (count := answers[~doubted].sum()) >= max(most, 5):
-            best, most = Assurance(least_purity, least_majority, tuple(names[doubted].tolist())), count
-    return best
+
+    def reliable(chosen: Array) -> bool:
+        count = np.count_nonzero(chosen)
+        return bool(count >= 5 and wrong[chosen].sum() + _CAUTION * wrong.mean() <= _ERRORS * (count + _CAUTION))
+
+    for percent in range(round(100 * _GREATEST_DOUBT), -1, -1):
+        limit = percent / 100
+        sure = doubts <= limit
+        # Many easy answers must not cover for a few doubtful ones, nor a common label's record for a rare one's.
+        if reliable(sure) and (limit <= _USUAL_DOUBT or reliable(sure & (doubts > max(_USUAL_DOUBT, limit - 0.1)))):
+            answers, errors = (np.bincount(predicted[chosen], minlength=len(names)) for chosen in (sure, sure & wrong))
+            doubted = errors > _ERRORS * answers + 2 * np.sqrt(_ERRORS * answers) + 1
+            return Assurance(limit, tuple(names[doubted].tolist()))
+    return None
