@@ -21,6 +21,7 @@ class ColumnRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     cuts: CutMethod | tuple[float | str, ...] | None = None  # how to find them, or numbers, or ISO dates
     bins: Annotated[int, Meta(ge=2, le=1000)] | None = None  # the most intervals that found cuts may make
     separator: Annotated[str, Meta(min_length=1)] | None = None  # between tags
+    exact: bool = False  # words that differ only in case stay apart
     missing: tuple[str, ...] | None = None  # these three take the place of the recipe's own
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None

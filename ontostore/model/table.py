@@ -28,6 +28,7 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
 
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
+    unit: str | None = None
     separator: str | None = None  # between tags
     words: tuple[str, ...] = ()  # its categories or tags
 

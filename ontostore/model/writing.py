@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 EPOCH = datetime(1970, 1, 1)
 
 _DIGITS = re.compile(r"([0-9]+)")
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+# Where a spreadsheet may start a cell: one set to semicolons or tabs takes no notice of our commas and quotes.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+_FORMULA = r"""(?='*[\s"]*[=+\-@＝＋－＠]|'*[\t\r])"""
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?")
 
 
@@ -32,9 +34,9 @@ def in_reading_order(words: Iterable[str]) -> list[str]:
 
 def safe_cell(text: str) -> str:
     """A CSV cell that no spreadsheet runs: what could start a formula gets an apostrophe, as if typed as text."""
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    return text if _NEGATIVE_NUMBER.fullmatch(text) else re.sub(_CELL_START + _FORMULA, "'", text)
 
 
 def unguarded_cell(text: str) -> str:
     """The text that `safe_cell` was given."""
-    return text[1:] if text.startswith("'") and safe_cell(text[1:]) == text else text
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", text) if "'" in text else text

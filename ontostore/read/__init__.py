@@ -57,4 +57,4 @@ def read_rows(source: Any, schema: Schema, recipe: Recipe, *, format: str | None
 
 def read_records(records: Sequence[Mapping[str, object]], schema: Schema, recipe: Recipe) -> Table:
     """Read rows given as mappings of text or Python values. What a record leaves out or empty is missing."""
-    return further_table(records_sheet(records, stored_names(schema)), schema, recipe, empty_is_no=False)
+    return further_table(records_sheet(records, stored_names(schema)), schema, recipe)

@@ -1,29 +1,31 @@
 """Turning the cells of a sheet into typed columns."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
 from functools import cache
 
 import numpy as np
 
-from ontostore.model.names import clean_name
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Spelling
 from ontostore.model.writing import in_reading_order
 from ontostore.read import words
-from ontostore.read.numbers import number_readings
 from ontostore.read.quantities import Quantities
 from ontostore.read.sheet import LIST_MARK, Sheet
+from ontostore.read.spellings import commonest_spellings, known_spellings
+
+_NO_YES = ("no", "yes")
 
 
 class ColumnReader:
-    def __init__(self, sheet: Sheet, recipe: Recipe, *, empty_is_no: bool = True) -> None:
+    """Reads one sheet's columns, and gathers notes on what it had to decide."""
+
+    def __init__(self, sheet: Sheet, recipe: Recipe) -> None:
         self.sheet = sheet
         self.recipe = recipe
         self.notes = list(sheet.notes)
         self.missing = cache(self._missing)
         self.quantities = Quantities(sheet, recipe, self.missing, self.notes)
-        self._empty_is_no = empty_is_no
 
     def _missing(self, name: str) -> frozenset[str]:
         """The cells that stand for no value in a column."""
@@ -37,6 +39,20 @@ class ColumnReader:
             return self.quantities.read(name, kind, stored)
         if kind == "cross":
             return self._crosses(name), Spelling()
+        return self._words(name, kind, stored)
+
+    def label(self, name: str, stored: Spelling | None = None) -> tuple[Column, Spelling]:
+        """Always a category. Where a bare X stands against an empty cell, those are yes and no."""
+        texts = {text.casefold() for text in self.sheet.columns[name].text_set}
+        if stored:
+            crossed = stored.words == _NO_YES and (marks := texts - {"", *_NO_YES}) and words.are_crosses(marks)
+        else:
+            crossed = len(texts) == 2 and "" in texts and texts - {""} <= words.YES
+        if crossed:
+            return Column(name, "category", self._crosses(name).values, _NO_YES), Spelling(words=_NO_YES)
+        return self._words(name, "category", stored)
+
+    def _words(self, name: str, kind: Kind, stored: Spelling | None) -> tuple[Column, Spelling]:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
         separator = None
         if kind == "tags":
@@ -45,17 +61,35 @@ class ColumnReader:
             separators = [separator] if separator else words.TAG_SEPARATORS
             lists = [words.split_tags(text, separators) if text not in missing else [] for text in cells.texts]
         else:
-            lists = [[", ".join(words.split_tags(text, ()))] if text not in missing else [] for text in cells.texts]
-        found = {word for listed in lists for word in listed} - missing
-        respelt = _respelling(found, part.order or (stored.words if stored else ()))
+            lists = [[", ".join(words.split_tags(text, ()))] for text in cells.texts]
+        counts: Counter[str] = Counter()
+        for listed, count in zip(lists, cells.counts.tolist(), strict=True):
+            for word in listed:
+                counts[word] += count
+        respelt = self._respelt(name, {word: counts[word] for word in counts if word not in missing}, stored)
         if part.order and stored is None:
-            self._check_order(name, lists, {word for word in found if respelt[word] not in part.order})
-        texts = [TAG_SEPARATOR.join(sorted({respelt[word] for word in listed if word in found})) for listed in lists]
+            self._check_order(name, lists, {word for word in respelt if respelt[word] not in part.order})
+        texts = [TAG_SEPARATOR.join(sorted({respelt[word] for word in listed if word in respelt})) for listed in lists]
         levels = in_reading_order(set(texts) - {""})
         position = {level: code for code, level in enumerate(levels)}
         values = np.array([position.get(text, -1) for text in texts], np.int32)[cells.codes]
         spelling = Spelling(separator=separator, words=tuple(in_reading_order(set(respelt.values()))))
         return Column(name, kind, values, tuple(levels)), spelling
+
+    def _respelt(self, name: str, counts: dict[str, int], stored: Spelling | None) -> dict[str, str]:
+        """How each word is to be spelt."""
+        part = self.recipe.column(name)
+        known = set(part.order or (stored.words if stored else ()))
+        changes = {} if part.exact else known_spellings(set(counts), known)
+        others = {word: count for word, count in counts.items() if word not in changes and word not in known}
+        if not part.exact and (merged := commonest_spellings(others)):
+            rare, more = min(merged), f", and {len(merged) - 1:,} more like it" if len(merged) > 1 else ""
+            self.notes.append(
+                f"In column {name!r}, {rare!r} was read as {merged[rare]!r}{more}. "
+                "A recipe keeps them apart with exact = true."
+            )
+            changes |= merged
+        return {word: changes.get(word, word) for word in counts}
 
     def _check_order(self, name: str, lists: list[list[str]], strays: set[str]) -> None:
         for code, listed in enumerate(lists):
@@ -68,7 +102,7 @@ class ColumnReader:
         for code, text in enumerate(cells.texts):
             word = text.casefold()
             if not text:
-                marks[code] = 0 if self._empty_is_no else -1
+                marks[code] = -1 if self.sheet.of_records else 0
             elif text not in missing and (word in words.YES or word in words.NO):
                 marks[code] = word in words.YES
             elif text in missing or word in words.NO_QUANTITY:
@@ -76,26 +110,3 @@ class ColumnReader:
             else:
                 raise self.sheet.error(name, code, "is neither yes nor no. Write yes or no, X or nothing, 1 or 0.")
         return Column(name, "cross", marks[cells.codes])
-
-
-def _respelling(found: set[str], known: Iterable[str]) -> dict[str, str]:
-    """Each word as it is already known, if only its case or the spelling of its number differs.
-
-    Where case tells words apart, as in the genotypes AA, Aa and aa, it is kept.
-    """
-    respelt = {word: word for word in found}
-    known = set(map(clean_name, known))
-    if not known or found <= known:
-        return respelt
-    keys: tuple[Callable[[str], object], ...] = (str.casefold, _number_key)
-    for key in keys:
-        by_key = {key(word): word for word in known}
-        if len(by_key) == len(known):
-            respelt |= {word: by_key[key(word)] for word in found - known if key(word) in by_key}
-    return respelt
-
-
-def _number_key(word: str) -> object:
-    readings = number_readings(word)
-    possible = {value for value in readings or () if abs(value) < 2**53}
-    return possible.pop() if len(possible) == 1 else word

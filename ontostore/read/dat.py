@@ -17,7 +17,7 @@ _LINES_AT_ONCE = 20_000
 def read_dat(text: str, where: str) -> Context:
     """A blank line between others is an object without attributes."""
     limits.check_shape(text.count("\n"), 1, where)
-    lines = text.strip().split("\n") if text.strip() else []
+    lines = text.strip().split("\n")
     first_seen: dict[str, int] = {}
     sizes, parts = [], [np.empty(0, np.int32)]
     for start in range(0, len(lines), _LINES_AT_ONCE):

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from ontostore.model.table import DateOrder
 from ontostore.model.writing import EPOCH
 from ontostore.read.numbers import Readings
-from ontostore.read.sheet import Cell
+from ontostore.read.sheet import Cell, text_of
 
 DATE_ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
 
@@ -40,17 +40,24 @@ _SPELLINGS = (
     rf"(?P<day>\d\d?)(?P<either>[-/])(?P<month>\d\d?)(?P=either){_YEAR}",
     rf"{_WEEKDAY}{_DAY}(?:[-/ ]| de | of )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
     rf"{_WEEKDAY}{_NAME}[- ]{_DAY}(?:[- ]|, ?){_YEAR}",
+    r"(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)",
     r"(?P<year>[12]\d{3})-(?P<month>0[1-9]|1[0-2])",
     rf"{_NAME}[- ](?P<year>\d{{4}})",
 )
+# A spreadsheet's count of days, from 1927 to 2091. Nothing is taken for one unless its column is known to hold dates.
+_SERIAL = re.compile(r"[1-6][0-9]{4}(?:[.,][0-9]+)?")
+_SERIAL_OF_EPOCH = 25_569
 _HAS_TWO_DIGITS = re.compile(r"[0-9]{2}")
 
 
 def date_readings(cell: Cell) -> Readings | None:
     """The date with its day first, and with its month first. They differ only for the likes of 01/02/2024."""
-    if not isinstance(cell, str) or not 6 <= len(cell) <= 60 or not _HAS_TWO_DIGITS.search(cell):
+    text = text_of(cell).lower()
+    if not 5 <= len(text) <= 60 or not _HAS_TWO_DIGITS.search(text):
         return None
-    text = cell.lower()
+    if _SERIAL.fullmatch(text):
+        seconds = float(round((float(text.replace(",", ".")) - _SERIAL_OF_EPOCH) * 86_400))
+        return seconds, seconds
     for spelling in _SPELLINGS:
         # Compiled on first use, since most tables have no dates.
         if match := re.fullmatch(spelling + _TIME, text, re.ASCII):

@@ -10,6 +10,8 @@ from itertools import dropwhile, islice
 from ontostore.errors import InputError, TooLargeError
 from ontostore.read import limits
 from ontostore.read.layout import HEAD_ROWS, filled
+from ontostore.read.numbers import number_readings
+from ontostore.read.words import MISSING
 
 # For text of one column: the ASCII unit separator, which nobody types.
 NO_DELIMITER = "\x1f"
@@ -61,15 +63,13 @@ def find_delimiter(text: str, where: str) -> str:
     """The one that splits most of the first rows into the same number of cells."""
     scores = {delimiter: _score(text, delimiter, where) for delimiter in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
-    if not scores[best] or (
-        best == "," and re.match(r"\s*[^\n,]+\n(?:\s*-?[0-9.]+(?:,[0-9]+)?\n)+\s*\Z", _start(text))
-    ):
-        return NO_DELIMITER
-    return best
+    return best if scores[best] and not (best == "," and _is_one_column_of_numbers(text)) else NO_DELIMITER
 
 
-def _start(text: str) -> str:
-    return text[:2000].rpartition("\n")[0] + "\n" if len(text) > 2000 else text + "\n"
+def _is_one_column_of_numbers(text: str) -> bool:
+    """A header without a comma, above the likes of 1,5."""
+    header, *lines = [line.strip() for line in text[:2000].lstrip().split("\n")]
+    return "," not in header and all(line in MISSING or number_readings(line) for line in lines[:-1])
 
 
 def _score(text: str, delimiter: str, where: str) -> float:
@@ -78,11 +78,11 @@ def _score(text: str, delimiter: str, where: str) -> float:
         try:
             widths.extend(len(row) for _, row in islice(records(text, delimiter, where), HEAD_ROWS) if filled(row))
         except TooLargeError:
-            widths.append(1 + _LINE.match(text.lstrip("\n")[:10_000] + "\n")[0].count(delimiter))  # type: ignore[index]
+            widths.append(2 if delimiter in text[:10_000] else 1)
     split = list(dropwhile(lambda width: width == 1, widths))
     if not split:
         return 0
-    usual, count = Counter(width for width in split if width > 1).most_common(1)[0]
+    count = max(Counter(width for width in split if width > 1).values())
     if len(split) < len(widths) and count <= 0.6 * len(split):
         return 0  # One column, some of whose cells hold this character.
     return count / len(widths)

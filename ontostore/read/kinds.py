@@ -9,7 +9,7 @@ from ontostore.read.columns import ColumnReader
 from ontostore.read.quantities import Quantity
 from ontostore.read.sheet import Cells
 
-_QUANTITIES: tuple[Quantity, ...] = ("number", "date")
+_DATE_HEADING = re.compile(r"(?i)(?:^|[^a-z])(?:date|datum|fecha)(?:$|[^a-z])")
 # Postcodes and account numbers are written with digits, and measure nothing.
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")
 
@@ -30,18 +30,25 @@ def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
     """None for a column without values."""
     cells, part = reader.sheet.columns[name], reader.recipe.column(name)
     measured = bool(part.cuts or part.bins or part.range or part.scale not in (None, "nominal"))
-    for kind in _QUANTITIES:
-        if reader.quantities.plain(name, kind, None):
-            return kind
     missing = reader.missing(name)
+    # Only a heading can tell 45322 or 20240131 from a number.
+    called_date = _DATE_HEADING.search(name) and _tally(reader, name, "date", cells.sample)[1] == 0
+    if called_date and (reader.quantities.plain(name, "date", None) or _holds(reader, name, "date")):
+        return "date"
+    if reader.quantities.plain(name, "number", None):
+        return "number"
+    numbers, others = _tally(reader, name, "number", cells.sample)
+    if numbers < others and reader.quantities.plain(name, "date", None):
+        return "date"
     if cells.text_set <= missing:
         return None
     if not measured and len(cells.text_set) < 100 and words.are_crosses({*map(str.casefold, cells.text_set - missing)}):
         return "cross"
-    for kind in _QUANTITIES:
-        good, bad = _tally(reader, name, kind, cells.sample)
-        if good >= bad and _holds(reader, name, kind):
-            return "category" if kind == "number" and not measured and _are_codes(cells.text_set - missing) else kind
+    if numbers >= others and _holds(reader, name, "number"):
+        return "category" if not measured and _are_codes(cells.text_set - missing) else "number"
+    dates, not_dates = _tally(reader, name, "date", cells.sample)
+    if numbers <= others and dates >= not_dates and _holds(reader, name, "date"):
+        return "date"
     return "tags" if words.tag_separator(cells) else "category"
 
 

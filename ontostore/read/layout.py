@@ -9,6 +9,7 @@ from ontostore.model.sets import Array
 from ontostore.model.writing import counted, unguarded_cell
 from ontostore.read import words
 from ontostore.read.dates import date_readings
+from ontostore.read.margins import count_footer_rows, is_units_row
 from ontostore.read.naming import cleaned, given_names
 from ontostore.read.numbers import number_readings
 from ontostore.read.sheet import Cell, Cells, Sheet, text_of
@@ -42,7 +43,7 @@ def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[
     titles = _count_titles(rows)
     if titles:
         notes.append(f"Skipped {counted(titles, 'row')} above the header.")
-    if _is_data(rows[titles]):
+    if _is_data(rows[titles], rows[titles + 1 :]):
         notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
         return (), used[titles]
     return rows[titles], used[titles] + 1
@@ -63,8 +64,10 @@ def _count_titles(rows: list[Row]) -> int:
     return len(rows) - 1
 
 
-def _is_data(row: Row) -> bool:
-    """Years and 1, 2, 3 may name columns. Measurements and repeated marks do not."""
+def _is_data(row: Row, below: list[Row]) -> bool:
+    """Years and 1, 2, 3 may name columns. Measurements and repeated marks do not, unless above a cross table."""
+    if below and all(filled(other)[0] < filled(row)[0] for other in below):
+        return False
     texts = [text_of(row[position]).strip() for position in filled(row)]
     values = [text for text in texts if _values_in([text])]
     fractions = [text for text in values if (readings := number_readings(text)) and any(x % 1 > 0 for x in readings)]
@@ -79,7 +82,7 @@ def assemble(
     notes: list[str],
     delimiter: str | None = None,
 ) -> Sheet:
-    """The sheet, less empty rows and the empty columns that have no name."""
+    """The sheet, less the rows that are no objects and the empty columns that have no name."""
     names = list(map(unguarded_cell, cleaned([text_of(cell) for cell in header])))
     names += [""] * (len(columns) - len(names))
     kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not cells.is_blank()]
@@ -93,10 +96,16 @@ def assemble(
     if headers.any():
         notes.append(f"Skipped the header where it stands again, first at {place(int(np.argmax(headers)))}.")
     rows = np.flatnonzero(~empty & ~headers)
+    if len(rows) > 1 and header and is_units_row(columns, rows[0]):
+        notes.append(f"Skipped {place(int(rows[0]))}, which gives units.")
+        rows = rows[1:]
+    if footer := count_footer_rows(columns, rows):
+        notes.append(f"Skipped the totals or footnotes from {place(int(rows[-footer]))} on.")
+        rows = rows[:-footer]
     if len(rows) < len(empty):
         columns = [cells.take(rows) for cells in columns]
     distinct = given_names(names, "column")
-    unnamed = frozenset(new for new, old in zip(distinct, names, strict=True) if not old)
+    unnamed = frozenset(new for new, old in zip(distinct, names, strict=True) if header and not old)
     return Sheet(
         where,
         dict(zip(distinct, columns, strict=True)),

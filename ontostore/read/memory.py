@@ -40,4 +40,6 @@ def records_sheet(records: Sequence[Mapping[str, object]], known: list[str]) -> 
                 values[name] = [None] * len(records)
             values[name][row] = value
     columns = {name: checked(column, "A row") for name, column in values.items()}
-    return Sheet("", columns, len(records), lambda row: f"Row {row + 1}" if len(records) > 1 else "The row")
+    return Sheet(
+        "", columns, len(records), lambda row: f"Row {row + 1}" if len(records) > 1 else "The row", of_records=True
+    )

@@ -4,9 +4,10 @@ A column is read one way throughout. The first of these to speak decides: the co
 recipe as a whole, the file's other columns, the stored column, and for numbers the file's delimiter.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +17,8 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
 from ontostore.model.writing import date_text, number_text
 from ontostore.read.dates import DATE_ORDERS, date_readings
-from ontostore.read.numbers import DECIMAL_MARKS, Readings, number_readings
-from ontostore.read.sheet import Cell, Cells, Sheet
+from ontostore.read.numbers import CURRENCIES, DECIMAL_MARKS, number_readings, unit_of
+from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.words import NO_QUANTITY
 
 Quantity = Literal["number", "date"]
@@ -27,13 +28,12 @@ Quantity = Literal["number", "date"]
 class _Notation:
     key: str  # in a recipe and in a Spelling
     ways: tuple[Any, Any]
-    readings: Callable[[Cell], Readings | None]
     text: Callable[[float], str]
 
 
 _NOTATIONS = {
-    "number": _Notation("decimal", DECIMAL_MARKS, number_readings, number_text),
-    "date": _Notation("dates", DATE_ORDERS, date_readings, date_text),
+    "number": _Notation("decimal", DECIMAL_MARKS, number_text),
+    "date": _Notation("dates", DATE_ORDERS, date_text),
 }
 
 
@@ -43,6 +43,7 @@ class Parsed:
 
     values: Array  # cells × 2, NaN where a cell cannot be read that way
     strays: Array  # the cells that are neither a value nor missing
+    unit: str | None
 
     @property
     def read(self) -> Array:
@@ -75,7 +76,9 @@ class Quantities:
         self._file_ways = cache(self._ways_in_file)
 
     def _parsed(self, name: str, kind: Quantity, cells: Cells) -> Parsed:
-        missing, readings = self.missing(name), _NOTATIONS[kind].readings
+        missing = self.missing(name)
+        unit = unit_of(cells.sample.text_set - missing) if kind == "number" else None
+        readings = partial(number_readings, unit=unit) if kind == "number" else date_readings
         found = [
             None if text in missing else readings(cell) for cell, text in zip(cells.distinct, cells.texts, strict=True)
         ]
@@ -85,7 +88,7 @@ class Quantities:
             if found[code] is None and text not in missing and text.casefold() not in NO_QUANTITY
         ]
         values = np.array([pair or (np.nan, np.nan) for pair in found], np.float64).reshape(-1, 2)
-        return Parsed(values, np.array(strays, np.int64))
+        return Parsed(values, np.array(strays, np.int64), unit)
 
     def _plain(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Array, Spelling] | None:
         """The short way through a long column of many values. Wherever it could differ from the long way, None."""
@@ -93,7 +96,7 @@ class Quantities:
         if cells.sample is cells or len(cells.sample.texts) <= 20:
             return None
         parsed = self.parsed(name, kind, cells.sample)
-        if len(parsed.strays) or len(parsed.ways) > 1:
+        if len(parsed.strays) or len(parsed.ways) > 1 or parsed.unit:
             return None
         way = self._way(name, kind, parsed, stored)
         if not parsed.ways and len(parsed.doubtful) and (way != 0 or any("," in text for text in cells.sample.texts)):
@@ -116,11 +119,13 @@ class Quantities:
         if len(parsed.strays):
             way_out = "leave it empty" if stored else 'give the column type = "category" or missing = […] in a recipe'
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
+        if stored and parsed.unit:
+            self._check_unit(name, parsed.unit, stored.unit)
         way = self._way(name, kind, parsed, stored)
         if len(parsed.doubtful) and not parsed.ways:
             self._tell(name, notation, parsed, way, new=stored is not None)
         if way is None:
-            return Column(name, kind, parsed.values[:, 0][cells.codes]), Spelling()
+            return Column(name, kind, parsed.values[:, 0][cells.codes]), Spelling(unit=parsed.unit)
         values = parsed.values[:, way].copy()
         if len(others := parsed.needing(1 - way)):
             # 1.5 beside 2,5 leaves no doubt, but beside 13/01 and 01/13 nobody can say what 01/02 is.
@@ -128,7 +133,14 @@ class Quantities:
                 complaint = f'does not fit {notation.key} = "{notation.ways[way]}", by which the others are read.'
                 raise self.sheet.error(name, others[0], f"{complaint} Write the whole column one way.")
             values[others] = parsed.values[others, 1 - way]
-        return Column(name, kind, values[cells.codes]), Spelling(**{notation.key: notation.ways[way]})
+        return Column(name, kind, values[cells.codes]), Spelling(unit=parsed.unit, **{notation.key: notation.ways[way]})
+
+    def _check_unit(self, name: str, unit: str, stored: str | None) -> None:
+        """4 kg must not pass for 4 in a column of grams."""
+        if unit != stored and (stored or not (unit in CURRENCIES or unit in re.split(r"[\s_()\[\]]", name))):
+            code = next(code for code, text in enumerate(self.sheet.columns[name].texts) if unit in text)
+            wanted = f"in {stored}" if stored else "as a bare number, in the unit of the stored rows"
+            raise self.sheet.error(name, code, f"has a unit that the stored rows lack. Give it {wanted}.")
 
     def _way(self, name: str, kind: Quantity, parsed: Parsed, stored: Spelling | None) -> int | None:
         """Which reading to take. None if it makes no difference, or if nothing says."""

@@ -81,17 +81,19 @@ def naming_column(profiles: list[Profile], rows: int, first: str, described: set
     """The column that plainly names the rows, if one does."""
     if len(profiles) < 2:
         return None
-    among_crosses = all(column.kind in ("cross", None) for column in profiles if column.name != first)
+    others = [column.name for column in profiles if column.kind not in ("cross", None)]
 
     def claim(column: Profile) -> int:
-        share, leads = column.distinct / max(rows, 1), column.name == first
+        share, leads, among_crosses = column.distinct / rows, column.name == first, others == [column.name]
         if column.name in described:
             return 0
         if column.kind == "category" and not set(column.heading) & _TEXT_WORDS:
             if column.called_id and share >= 0.5:
                 return 5 if share > 0.9 else 2
-            if leads and (share >= 0.9 or (share > 0.5 and (not column.heading or among_crosses))):
-                return 4 if rows > 1 or among_crosses or not column.heading else 0
+            if share > 0.5 and (not column.heading or (leads and among_crosses)):
+                return 4
+            if share >= 0.85 and (among_crosses or (leads and rows > 1)):
+                return 4
             return int(share == 1 and rows >= 12 and column.words_per_cell <= 4)
         if column.whole and share > 0.9 and (column.called_id or (leads and not column.heading)):
             return 3

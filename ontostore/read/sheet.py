@@ -136,6 +136,7 @@ class Sheet:
     unnamed: frozenset[str] = frozenset()  # columns whose header was blank
     delimiter: str | None = None
     notes: tuple[str, ...] = ()
+    of_records: bool = False  # an empty cell was not given, so it is missing even among crosses
 
     def error(self, column: str, code: int, complaint: str) -> InputError:
         """The error for a cell, at the first place where it stands."""

@@ -74,6 +74,10 @@ def _open(data: bytes, where: str, format: str | None, extension: str, recipe: R
 
         return read_parquet(data, where)
     text = decode(data, where, recipe.encoding)
+    if text.startswith("```"):  # Copied from Markdown, fence and all. The first line stays, to keep the numbering.
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
+    if not text or text.isspace():
+        raise InputError(f"{where} is empty. Check that it was saved or sent whole.")
     format = format or _text_format(text[:2000], extension, where)
     if format == "cxt":
         return read_cxt(text, where)

@@ -35,7 +35,11 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     }
     profiles = [profile(reader, name, kind) for name, kind in kinds.items()]
     if recipe.id is None:
-        id_name = naming_column(profiles, sheet.row_count, next(iter(sheet.columns)), described)
+        corner = _corner_column(sheet)
+        if corner in kinds and corner not in described:
+            id_name = corner
+        else:
+            id_name = naming_column(profiles, sheet.row_count, next(iter(sheet.columns)), described)
         kinds.pop(id_name or "", None)
     reasons = {
         column.name: reason
@@ -55,7 +59,9 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
             "Check that commas, semicolons or tabs separate its columns, or give a column its type in a recipe."
         )
     if label:
-        read.append(reader.read(label, "category"))
+        read.append(reader.label(label))
+        if not read[-1][0].levels:
+            raise InputError(f"{sheet.where}: the label column {label!r} has no values. Name another with --label.")
     schema = Schema(
         tuple(ColumnType(column.name, column.kind) for column in columns),
         id_name,
@@ -68,9 +74,15 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     return Table(_objects(sheet, id_name), columns, schema, label_column, id_name is None, tuple(reader.notes))
 
 
-def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, *, empty_is_no: bool = True) -> Table:
+def _corner_column(sheet: Sheet) -> str | None:
+    """A first column without a heading, whose cells all differ, names the rows whatever they look like."""
+    name, cells = next(iter(sheet.columns.items()))
+    return name if name in sheet.unnamed and len(sheet.columns) > 1 and len(cells.text_set) == len(cells) else None
+
+
+def further_table(sheet: Sheet, schema: Schema, recipe: Recipe) -> Table:
     sheet, id_name = _with_stored_names(sheet, schema, recipe)
-    reader = ColumnReader(sheet, recipe, empty_is_no=empty_is_no)
+    reader = ColumnReader(sheet, recipe)
     columns = tuple(
         reader.read(column.name, column.kind, schema.spellings.get(column.name, Spelling()))[0]
         for column in schema.columns
@@ -78,7 +90,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, *, empty_is_no: 
     )
     label = None
     if schema.label and schema.label in sheet.columns:
-        label = reader.read(schema.label, "category", schema.spellings.get(schema.label, Spelling()))[0]
+        label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]
     return Table(_objects(sheet, id_name), columns, schema, label, id_name is None, tuple(reader.notes))
 
 
@@ -114,12 +126,13 @@ def _names_rows(sheet: Sheet, name: str, schema: Schema, recipe: Recipe, absent:
     reader = ColumnReader(sheet, recipe)
     column = profile(reader, name, guess_kind(reader, name))
     leads = name == next(iter(sheet.columns))
-    if leads and not column.heading:
+    if not column.heading:
         return True
     if get_close_matches(name.casefold(), [other.casefold() for other in absent if other != schema.id], cutoff=0.75):
         return False
     among_crosses = all(stored.kind == "cross" for stored in schema.columns)
-    return column.called_id or (leads and among_crosses and column.kind in ("category", "number"))
+    like_names = column.kind == "category" or (leads and column.counting and sheet.row_count > 1)
+    return column.called_id or (among_crosses and like_names and not sheet.of_records)
 
 
 def _objects(sheet: Sheet, id_name: str | None) -> Sequence[str]:

@@ -1,0 +1,35 @@
+"""`ontostore convert`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import note
+
+
+def convert(
+    source: Annotated[str, Argument(metavar="FILE|NAME", help="A file, - for standard input, or a stored ontology.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A name that ends in .cxt or .csv.")],
+    rows: Annotated[bool, Option("--rows", help="Write a table's values to the CSV, instead of crosses.")] = False,
+    id: options.Id = None,
+    label: options.Label = None,
+    ignore: options.Ignore = None,
+    recipe: options.RecipeFile = None,
+    encoding: options.Encoding = None,
+    format: options.Format = None,
+    store: options.StoreOption = None,
+) -> None:
+    """Write objects and their attributes as .cxt or CSV, for other tools."""
+    from ontostore.api.convert import convert as write
+    from ontostore.api.convert import names_a_file
+
+    reading = {"id": id, "label": label, "ignore": ignore or (), "recipe": recipe, "encoding": encoding}
+    with ExitStack() as stack:
+        data = source if names_a_file(source) else stack.enter_context(ontostore.connect(store)).get(source)
+        for line in write(data, output, rows=rows, format=format, **reading):
+            note(line)
+    note(f"Wrote {output}")

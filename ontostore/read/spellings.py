@@ -1,0 +1,47 @@
+"""Telling when two spellings are one word, such as Male and MALE."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+
+from ontostore.read.numbers import number_readings
+
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+
+
+def _likeness(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
+
+
+def _value(word: str) -> object:
+    possible = {value for value in number_readings(word) or () if abs(value) < 2**53}
+    return possible.pop() if len(possible) == 1 else word
+
+
+def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each rarer spelling of a word, the commonest one. Case keeps its meaning in mW and MW, or AaBb and aabb."""
+    groups: dict[str, list[str]] = {}
+    for word in counts:
+        groups.setdefault(_likeness(word), []).append(word)
+    respelt = {}
+    for likeness, group in groups.items():
+        if len(group) > 1 and len(likeness) > 2 and not _GENOTYPE.fullmatch(likeness):
+            commonest = min(group, key=lambda word: (-counts[word], len(word), word.swapcase()))
+            respelt |= {word: commonest for word in group if word != commonest}
+    return respelt
+
+
+def known_spellings(found: set[str], known: Iterable[str]) -> dict[str, str]:
+    """For each word that differs from a known one only in case or in how its number is written, the known one."""
+    known = set(known)
+    respelt: dict[str, str] = {}
+    keys: tuple[Callable[[str], object], ...] = (_likeness, _value)
+    for key in keys if found - known else ():
+        by_key = {key(word): word for word in known}
+        if len(by_key) == len(known):  # Otherwise this column tells such spellings apart.
+            respelt |= {word: by_key[key(word)] for word in found - known if key(word) in by_key}
+    return {word: stored for word, stored in respelt.items() if not (stored in found and _may_differ(stored))}
+
+
+def _may_differ(word: str) -> bool:
+    return len(_likeness(word)) <= 2 or bool(_GENOTYPE.fullmatch(_likeness(word)))
