@@ -5,10 +5,15 @@ from dataclasses import dataclass, field, replace
 from ontostore.draw import excerpt
 from ontostore.draw.diagram import Diagram, Mark, Marking, nodes_and_lines
 from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
-from ontostore.draw.hierarchy import Entry, Hierarchy
+from ontostore.draw.hierarchy import Hierarchy
 from ontostore.errors import InputError
+from ontostore.model.lattice import Lattice
+from ontostore.model.writing import counted
 
 _SMALL = 12  # concepts
+_FEW_OBJECTS = 100
+_NAMES = 8  # in one label
+_REMOVED_IN_EXCERPT = 5
 # What holds an object, or may, passes that on to everything above it. The later of these prevails.
 _INHERITED: list[tuple[Mark, Mark]] = [("possible", "possible"), ("lands", "holds")]
 
@@ -27,27 +32,38 @@ class View:
 
 def compose(hierarchy: Hierarchy, view: View) -> Diagram:
     chosen = _choose(hierarchy, view)
-    whole = len(chosen.concepts) == hierarchy.total
-    entries = hierarchy.entries(chosen.concepts, view.max_names or (8 if whole else 3))
-    rough = entries[0].concept.possible_size is not None
-    caption = [f"{hierarchy.total:,} concept{'' if hierarchy.total == 1 else 's'}"]
-    if not whole:
-        caption = [f"{len(entries):,} of {caption[0]}: {chosen.choice}. {hierarchy.total - len(entries):,} left out."]
-    if (bottom := entries.get(hierarchy.total - 1)) and bottom.concept.possible_size == 0 and len(entries) > _SMALL:
+    total, whole = hierarchy.total, len(chosen.concepts) == hierarchy.total
+    entries = hierarchy.entries(chosen.concepts, view.max_names or _object_names(hierarchy))
+    extent = counted(total, "concept")
+    bottom = entries.get(total - 1)
+    if bottom and bottom.concept.possible_size == 0 and total > _SMALL and view.around != total - 1:
         # An approximate ontology is mostly a tree, and a line from every leaf would hide that.
-        entries = _without(entries, hierarchy.total - 1) if view.around != hierarchy.total - 1 else entries
-        caption[0] += "; the empty bottom is left out" if whole and len(entries) < hierarchy.total else ""
-    if view.marking.note:
-        caption.append(view.marking.note)
+        del entries[total - 1]
+        entries |= {leaf: replace(entries[leaf], child_count=0) for leaf in bottom.parents if leaf in entries}
+        extent += ", of which the empty bottom is left out" if whole else ""
+    if not whole:
+        extent = f"{len(entries):,} of {extent}: {chosen.choice}. {total - len(entries):,} are left out"
     marks: dict[int, Mark] = {} if view.around is None else {view.around: "chosen"}
     marks |= view.marking.marks
     for source, inherited in _INHERITED:
         sources = [number for number, mark in view.marking.marks.items() if mark == source]
-        marks |= dict.fromkeys(_above(hierarchy, sources, entries), inherited)
-        marks |= dict.fromkeys(sources, source)
-    marking = replace(view.marking, marks=marks)
-    nodes, lines = nodes_and_lines({**entries, **marking.removed}, marking, view.max_names or 8)
-    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, rough)
+        marks |= dict.fromkeys(hierarchy.above(sources), inherited) | dict.fromkeys(sources, source)
+    removed = view.marking.removed
+    if not whole:
+        near = [number for number, entry in removed.items() if not entries.keys().isdisjoint(entry.parents)]
+        removed = {number: removed[number] for number in near[:_REMOVED_IN_EXCERPT]}
+    nodes, lines = nodes_and_lines({**entries, **removed}, replace(view.marking, marks=marks), view.max_names or _NAMES)
+    caption = [f"{extent}.", view.marking.note] if view.marking.note else [f"{extent}."]
+    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, hierarchy.model.kind == "approximate", whole)
+
+
+def _object_names(hierarchy: Hierarchy) -> int:
+    """How many objects a label names. A few row numbers out of hundreds would tell nothing."""
+    model = hierarchy.model
+    if len(model.objects) <= _FEW_OBJECTS:
+        return _NAMES
+    numbered = model.context.numbered if isinstance(model, Lattice) else model.table and model.table.numbered
+    return 0 if numbered else 3
 
 
 def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
@@ -64,28 +80,3 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
         return excerpt.around(hierarchy, view.around, limit)
     marked = [number for number in view.marking.marks if number]
     return excerpt.leading_to(hierarchy, marked, limit) if marked else excerpt.top(hierarchy, limit)
-
-
-def _above(hierarchy: Hierarchy, concepts: list[int], shown: dict[int, Entry]) -> set[int]:
-    """At least the shown concepts that are above any of the given ones, which need not be shown themselves."""
-    if concepts and shown[0].concept.intent is not None:
-        # A concept of a lattice may have thousands of ancestors, but intents tell which are.
-        intents = [set(entry.concept.intent or ()) for entry in hierarchy.entries(concepts, 0).values()]
-        return {
-            number
-            for number, entry in shown.items()
-            if any(intent.issuperset(entry.concept.intent or ()) for intent in intents)
-        }
-    reached: set[int] = set()
-    while concepts and (concepts := [parent for parent in hierarchy.parents(concepts) if parent not in reached]):
-        reached.update(concepts)
-    return reached
-
-
-def _without(entries: dict[int, Entry], bottom: int) -> dict[int, Entry]:
-    leaves = set(entries[bottom].parents)
-    return {
-        number: replace(entry, child_count=0) if number in leaves else entry
-        for number, entry in entries.items()
-        if number != bottom
-    }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ontostore.draw.hierarchy import Entry
+from ontostore.model.writing import counted
 
 Mark = Literal["chosen", "lands", "holds", "possible", "added", "removed", "changed"]
 
@@ -55,6 +56,7 @@ class Diagram:
     lines: list[Line]
     classes: Sequence[str]
     rough: bool  # sizes are certain and possible ones
+    whole: bool
 
 
 def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) -> tuple[list[Node], list[Line]]:
@@ -64,25 +66,26 @@ def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) 
     covers = [[position[parent] for parent in entry.parents if parent in position] for entry in shown]
     uppers = _nearest_above(shown, covers)
     lines = [Line(upper, lower, upper in covers[lower]) for lower in range(len(shown)) for upper in uppers[lower]]
-    gapless = all(len(found) == len(entry.parents) for found, entry in zip(covers, shown, strict=True))
+    gapless = all(parent in entries for number, entry in entries.items() if number >= 0 for parent in entry.parents)
     marks: list[Mark | None] = ["removed" if number < 0 else marking.marks.get(number) for number in entries]
     children = [0] * len(shown)
     for line in lines:
         children[line.upper] += line.cover and marks[line.lower] != "removed"
 
     nodes = []
-    for (number, entry), above, mark, child_count in zip(entries.items(), uppers, marks, children, strict=True):
+    for (number, entry), above, mark, child_count in zip(entries.items(), covers, marks, children, strict=True):
         concept = entry.concept
-        reduced = gapless and concept.intent is not None
+        reduced = gapless and concept.intent is not None and mark != "removed"
+        curated = concept.label in (concept.names or {}).values()
         inherited = {name for upper in above for name in shown[upper].concept.intent or ()}
         attributes = [name for name in concept.intent or () if name not in inherited] if reduced else []
         heads = [
-            Label("name", [concept.label] if entry.curated or not reduced else []),
+            Label("name", [concept.label] if curated or not reduced else []),
             Label("attributes", attributes[:names], max(0, len(attributes) - names)),
         ]
         feet = [
             Label("newcomer", [marking.newcomer] if marking.newcomer and mark == "lands" else []),
-            Label("objects", entry.objects, entry.object_count - len(entry.objects)),
+            Label("objects", list(entry.objects), entry.object_count - len(entry.objects)),
         ]
         nodes.append(
             Node(
@@ -120,7 +123,7 @@ def _size(entry: Entry, growth: int) -> str:
 def _title(entry: Entry, attributes: list[str]) -> str:
     concept = entry.concept
     if concept.possible_size is None:
-        size = f"{concept.size:,} object{'' if concept.size == 1 else 's'}"
+        size = counted(concept.size, "object")
     else:
         size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
     parts = [f"{concept.label} ({size})"]

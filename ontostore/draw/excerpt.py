@@ -26,7 +26,7 @@ def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
     """The concepts within `levels` covers of the top."""
     shown, level = {0}, [0]
     for depth in range(1, levels + 1):
-        level = [child for child in hierarchy.children(level, limit + len(shown)) if child not in shown]
+        level = [child for child in hierarchy.children(level) if child not in shown]
         if not level:
             break
         if len(shown) + len(level) > limit:
@@ -39,10 +39,10 @@ def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
 def around(hierarchy: Hierarchy, centre: int, limit: int) -> Excerpt:
     """A concept, the top, and the rows of concepts above and below it for as long as they fit."""
     row = max(_ROW, limit // 4)
-    below = hierarchy.children([centre], max(0, min(row, (limit - 2) // 2)))
+    below = hierarchy.children([centre])[: max(0, min(row, (limit - 2) // 2))]
     shown = _with_ancestors(hierarchy, [centre], limit - len(below), row) | set(below)
     while below:
-        below = [child for child in hierarchy.children(below, 2 * row) if child not in shown]
+        below = [child for child in hierarchy.children(below) if child not in shown]
         if len(below) > row or len(shown) + len(below) > limit:
             break
         shown.update(below)

@@ -1,0 +1,33 @@
+"""`ontostore serve`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import note
+from ontostore.errors import import_extra
+
+Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. By default only this machine can connect.")]
+AllowHost = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Another name or address by which it may be reached. Repeatable.")
+]
+
+
+def serve(
+    port: Port = 8000, host: Host = "127.0.0.1", allow_host: AllowHost = None, store: options.StoreOption = None
+) -> None:
+    """Explore the store in a browser, and answer questions over HTTP. Nothing can be changed through it."""
+    for module in ("fastapi", "uvicorn"):
+        import_extra(module, "explorer", "The explorer")
+    from ontostore.explorer.guards import is_loopback
+    from ontostore.explorer.server import Server
+
+    with ontostore.connect(store) as opened:
+        server = Server(opened, host, port, allow_host or ())
+        if not is_loopback(host):
+            note("There is no login: anyone who can reach this address can read everything in the store.")
+        note(f"The explorer is at {server.url} and its API at {server.url}docs. Ctrl-C stops it.")
+        server.run()

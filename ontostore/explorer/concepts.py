@@ -1,0 +1,70 @@
+"""Routes to concepts: one at a time, and by search."""
+
+from typing import Annotated, Literal, get_args
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from ontostore.api.browse import Browser, ConceptPage, Hit, HitKind, Members
+from ontostore.explorer.routing import (
+    HTML,
+    JSON,
+    ONTOLOGY,
+    OpenStore,
+    Part,
+    Stored,
+    described,
+    explorer_page,
+    json_response,
+    preferred,
+)
+from ontostore.export import MEDIA_TYPES, describe_concept
+from ontostore.model.answers import Concept
+
+_CONCEPT = "/concepts/{id:segment}"
+_FIRST_CHILDREN = 12
+_RDF = {"ttl": MEDIA_TYPES["turtle"], "jsonld": MEDIA_TYPES["jsonld"]}
+
+Id = Annotated[str, Path(description="A concept's id, or enough of its start")]
+
+router = APIRouter(prefix=ONTOLOGY)
+
+
+@router.get(_CONCEPT, **described(ConceptPage, *_RDF.values(), HTML))
+def get_a_concept(
+    request: Request,
+    store: OpenStore,
+    reference: str,
+    id: Id,
+    syntax: Annotated[Literal["ttl", "jsonld"] | None, Query(alias="as", description="Overrides `Accept`")] = None,
+) -> Response:
+    """A concept's own URL. By the `Accept` header it gives JSON, SKOS in Turtle or JSON-LD, or the explorer's page."""
+    media_type = _RDF[syntax] if syntax else preferred(request, [JSON, *_RDF.values(), HTML])
+    if media_type == HTML:
+        return explorer_page()
+    stored = store.get(reference)
+    browser = Browser(stored)
+    number = browser.number_of(id)
+    if media_type == JSON:
+        return json_response(browser.page(number, _FIRST_CHILDREN))
+    rdf_syntax = "ttl" if media_type == _RDF["ttl"] else "jsonld"
+    return Response(describe_concept(stored.model, number, stored.publication(), rdf_syntax), media_type=media_type)
+
+
+@router.get(f"{_CONCEPT}/children", **described(list[Concept]))
+def list_children(stored: Stored, id: Id, part: Part) -> Response:
+    """The concepts just below one, largest first."""
+    browser = Browser(stored)
+    return json_response(browser.children(browser.number_of(id), part))
+
+
+@router.get(f"{_CONCEPT}/members", **described(Members))
+def list_members(stored: Stored, id: Id, part: Part) -> Response:
+    """A concept's objects, in the order of the input."""
+    browser = Browser(stored)
+    return json_response(browser.members(browser.number_of(id), part))
+
+
+@router.get("/search", **described(list[Hit]))
+def search(stored: Stored, text: Annotated[str, Query(max_length=200)], kind: HitKind | None = None) -> Response:
+    """The first few attributes, objects and concepts whose names hold every word of `text`. An id finds its concept."""
+    return json_response(Browser(stored).search(text, [kind] if kind else get_args(HitKind)))

@@ -1,0 +1,117 @@
+"""Routes to whole ontologies: the list, one's overview, and its exports."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+from msgspec import Struct
+
+from ontostore.api.browse import Browser
+from ontostore.api.stored import StoredOntology
+from ontostore.draw.excerpt import WHOLE_UP_TO
+from ontostore.explorer.form import InputForm, form_of
+from ontostore.explorer.routing import (
+    HTML,
+    JSON,
+    ONTOLOGY,
+    OpenStore,
+    Stored,
+    described,
+    explorer_page,
+    json_response,
+    preferred,
+)
+from ontostore.export import MEDIA_TYPES, Form, stream_export
+from ontostore.export.formats import checked_syntax
+from ontostore.model.answers import Listing
+from ontostore.model.counts import Counts
+from ontostore.model.writing import counted
+
+Extension = Literal["ttl", "nt", "owl", "rdf", "jsonld", "csv"]
+
+router = APIRouter()
+
+
+class Overview(Struct, frozen=True):
+    """One version. `top` is its top concept's id, and `label` its label column."""
+
+    name: str
+    version: int
+    reference: str
+    versions: list[int]
+    kind: Literal["lattice", "approximate"]
+    counts: Counts
+    about: str
+    created: str
+    message: str | None
+    top: str
+    label: str | None
+    drawn_whole: bool
+    form: InputForm
+
+
+@router.get("/ontologies", **described(list[Listing]))
+def list_ontologies(store: OpenStore) -> Response:
+    """The names in the store, and their versions."""
+    return json_response(store.list())
+
+
+@router.get(ONTOLOGY + "/exports/{form:segment}.{extension:segment}", **described(None, *MEDIA_TYPES.values()))
+def download_an_export(stored: Stored, form: Form, extension: Extension) -> Response:
+    """What `ontostore export` writes, such as `owl.ttl`, `skos.jsonld` or `csv.csv`."""
+    syntax = checked_syntax(form, extension)
+    # It is written out first, so that a failure is an error and not a download that looks whole.
+    with ExitStack() as cleanup:
+        file = cleanup.enter_context(tempfile.TemporaryFile())
+        stream_export(stored.model, form, stored.publication(), syntax, file)
+        cleanup.pop_all()
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(1 << 20), b"")
+
+    name = f"{stored.name}-{stored.version}{'' if form == 'csv' else f'-{form}'}.{extension}"
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    headers["Content-Length"] = str(file.tell())
+    return StreamingResponse(chunks(), headers=headers, media_type=MEDIA_TYPES[syntax])
+
+
+@router.get(ONTOLOGY, **described(Overview, HTML))
+def get_an_ontology(request: Request, store: OpenStore, reference: str) -> Response:
+    """A version's size, its top concept, and what a new object may be described by. A browser gets the explorer."""
+    if preferred(request, [JSON, HTML]) == HTML:
+        return explorer_page()
+    stored = store.get(reference)
+    header, table = stored.header, stored.model.table
+    return json_response(
+        Overview(
+            name=stored.name,
+            version=stored.version,
+            reference=stored.reference,
+            versions=[number for each in store.list() if each.name == stored.name for number in each.versions],
+            kind=header.kind,
+            counts=header.counts,
+            about=_about(stored),
+            created=header.created,
+            message=header.message,
+            top=Browser(stored).concepts([0])[0].id,
+            label=table.label.name if table and table.label else None,
+            drawn_whole=header.counts.concepts <= WHOLE_UP_TO,
+            form=form_of(stored),
+        )
+    )
+
+
+def _about(stored: StoredOntology) -> str:
+    objects, pruning = counted(stored.counts.objects, "object"), stored.header.pruning
+    if stored.kind != "lattice":
+        return f"An approximate ontology of {objects}"
+    about = f"A lattice of {objects} and {counted(stored.counts.attributes, 'attribute')}"
+    if pruning and pruning.aoc:
+        return f"{about}, pruned to the concepts that introduce one"
+    return f"{about}, pruned to a support of {pruning.min_support:,}" if pruning and pruning.min_support else about
