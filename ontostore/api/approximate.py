@@ -1,12 +1,16 @@
 """Approximate ontologies from tables, spaces and crisp ontologies."""
 
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from msgspec.structs import replace
 
 from ontostore.api.approximate_building import build
 from ontostore.api.approximate_sources import read_sources
+from ontostore.api.ontology import Ontology
+from ontostore.api.origin import origin_of
+from ontostore.api.stored import StoredOntology
+from ontostore.compute.approximate.matrices import MAX_CONCEPTS
 from ontostore.errors import InputError, not_found
 from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.knowledge import Method
@@ -14,10 +18,11 @@ from ontostore.model.lattice import Lattice
 from ontostore.model.recipe import Recipe
 from ontostore.model.space import Given
 from ontostore.model.table import Table
+from ontostore.prepare import describe_columns
 from ontostore.read import read_recipe
 
 
-def approximate_model(
+def approximate(
     source: Any,
     *,
     id: str | None = None,
@@ -29,24 +34,39 @@ def approximate_model(
     space: Any = None,
     max_concepts: int | None = None,
     encoding: str | None = None,
-) -> ApproximateOntology:
-    own_rows = isinstance(source, Lattice) and space is None
-    if own_rows and (id or label or ignore):
-        raise InputError(
-            "A stored lattice keeps the id, the label and the columns that it was built with. "
-            "Leave those options out, or give the table as --space."
-        )
-    options = read_recipe(
-        source.recipe if own_rows and recipe is None else recipe, id=id, label=label, ignore=ignore, encoding=encoding
-    )
+    format: str | None = None,
+) -> Ontology:
+    """The approximate ontology of a table, a space or a crisp ontology, in memory.
+
+    The options are those of `ontostore approximate`. Besides a file, `source` may be a frame, a mapping shaped like a
+    space file, a lattice, or a space or an ontology from `ontostore.rough`; `space` may be a frame or a space too.
+    """
+    crisp = source.model if isinstance(source, Ontology) else source
+    ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    if isinstance(crisp, Lattice) and space is None:
+        if id or label or ignore:
+            raise InputError(
+                "A stored lattice keeps the id, the label and the columns that it was built with. "
+                "Leave those options out, or give the table as --space."
+            )
+        recipe = crisp.recipe if recipe is None else recipe
+    settled = read_recipe(recipe, id=id, label=label, ignore=ignore, encoding=encoding)
     if max_concepts is not None:
-        if not 4 <= max_concepts <= 10_000:
-            raise InputError(f"--max-concepts is from 4 to 10,000, top and bottom included, not {max_concepts}.")
-        options = replace(options, similarity=replace(options.similarity, max_concepts=max_concepts))
-    table, given = read_sources(source, space, options)
+        if not 4 <= max_concepts <= MAX_CONCEPTS:
+            raise InputError(f"--max-concepts is from 4 to {MAX_CONCEPTS:,}, top and bottom included.")
+        settled = replace(settled, similarity=replace(settled.similarity, max_concepts=max_concepts))
+    _check_method(method)
+    table, given = read_sources(crisp, space, settled, format)
     if table is None and (id or label or ignore):
         raise InputError("--id, --label and --ignore name columns, and only a table has those. Leave them out.")
-    return build(table, given, options, _method(method, table, given, options), strict)
+    model = build(table, given, settled, _method(method, table, given, settled), strict)
+    notes = [*describe_columns(table), *table.notes] if table else []
+    based_on = (source.reference,) if isinstance(source, StoredOntology) else ()
+    return Ontology(model, origin_of(source, command="approximate", based_on=based_on), [*notes, *model.notes])
+
+
+def approximate_model(source: Any, **options: Any) -> ApproximateOntology:
+    return cast(ApproximateOntology, approximate(source, **options).model)
 
 
 def rebuild(model: ApproximateOntology, table: Table) -> ApproximateOntology:
@@ -59,9 +79,13 @@ def rebuild(model: ApproximateOntology, table: Table) -> ApproximateOntology:
     return build(table, None, model.recipe, model.method, model.strict, checked=False)
 
 
+def _check_method(method: str | None) -> None:
+    if method is not None and method not in get_args(Method):
+        raise not_found("method", method, get_args(Method))
+
+
 def _method(asked: str | None, table: Table | None, given: Given | None, recipe: Recipe) -> str:
-    if asked is not None and asked not in get_args(Method):
-        raise not_found("method", asked, get_args(Method))
+    """The method that the options and the source call for. A setting that it would pass over is an error."""
     similarity = recipe.similarity
     if given and given.sets is not None:
         if asked not in (None, "neighbourhoods"):
@@ -71,6 +95,8 @@ def _method(asked: str | None, table: Table | None, given: Given | None, recipe:
         method = asked or similarity.method or ("clusters" if table else "neighbourhoods")
     if similarity.max_concepts and method != "clusters":
         raise InputError("Only the `clusters` method can be cut to a number of concepts. Leave max-concepts out.")
+    if similarity.loosen and method != "components":
+        raise InputError("The recipe's `loosen` belongs to the `components` method. Choose that, or take it out.")
     of_rows = (
         similarity.tolerance,
         similarity.agreement,

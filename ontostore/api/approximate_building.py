@@ -84,7 +84,7 @@ def build(
         made = made_strict(pairs)
         pairs = allowed(made, recipe.knowledge, vocabulary)
         ruled_out += len(made) - len(pairs)
-        if hollow := np.count_nonzero(matrices.sizes(pairs.lower) == 0) - 1:
+        if hollow := int(np.count_nonzero(matrices.sizes(pairs.lower) == 0)) - 1:
             notes.append(
                 f"{counted(hollow, 'concept')} of the strict ontology can hold no object for certain. "
                 "With --no-strict, overlapping concepts keep their certain members."
@@ -117,7 +117,7 @@ def _given_masks(given: Given | None, recipe: Recipe) -> tuple[dict[str, Array],
 def _given_pairs(given: Given, neighbours: Family) -> Pairs:
     assert given.sets is not None
     matrices.check_size(len(given.sets))
-    sets, names = family_of(given.sets, len(given.objects)), [(name,) for name in given.names]
+    sets, names = family_of(given.sets, len(given.objects)), [(name,) if name else () for name in given.names]
     if given.upper is None:
         return approximations(sets, neighbours, list(names))
     return Pairs(sets, family_of(given.upper, len(given.objects)), list(names))
@@ -162,7 +162,7 @@ def _assurance(model: ApproximateOntology, rows: RowSpace, label: Column) -> Ass
 
 def _row_notes(rows: RowSpace) -> list[str]:
     notes = []
-    if scant := np.count_nonzero(rows.points.point_of < 0):
+    if scant := int(np.count_nonzero(rows.points.point_of < 0)):
         notes.append(f"Only the top concept holds {counted(scant, 'row')} without a value in most columns.")
     if len(rows.points) > EXACT_POINTS:
         notes.append(f"Past {EXACT_POINTS:,} distinct rows, the stored rows' neighbours are found approximately.")

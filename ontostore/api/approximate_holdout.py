@@ -4,10 +4,11 @@ import numpy as np
 
 from ontostore.api.approximate import rebuild
 from ontostore.api.classify_approximate import Classifier
+from ontostore.api.ontology import Ontology
 from ontostore.compute.approximate.prediction import sorted_codes
 from ontostore.errors import InputError
-from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.holdout import Holdout
+from ontostore.model.lattice import Lattice
 from ontostore.prepare import take_rows
 from ontostore.prepare.similarity.points import Points
 
@@ -19,11 +20,18 @@ def check_share(share: float) -> None:
         raise InputError(f"--holdout is the share of rows to test on, between 0 and 1, such as 0.3; not {share:g}.")
 
 
-def holdout(model: ApproximateOntology, share: float = 0.3) -> Holdout:
-    """The split keeps each label's share, and goes by the rows' content, never by their order."""
+def holdout(ontology: Ontology, share: float = 0.3) -> Holdout:
+    """How well the same recipe, given the other rows, predicts the label of a share of an ontology's rows.
+
+    The split keeps each label's share, and goes by the rows' content, never by their order.
+    """
     check_share(share)
-    table = model.table
-    if table is None or table.label is None or model.similarity is None or model.method in ("sets", "pairs"):
+    model, table = ontology.model, ontology.model.table
+    if (
+        isinstance(model, Lattice)
+        or not (table and table.label and model.similarity)
+        or model.method in ("sets", "pairs")
+    ):
         raise InputError("--holdout tests how well a table's label is predicted. Give a table, and --label COLUMN.")
     names, codes = sorted_codes(table.label)
     rows = np.array(Points.of(table, model.similarity).lined_up(codes >= 0), int)
@@ -37,7 +45,7 @@ def holdout(model: ApproximateOntology, share: float = 0.3) -> Holdout:
     kept = np.setdiff1d(np.arange(len(codes)), held)
     trained = rebuild(model, take_rows(table, kept))
     tested = held[:: -(-len(held) // MOST_TESTED)]
-    answers = Classifier.in_memory(trained).rows(take_rows(table, tested))
+    answers = Classifier(Ontology(trained)).rows(take_rows(table, tested))
     right = np.array([answer.prediction == names[code] for answer, code in zip(answers, codes[tested], strict=True)])
     sure = np.array([answer.sure for answer in answers])
     return Holdout(

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ontostore.compute.approximate.framework.ontology import Ontology as RoughOntology
+from ontostore.compute.approximate.framework.spaces import ApproximationSpace
 from ontostore.compute.approximate.matrices import MAX_CONCEPTS, MAX_MEMBERSHIPS
 from ontostore.errors import InputError, TooLargeError, not_found
 from ontostore.model.approximate import ApproximateOntology
@@ -15,7 +17,7 @@ from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.space import Given, Space
+from ontostore.model.space import Given
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.prepare.similarity.features import check_cells
 from ontostore.read import read_data
@@ -24,9 +26,9 @@ from ontostore.read.space import read_space
 RDF_SUFFIXES = (".ttl", ".owl", ".rdf", ".nt", ".jsonld")
 
 
-def read_sources(source: Any, space: Any, recipe: Recipe) -> tuple[Table | None, Given | None]:
+def read_sources(source: Any, space: Any, recipe: Recipe, format: str | None) -> tuple[Table | None, Given | None]:
     """Where both are returned, they have the same objects."""
-    first = _read(source, recipe)
+    first = _read(source, recipe, format)
     if space is None and isinstance(source, Lattice):
         space = source.table or source.context
     if space is None:
@@ -36,7 +38,7 @@ def read_sources(source: Any, space: Any, recipe: Recipe) -> tuple[Table | None,
             "--space gives a crisp ontology its similarity, and this source is a table or a space itself. "
             "Leave --space out, or approximate an OWL or SKOS file, a file of sets, or a stored lattice."
         )
-    second = _read(space, recipe)
+    second = _read(space, recipe, None)
     if isinstance(second, Table):
         return second, _over(first, second.objects, None)
     if second.neighbours is None:
@@ -44,27 +46,30 @@ def read_sources(source: Any, space: Any, recipe: Recipe) -> tuple[Table | None,
     return None, _over(first, second.objects, second.neighbours)
 
 
-def _read(source: Any, recipe: Recipe) -> Table | Given:
+def _read(source: Any, recipe: Recipe, format: str | None) -> Table | Given:
     if isinstance(source, Table | Given):
         return source
-    if isinstance(source, Space):
-        return Given(source.objects, source.neighbours)
+    if isinstance(source, ApproximationSpace):
+        return replace(RoughOntology(source).given(), names=(), sets=None, upper=None)
+    if isinstance(source, RoughOntology):
+        return source.given()
     if isinstance(source, Lattice):
         return _extents(source)
     if isinstance(source, ApproximateOntology):
         raise InputError("That ontology is approximate already. Give a lattice, or the file that it was made from.")
     suffix = Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
+    suffix = f".{format.lower().lstrip('.')}" if format else suffix
     if isinstance(source, Mapping) or suffix == ".json":
         return read_space(source)
     if suffix in RDF_SUFFIXES:
         from ontostore.read.rdf import read_rdf
 
-        return read_rdf(source)
-    data = source if isinstance(source, Context) else read_data(source, recipe)
-    return table_of(data) if isinstance(data, Context) else data
+        return read_rdf(source, suffix)
+    data = source if isinstance(source, Context) else read_data(source, recipe, format=format)
+    return _table_of(data) if isinstance(data, Context) else data
 
 
-def table_of(context: Context) -> Table:
+def _table_of(context: Context) -> Table:
     """A context as a table of crosses."""
     check_cells(len(context.objects), len(context.attributes))
     crosses = context.columns.to_dense(len(context.objects)).astype(np.int32)

@@ -1,15 +1,17 @@
 """Questions to an approximate ontology: where an object belongs, and which concepts bound a set."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import structs
 
+from ontostore.api.ontology import Ontology
+from ontostore.api.stored import StoredOntology
 from ontostore.compute.approximate.bounds import approximation, msc_and_mgc
 from ontostore.compute.approximate.placing import Placement, place
 from ontostore.compute.approximate.prediction import Predictor
@@ -32,33 +34,34 @@ _SHOWN_NEIGHBOURS = 50  # a tolerance may give a row thousands
 _finders: WeakKeyDictionary[ApproximateOntology, Finder] = WeakKeyDictionary()
 
 
-def classify_rows(stored: Any, table: Table) -> list[Classification]:
-    return Classifier.of(stored).rows(table)
+def classify_rows(stored: StoredOntology, table: Table) -> list[Classification]:
+    return Classifier(stored).rows(table)
 
 
-def classify_neighbours(stored: Any, names: Iterable[str]) -> Classification:
+def classify_neighbours(stored: StoredOntology, names: Iterable[str]) -> Classification:
     """A new object, by the stored objects that are like it."""
-    return Classifier.of(stored).answers(["new object"], [Nearby.of(_numbers(stored.model.objects, names))])[0]
+    return Classifier(stored).answers(["new object"], [Nearby.of(_numbers(stored.model.objects, names))])[0]
 
 
-def classify_stored(stored: Any, name: str) -> Classification:
+def classify_stored(stored: StoredOntology, name: str) -> Classification:
     """A stored object's own memberships. Its label is predicted from the other rows alone."""
-    model: ApproximateOntology = stored.model
+    classifier = Classifier(stored)
+    model = classifier.model
     [row] = _numbers(model.objects, [name])
     nearby = Nearby.of(sorted(model.space.neighbours[row].tolist(), key=lambda other: other != row))
     if model.table and model.similarity:
         nearby = _finder(model).around_stored(row, nearby.neighbours)
-    return Classifier.of(stored).answer(model.objects[row], nearby, stored.version.memberships(row), row)
+    return classifier.explained([model.objects[row]], [nearby], [stored.graph.memberships(row)], row)[0]
 
 
-def bounds(ontology: Any, names: Iterable[str]) -> Bounds:
+def bounds(ontology: Ontology, names: Iterable[str]) -> Bounds:
     """The MSC and MGC of the approximation of a set of objects, in an ontology of either kind."""
     model = ontology.model
     chosen = np.zeros(len(model.objects), bool)
     chosen[_numbers(model.objects, names)] = True
     masks = approximation(model, chosen)
-    lower, upper = ([model.objects[member] for member in np.flatnonzero(mask)] for mask in masks)
-    msc, mgc = (list(map(ontology.concept_at, concepts)) for concepts in msc_and_mgc(model, *masks))
+    lower, upper = (ontology.object_names(np.flatnonzero(mask)) for mask in masks)
+    msc, mgc = (list(ontology.concepts_at(concepts).values()) for concepts in msc_and_mgc(model, *masks))
     return Bounds(lower, upper, msc, mgc)
 
 
@@ -82,28 +85,15 @@ def _finder(model: ApproximateOntology) -> Finder:
 
 
 class Classifier:
-    """Explains placements, whether the store found them in Cypher or they were found in memory."""
+    """Explains placements, which a store finds in Cypher. For an ontology in memory they are found there."""
 
-    def __init__(
-        self,
-        model: ApproximateOntology,
-        placer: Callable[[list[list[int]]], list[Placement]],
-        concept_at: Callable[[int], Concept],
-    ) -> None:
-        self.model, self.placer, self.concept_at = model, placer, cache(concept_at)
-        self.label = model.table.label if model.table else None
-        self.predictor = Predictor(model, self.label) if self.label else None
-
-    @staticmethod
-    def of(stored: Any) -> "Classifier":
-        return Classifier(stored.model, stored.version.place, stored.concept_at)
-
-    @staticmethod
-    def in_memory(model: ApproximateOntology) -> "Classifier":
-        def concept_at(number: int) -> Concept:
-            return Concept(model.ids[number], model.labels[number], len(model.lower[number]), len(model.upper[number]))
-
-        return Classifier(model, lambda neighbourhoods: place(model, neighbourhoods), concept_at)
+    def __init__(self, ontology: Ontology) -> None:
+        assert isinstance(ontology.model, ApproximateOntology)
+        self.ontology, self.model = ontology, ontology.model
+        self.place = ontology.graph.place if isinstance(ontology, StoredOntology) else partial(place, self.model)
+        self.label = self.model.table.label if self.model.table else None
+        self.predictor = Predictor(self.model, self.label) if self.label else None
+        self.concepts: dict[int, Concept] = {}
 
     def rows(self, table: Table) -> list[Classification]:
         finder = _finder(self.model)
@@ -126,10 +116,17 @@ class Classifier:
         ]
 
     def answers(self, names: Sequence[str], around: list[Nearby]) -> list[Classification]:
-        placements = self.placer([[] if nearby.far else nearby.neighbours for nearby in around])
-        return list(map(self.answer, names, around, placements))
+        placements = self.place([[] if nearby.far else nearby.neighbours for nearby in around])
+        return self.explained(names, around, placements)
 
-    def answer(self, name: str, nearby: Nearby, placement: Placement, own_row: int = -1) -> Classification:
+    def explained(
+        self, names: Sequence[str], around: list[Nearby], placements: list[Placement], own_row: int = -1
+    ) -> list[Classification]:
+        needed = {0}.union(*(certain + possible for certain, possible in placements))
+        self.concepts |= self.ontology.concepts_at(needed - self.concepts.keys())
+        return list(map(partial(self._answer, own_row), names, around, placements))
+
+    def _answer(self, own_row: int, name: str, nearby: Nearby, placement: Placement) -> Classification:
         certain, possible = placement
         verdict: Literal["certain", "possible", "unknown"] = "certain"
         reason = ""
@@ -147,8 +144,8 @@ class Classifier:
             verdict, reason = "possible", f"Its neighbours lie in no one concept below the top. {reason}".strip()
         return Classification(
             name,
-            [self.concept_at(concept) for concept in certain],
-            [self.concept_at(concept) for concept in possible],
+            [self.concepts[concept] for concept in certain],
+            [self.concepts[concept] for concept in possible],
             unknown=verdict == "unknown",
             prediction=evidence.label if evidence else None,
             sure=sure,

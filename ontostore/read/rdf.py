@@ -21,7 +21,7 @@ from ontostore.model import vocabulary
 from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.sets import Sets
 from ontostore.model.space import Given
-from ontostore.read.space import read_json
+from ontostore.read.space import parse_json
 from ontostore.read.text import decode, name_of, read_bytes
 
 _FILE_BYTES = 2**26  # rdflib needs about thirty times as much memory
@@ -36,8 +36,9 @@ _HAS_MEMBER = (SKOS.member, RDFS.member, SKOS.example)
 _BUILT_IN = tuple(map(str, (RDF, RDFS, OWL, SKOS)))
 
 
-def read_rdf(path: str | os.PathLike[str]) -> Given:
-    graph, where = _parsed(path), name_of(path)
+def read_rdf(path: str | os.PathLike[str], suffix: str | None = None) -> Given:
+    """The syntax is the one that `suffix` names, or else the file's own."""
+    graph, where = _parsed(path, suffix or Path(path).suffix.lower()), name_of(path)
     links = [*_pairs(graph, _UP), *((child, parent) for parent, child in _pairs(graph, _DOWN))]
     declared = {node for kind in _KINDS for node in graph.subjects(RDF.type, kind)}.union(*links)
     auxiliary = set(graph.subjects(URIRef(vocabulary.AUXILIARY)))
@@ -120,11 +121,11 @@ def _label(graph: Graph, node: Node) -> str:
     return min(labels)[2] if labels else _local_name(node)
 
 
-def _parsed(path: str | os.PathLike[str]) -> Graph:
-    where, suffix, raw = name_of(path), Path(path).suffix.lower(), read_bytes(path, _FILE_BYTES)
+def _parsed(path: str | os.PathLike[str], suffix: str) -> Graph:
+    where, raw = name_of(path), read_bytes(path, _FILE_BYTES)
     data: str | bytes
     if suffix == ".jsonld":
-        document = read_json(path)
+        document = parse_json(raw, where)
         _refuse_remote_contexts(document, where)
         syntax, data = "json-ld", json.dumps(document)
     elif suffix in (".owl", ".rdf") and _XML_START.match(raw):

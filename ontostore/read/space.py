@@ -35,25 +35,26 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     pairs: dict[Any, _Pair] | None = None
 
 
-def read_json(path: str | os.PathLike[str]) -> Any:
+def parse_json(data: bytes, where: str) -> Any:
     def without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(mapping := dict(items)) < len(items):
             repeated = Counter(key for key, _ in items).most_common(1)[0][0]
-            raise InputError(f"{name_of(path)} gives {repeated!r} twice in one place. Join the two, or rename one.")
+            raise InputError(f"{where} gives {repeated!r} twice in one place. Join the two, or rename one.")
         return mapping
 
-    text = decode(read_bytes(path, _FILE_BYTES), name_of(path))
+    text = decode(data, where)
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name_of(path)} is not valid JSON: {error}. Correct it there.") from None
+        raise InputError(f"{where} is not valid JSON: {error}. Correct it there.") from None
 
 
 def read_space(source: str | os.PathLike[str] | Mapping[str, Any]) -> Given:
     """Read a file, or a mapping of the same form. Each object is added to its own neighbourhood."""
-    where, data = ("The space", source) if isinstance(source, Mapping) else (name_of(source), read_json(source))
+    where = "The space" if isinstance(source, Mapping) else name_of(source)
+    data = source if isinstance(source, Mapping) else parse_json(read_bytes(source, _FILE_BYTES), where)
     for key in data if isinstance(data, Mapping) else ():
         if key not in _File.__struct_fields__:
             raise InputError(f"{where}: {not_found('key', str(key), _File.__struct_fields__)} {_FORMS}")

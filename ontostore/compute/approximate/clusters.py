@@ -143,7 +143,7 @@ def _cut_by_labels(tree: Tree, labels: Array, room: int) -> list[int]:
     if np.count_nonzero(counts) < 2:
         return []
     rank = np.argsort(np.argsort(-counts, kind="stable")).clip(max=_MAX_LABELS - 1)
-    width = min(np.count_nonzero(counts), _MAX_LABELS)
+    width = min(int(np.count_nonzero(counts)), _MAX_LABELS)
     totals = tree.totals(np.where(labels >= 0, rank[labels.clip(max=len(rank) - 1)], -1), width)
     prior = 0.5 / width
     # The log loss of predicting each label from the earlier ones, which is the same in any order.

@@ -1,6 +1,7 @@
 """Families of sets as sparse 0/1 matrices, a set to a row, and the limits on their size."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from ontostore.errors import TooLargeError
 from ontostore.model.sets import Array, Sets
 
-Family = csr_array
+Family: TypeAlias = csr_array
 
 MAX_CONCEPTS = 10_000
 MAX_MEMBERSHIPS = 30_000_000

@@ -73,7 +73,8 @@ class _RowNamer:
         if not outside.any():
             outside = ~self._holds(members)
         siblings = outside & self._holds(self.model.upper[self.model.parents[concept][-1]])
-        weights = sum(rows / max(1, rows.sum()) for rows in (outside, siblings if siblings.any() else outside)) / 2
+        rivals = siblings if siblings.any() else outside
+        weights = (outside / max(1, outside.sum()) + rivals / max(1, rivals.sum())) / 2
         text = self.describer.describe(members, weights) or "no telling column"
         return f"{'' if certain else 'possibly '}{self._prefix(members)}{text}"
 

@@ -30,7 +30,7 @@ class Targets:
         sums: Array = np.nan_to_num(1 - 2 * crossed) @ self.crossed + np.nansum(crossed, axis=1, keepdims=True)
         step = max(1, _BLOCK_CELLS // sums.shape[1])
         absent = np.isnan(rows)
-        partial = absent.any(axis=1).tolist()
+        partial = set(np.flatnonzero(absent.any(axis=1)).tolist())
         for start in range(0, len(sums) if self.gaps else 0, step):
             total = sums[start : start + step]
             term = np.empty_like(total)
@@ -42,7 +42,7 @@ class Targets:
                     np.multiply(term > 0, np.float32(feature.weight), out=term)
                 if len(gaps):
                     term[:, gaps] = feature.weight * feature.mean_distance
-                if partial[place]:
+                if place in partial:
                     term[absent[place, start : start + step]] = 0
                 total += term
         return sums

@@ -31,6 +31,7 @@ class Finder:
         similarity, features = self.similarity, self.similarity.features
         values, beyond = encoded(rows, features)
         known = known_columns(rows, {feature.column for feature in features})
+        found: Iterator[Nearby]
         if similarity.tolerance:
             alike = chain.from_iterable(alike_rows(rows, self.points.table, similarity.tolerance))
             found = (self._tolerated(mask, values[:, [row]], beyond[[row]]) for row, mask in enumerate(alike))

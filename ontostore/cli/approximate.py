@@ -1,0 +1,131 @@
+"""`ontostore approximate` and `ontostore bounds`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import ontostore
+from ontostore.cli import options
+from ontostore.cli.output import concept_line, listed, note, say, say_json, say_saved, summary_of
+from ontostore.errors import InputError, NotFoundError
+from ontostore.model.writing import counted
+
+if TYPE_CHECKING:
+    from ontostore.api.store import Store
+    from ontostore.api.stored import StoredOntology
+    from ontostore.model.holdout import Holdout
+
+
+def approximate(
+    source: Annotated[
+        str, Argument(metavar="FILE|NAME", help="A table, a space file, an OWL or SKOS file, or a stored lattice.")
+    ],
+    name: options.Name = None,
+    id: options.Id = None,
+    label: options.Label = None,
+    ignore: options.Ignore = None,
+    recipe: options.RecipeFile = None,
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="clusters (the default for a table), neighbourhoods (for a space), components or cliques.",
+        ),
+    ] = None,
+    strict: Annotated[bool, Option(help="Give every object one most specific certain concept.")] = True,
+    space: Annotated[
+        Path | None, Option(metavar="FILE", help="A space file or a table: the similarity for a crisp ontology.")
+    ] = None,
+    max_concepts: Annotated[int | None, Option(metavar="N", help="Cut the clusters to at most this many.")] = None,
+    holdout: Annotated[
+        float | None, Option(metavar="SHARE", help="Also report how well such a share of rows is predicted unseen.")
+    ] = None,
+    encoding: options.Encoding = None,
+    format: options.Format = None,
+    message: options.Message = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Store an approximate ontology, whose concepts have certain and possible members, as a new version."""
+    from ontostore.api.approximate_holdout import check_share
+    from ontostore.api.approximate_holdout import holdout as test
+
+    if holdout is not None:
+        check_share(holdout)
+    with ontostore.connect(store) as opened:
+        lattice = _stored_source(opened, source)
+        # Under the lattice's own name, it would hide the lattice from every command that takes the latest version.
+        name = options.name_for(source, f"{lattice.name}-approximate" if lattice and name is None else name)
+        ontology = ontostore.approximate(
+            lattice or source,
+            id=id,
+            label=label,
+            ignore=ignore or (),
+            recipe=recipe,
+            method=method,
+            strict=strict,
+            space=space,
+            max_concepts=max_concepts,
+            encoding=encoding,
+            format=format,
+        )
+        tested = None if holdout is None else test(ontology, holdout)
+        stored = opened.save(name, ontology, message=message)
+        if tested and as_json:
+            for line in stored.notes:
+                note(line)
+            say_json(summary_of(stored) | {"holdout": tested})
+        else:
+            say_saved(stored, as_json)
+            for line in _holdout_lines(tested) if tested else ():
+                say(line)
+
+
+def _stored_source(store: "Store", source: str) -> "StoredOntology | None":
+    """A file comes before a stored ontology of the same name."""
+    if source == "-" or (Path(source).exists() and not Path(source).is_dir()):
+        return None
+    try:
+        return store.get(source)
+    except InputError as error:
+        if isinstance(error, NotFoundError) and not Path(source).suffix:
+            raise NotFoundError(f"There is no file {source}. {error}") from None
+        return None
+
+
+def _holdout_lines(tested: "Holdout") -> Iterator[str]:
+    yield (
+        f"Built again from {counted(tested.trained, 'row')} ({counted(tested.concepts, 'concept')}), "
+        f"and tested on {tested.tested:,} others:"
+    )
+    yield f"  right    {tested.accuracy:6.1%}  (the commonest label alone: {tested.baseline:.1%})"
+    of_those = "" if tested.sure_accuracy is None else f"  (of those, right: {tested.sure_accuracy:.1%})"
+    yield f"  sure     {tested.sure:6.1%}{of_those}"
+    yield f"  unknown  {tested.unknown:6.1%}"
+
+
+def bounds(
+    reference: options.Reference,
+    objects: Annotated[list[str], Option("--set", metavar="A,B", help="Stored objects, with commas between them.")],
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the most specific concepts that include some objects (MSC), and the most general ones within them (MGC)."""
+    with ontostore.connect(store) as opened:
+        stored = opened.get(reference)
+        found = stored.bounds(options.split_names(objects, stored.model.objects))
+    if as_json:
+        say_json(found)
+        return
+    if stored.kind != "lattice":
+        say(f"Certainly in the set: {listed(found.lower) if found.lower else 'nothing'}")
+        say(f"Possibly in it: {listed(found.upper) if found.upper else 'nothing'}")
+    for heading, concepts in (
+        ("The most specific concepts that include it (MSC):", found.msc),
+        ("The most general concepts within it (MGC):", found.mgc),
+    ):
+        say(heading)
+        for line in [concept_line(concept) for concept in concepts] or ["none"]:
+            say(f"  {line}")

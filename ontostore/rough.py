@@ -1,0 +1,19 @@
+"""The framework of Doherty, Grabowski, Łukaszewicz and Szałas, over ordinary Python sets.
+
+`ontostore.approximate` takes an `ApproximationSpace` or an `Ontology` from here, to store, draw or export it.
+"""
+
+from ontostore.compute.approximate.framework.ontology import Membership, Ontology
+from ontostore.compute.approximate.framework.spaces import ApproximateSet, ApproximationSpace, standard_inclusion
+from ontostore.compute.approximate.framework.tolerance import ToleranceSpace, information_system, within_range
+
+__all__ = [
+    "ApproximateSet",
+    "ApproximationSpace",
+    "Membership",
+    "Ontology",
+    "ToleranceSpace",
+    "information_system",
+    "standard_inclusion",
+    "within_range",
+]
