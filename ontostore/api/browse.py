@@ -113,7 +113,8 @@ class Browser:
         found: list[tuple[HitKind, str, int]] = []
         for kind, names in self._names().items():
             places = _holding(words, enumerate(names)) if kind in kinds else []
-            for _, place in heapq.nsmallest(_HITS, ((len(names[place]), place) for place in places)):
+            ranked = ((not names[place].lower().startswith(wanted), len(names[place]), place) for place in places)
+            for *_, place in heapq.nsmallest(_HITS, ranked):
                 found.append((kind, names[place], self._concept_of(kind, place)))
         if "concept" in kinds and words:
             found += [("concept", "", number) for number in self._labelled(words)]

@@ -8,6 +8,7 @@ import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note
 from ontostore.errors import import_extra
+from ontostore.progress import listening
 
 Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. By default only this machine can connect.")]
@@ -30,4 +31,5 @@ def serve(
         if not is_loopback(host):
             note("There is no login: anyone who can reach this address can read everything in the store.")
         note(f"The explorer is at {server.url} and its API at {server.url}docs. Ctrl-C stops it.")
-        server.run()
+        with listening(lambda *_: None):  # The progress of each request is of no interest.
+            server.run()

@@ -8,6 +8,7 @@ from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
 from ontostore.draw.hierarchy import Hierarchy
 from ontostore.errors import InputError
 from ontostore.model.lattice import Lattice
+from ontostore.model.ontology import Model
 from ontostore.model.writing import counted
 
 _SMALL = 12  # concepts
@@ -40,9 +41,10 @@ def compose(hierarchy: Hierarchy, view: View) -> Diagram:
         # An approximate ontology is mostly a tree, and a line from every leaf would hide that.
         del entries[total - 1]
         entries |= {leaf: replace(entries[leaf], child_count=0) for leaf in bottom.parents if leaf in entries}
-        extent += ", of which the empty bottom is left out" if whole else ""
-    if not whole:
-        extent = f"{len(entries):,} of {extent}: {chosen.choice}. {total - len(entries):,} are left out"
+    if whole:
+        extent = f"It has {extent}{'; the empty bottom is left out' if len(entries) < total else ''}"
+    else:
+        extent = f"Of its {extent}, {total - len(entries):,} are left out and {len(entries):,} shown: {chosen.choice}"
     marks: dict[int, Mark] = {} if view.around is None else {view.around: "chosen"}
     marks |= view.marking.marks
     for source, inherited in _INHERITED:
@@ -52,9 +54,23 @@ def compose(hierarchy: Hierarchy, view: View) -> Diagram:
     if not whole:
         near = [number for number, entry in removed.items() if not entries.keys().isdisjoint(entry.parents)]
         removed = {number: removed[number] for number in near[:_REMOVED_IN_EXCERPT]}
-    nodes, lines = nodes_and_lines({**entries, **removed}, replace(view.marking, marks=marks), view.max_names or _NAMES)
-    caption = [f"{extent}.", view.marking.note] if view.marking.note else [f"{extent}."]
-    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, hierarchy.model.kind == "approximate", whole)
+    # Reduced labels can be read only if every attribute of a shown concept is introduced at a shown one.
+    is_lattice = hierarchy.model.kind == "lattice"
+    reduced = is_lattice and view.around is None and hierarchy.introducers(list(entries)) <= entries.keys()
+    marking = replace(view.marking, marks=marks)
+    nodes, lines = nodes_and_lines({**entries, **removed}, marking, view.max_names or _NAMES, reduced=reduced)
+    caption = [f"{_about(hierarchy.model)}. {extent}.", *filter(None, [view.marking.note])]
+    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, not is_lattice, whole)
+
+
+def _about(model: Model) -> str:
+    objects = counted(len(model.objects), "object")
+    if not isinstance(model, Lattice):
+        return f"An approximate ontology of {objects}"
+    about, pruning = f"A lattice of {objects} and {counted(model.counts.attributes, 'attribute')}", model.pruning
+    if pruning.aoc:
+        return f"{about}, pruned to the concepts that introduce one"
+    return f"{about}, pruned to a support of {pruning.min_support:,}" if pruning.min_support else about
 
 
 def _object_names(hierarchy: Hierarchy) -> int:

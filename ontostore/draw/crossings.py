@@ -13,7 +13,7 @@ from ontostore.model.sets import Array
 
 Layers = list[list[int]]
 
-_EFFORT = 500  # nodes times starts
+_EFFORT = 1_000  # nodes times starts
 _WIDEST_SIFTED = 400  # sifting is cubic in a layer's width
 
 
@@ -21,7 +21,7 @@ def untangled(layers: Layers, above: list[list[int]], below: list[list[int]]) ->
     """The layers reordered. `above` and `below` list each node's neighbours in the next layers."""
     best, fewest = layers, None
     shuffler = random.Random(0)
-    for start in range(min(12, max(1, _EFFORT // len(above)))):
+    for start in range(min(16, max(1, _EFFORT // len(above)))):
         order = [shuffler.sample(layer, len(layer)) if start else list(layer) for layer in layers]
         for _ in range(4):
             _sweep(order, above)

@@ -1,7 +1,7 @@
 """What a diagram says, before it is laid out: its concepts with their labels and marks, its lines and its caption."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ontostore.draw.hierarchy import Entry
@@ -59,28 +59,27 @@ class Diagram:
     whole: bool
 
 
-def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) -> tuple[list[Node], list[Line]]:
-    """With reduced labels where they can be read: in a lattice that is shown from the top down without gaps."""
+def nodes_and_lines(
+    entries: Mapping[int, Entry], marking: Marking, names: int, *, reduced: bool
+) -> tuple[list[Node], list[Line]]:
+    """With `reduced` labels each attribute is written once, where it is introduced. Otherwise each concept is named."""
     position = {number: index for index, number in enumerate(entries)}
     shown = list(entries.values())
     covers = [[position[parent] for parent in entry.parents if parent in position] for entry in shown]
     uppers = _nearest_above(shown, covers)
     lines = [Line(upper, lower, upper in covers[lower]) for lower in range(len(shown)) for upper in uppers[lower]]
-    gapless = all(parent in entries for number, entry in entries.items() if number >= 0 for parent in entry.parents)
     marks: list[Mark | None] = ["removed" if number < 0 else marking.marks.get(number) for number in entries]
     children = [0] * len(shown)
     for line in lines:
         children[line.upper] += line.cover and marks[line.lower] != "removed"
 
     nodes = []
-    for (number, entry), above, mark, child_count in zip(entries.items(), covers, marks, children, strict=True):
+    for (number, entry), mark, child_count in zip(entries.items(), marks, children, strict=True):
         concept = entry.concept
-        reduced = gapless and concept.intent is not None and mark != "removed"
-        curated = concept.label in (concept.names or {}).values()
-        inherited = {name for upper in above for name in shown[upper].concept.intent or ()}
-        attributes = [name for name in concept.intent or () if name not in inherited] if reduced else []
+        is_named = not reduced or mark == "removed" or concept.label in (concept.names or {}).values()
+        attributes = list(entry.introduces) if reduced else []
         heads = [
-            Label("name", [concept.label] if curated or not reduced else []),
+            Label("name", [concept.label] if is_named else []),
             Label("attributes", attributes[:names], max(0, len(attributes) - names)),
         ]
         feet = [
@@ -90,7 +89,7 @@ def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) 
         nodes.append(
             Node(
                 concept.id,
-                _title(entry, attributes),
+                _title(entry),
                 _size(entry, marking.growth.get(number, 0)),
                 [label for label in heads if label.names],
                 [label for label in feet if label.names],
@@ -99,6 +98,8 @@ def nodes_and_lines(entries: Mapping[int, Entry], marking: Marking, names: int) 
                 child_count < entry.child_count and mark != "removed",
             )
         )
+    if all(node.continues for node in nodes):
+        nodes = [replace(node, continues=False) for node in nodes]  # The caption says as much.
     return nodes, lines
 
 
@@ -120,15 +121,15 @@ def _size(entry: Entry, growth: int) -> str:
     return f"{size} ({growth:+,})" if growth else size
 
 
-def _title(entry: Entry, attributes: list[str]) -> str:
+def _title(entry: Entry) -> str:
     concept = entry.concept
     if concept.possible_size is None:
         size = counted(concept.size, "object")
     else:
         size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
     parts = [f"{concept.label} ({size})"]
-    if attributes:
-        parts.append(f"Introduces: {'; '.join(attributes)}")
+    if entry.introduces:
+        parts.append(f"Introduces: {'; '.join(entry.introduces)}")
     if entry.objects:
         more = "; …" if entry.object_count > len(entry.objects) else ""
         parts.append(f"Most specific for: {'; '.join(entry.objects)}{more}")

@@ -1,5 +1,7 @@
 """Which concepts of a hierarchy a drawing shows."""
 
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +11,8 @@ from ontostore.errors import TooLargeError
 WHOLE_UP_TO = 200  # concepts; a larger ontology is drawn in part unless more is asked for
 EXCERPT_SIZE = 30
 MOST_CONCEPTS = 1_000  # no one can read more, and the layout would take minutes
-_ROW = 7  # named concepts that fit side by side on a slide
+_ROW = 8  # named concepts that fit side by side on a slide
+_CANDIDATES = 5_000
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,23 @@ class Excerpt:
 
 
 def top(hierarchy: Hierarchy, limit: int) -> Excerpt:
-    return Excerpt(hierarchy.largest(limit), "the largest")
+    """The largest concepts, less those that would make a level too wide to read, and what is below them."""
+    row = _row(limit)
+    levels: dict[int, int] = {}
+    widths: Counter[int] = Counter()
+    candidates = hierarchy.largest(_CANDIDATES)
+    for concept in candidates:
+        parents = hierarchy.model.parents[concept].tolist()
+        if all(parent in levels for parent in parents):
+            level = max((levels[parent] + 1 for parent in parents), default=0)
+            # Further down a lattice, most concepts bear no label.
+            if widths[level] < (2 * row if level > 1 and hierarchy.model.kind == "lattice" else row):
+                levels[concept] = level
+                widths[level] += 1
+        if len(levels) == limit:
+            break
+    skipped = list(levels) != candidates[: len(levels)]
+    return Excerpt(list(levels), "the largest that fit side by side" if skipped else "the largest")
 
 
 def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
@@ -38,22 +57,33 @@ def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
 
 def around(hierarchy: Hierarchy, centre: int, limit: int) -> Excerpt:
     """A concept, the top, and the rows of concepts above and below it for as long as they fit."""
-    row = max(_ROW, limit // 4)
+    row = _row(limit)
     below = hierarchy.children([centre])[: max(0, min(row, (limit - 2) // 2))]
     shown = _with_ancestors(hierarchy, [centre], limit - len(below), row) | set(below)
-    while below:
+    for step in itertools.count():
         below = [child for child in hierarchy.children(below) if child not in shown]
-        if len(below) > row or len(shown) + len(below) > limit:
+        below = below[:row] if step == 0 else below  # the largest grandchildren, and further down whole rows only
+        if not below or len(below) > row or len(shown) + len(below) > limit:
             break
         shown.update(below)
     return Excerpt(sorted(shown), "those around the chosen one")
 
 
 def leading_to(hierarchy: Hierarchy, marked: Sequence[int], limit: int) -> Excerpt:
-    """The first marked concepts, and the way to them from the top."""
-    row = max(_ROW, limit // 4)
-    first = marked[: min(2 * row, limit - 1)]
-    return Excerpt(sorted(_with_ancestors(hierarchy, first, limit, row)), "marked ones and those above them")
+    """The first marked concepts with all above them or, if that is too many, with those of their attributes."""
+    first = marked[: min(_row(limit), limit - 1)]
+
+    def which(count: int) -> str:
+        return "the marked ones" if count == len(marked) else f"{count} of the marked ones"
+
+    if len(shown := {0, *first, *hierarchy.above(first)}) <= limit:
+        return Excerpt(sorted(shown), f"{which(len(first))}, and all above them")
+    for count in range(len(first), 0, -1) if hierarchy.model.kind == "lattice" else ():
+        if len(shown := {0, *first[:count], *hierarchy.introducers(first[:count])}) <= limit:
+            return Excerpt(sorted(shown), f"{which(count)}, and the concepts of their attributes")
+    return Excerpt(
+        sorted(_with_ancestors(hierarchy, first, limit, _row(limit))), f"{which(len(first))}, and some above them"
+    )
 
 
 def checked_limit(limit: int) -> int:
@@ -62,6 +92,10 @@ def checked_limit(limit: int) -> int:
             f"A drawing holds at most {MOST_CONCEPTS:,} concepts. Draw the top levels, or around one concept."
         )
     return limit
+
+
+def _row(limit: int) -> int:
+    return max(_ROW, limit // 4)
 
 
 def _with_ancestors(hierarchy: Hierarchy, concepts: Sequence[int], limit: int, row: int) -> set[int]:

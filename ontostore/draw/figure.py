@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 from ontostore.draw.diagram import Diagram, Label, Node
-from ontostore.draw.layout import Box, Layout, lay_out
+from ontostore.draw.geometry import DOT_RADIUS, Box
+from ontostore.draw.layout import Layout, lay_out
 from ontostore.draw.text import width_of, wrapped
 
 FONT_SIZE = 13
 LINE_HEIGHT = 16
 DOT_FONT_SIZE = 11
-DOT_RADIUS = 13
 PADDING = 3
 _WRAP_AT = 150
-_GAP = 4
+_MORE_HEIGHT = 9
+_CROWDED = 100  # concepts
+_SMALL_RADIUS = 6
 _SHORT = 4  # names of up to this many characters share a line
 
 
@@ -35,27 +37,33 @@ class Figure:
 
 
 def arranged(diagram: Diagram) -> tuple[list[Figure], Layout]:
-    figures = [_figure(node) for node in diagram.nodes]
-    return figures, lay_out([figure.box for figure in figures], [(line.upper, line.lower) for line in diagram.lines])
+    figures = [_figure(node, crowded=len(diagram.nodes) > _CROWDED) for node in diagram.nodes]
+    edges = tuple((line.upper, line.lower) for line in diagram.lines)
+    return figures, lay_out(tuple(figure.box for figure in figures), edges)
 
 
 def more_text(count: int) -> str:
     return f"+ {count:,} more"
 
 
-def _figure(node: Node) -> Figure:
+def _figure(node: Node, crowded: bool) -> Figure:
+    if crowded and not (node.above or node.below):
+        # Without its size it takes half the room, and the names can be shown that much larger.
+        return Figure(
+            [], Box(_SMALL_RADIUS, _SMALL_RADIUS, _SMALL_RADIUS + _MORE_HEIGHT * node.continues, _SMALL_RADIUS)
+        )
     tags, above, below = [], float(DOT_RADIUS), float(DOT_RADIUS)
     for label in reversed(node.above):
         paragraphs, width, height = _set(label)
-        above += _GAP + height
+        above += height
         tags.append(Tag(label.role, paragraphs, label.more, width, height, -above))
     for label in node.below:
         paragraphs, width, height = _set(label)
-        tags.append(Tag(label.role, paragraphs, label.more, width, height, below + _GAP))
-        below += _GAP + height
+        tags.append(Tag(label.role, paragraphs, label.more, width, height, below))
+        below += height
     radius = max(DOT_RADIUS, width_of(node.size, DOT_FONT_SIZE) / 2 + 5)
     half_width = max([radius, *(tag.width / 2 for tag in tags)])
-    return Figure(tags, Box(half_width, above, below + 9 * node.continues, radius))
+    return Figure(tags, Box(half_width, above, below + _MORE_HEIGHT * node.continues, radius))
 
 
 def _set(label: Label) -> tuple[list[list[str]], float, float]:

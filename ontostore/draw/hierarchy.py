@@ -23,6 +23,7 @@ class Entry:
     objects: Sequence[str] = ()  # the first of the objects whose most specific concept it is
     object_count: int = 0
     majority: str | None = None  # the label that most of its members have
+    introduces: Sequence[str] = ()  # the attributes that no concept above it has
 
 
 class Hierarchy:
@@ -53,6 +54,12 @@ class Hierarchy:
             reached.update(concepts)
         return reached
 
+    def introducers(self, concepts: Sequence[int]) -> set[int]:
+        """In a lattice, the concepts that introduce an attribute of any of these."""
+        assert isinstance(self.model, Lattice)
+        attributes = self.model.order.intents.take(np.array(concepts, np.int64)).members
+        return set(self.model.attribute_concepts[attributes].tolist())
+
     def members(self, concept: int) -> Array:
         """Of an approximate concept, the certain ones."""
         return self.model.extent(concept) if isinstance(self.model, Lattice) else self.model.lower[concept]
@@ -80,8 +87,16 @@ class Hierarchy:
                 [self.model.objects[index] for index in own[:names].tolist()],
                 len(own),
                 next((label for label, count in labels.items() if count >= _MOSTLY * concept.size), None),
+                self._introduced_at(number),
             )
         return entries
+
+    def _introduced_at(self, concept: int) -> list[str]:
+        if not isinstance(self.model, Lattice):
+            return []
+        return [
+            self.model.context.attributes[each] for each in np.flatnonzero(self.model.attribute_concepts == concept)
+        ]
 
     def _links_to(self, concepts: Sequence[int], links: Sets) -> tuple[Array, Array]:
         """Both ends of the links that lead to the concepts. One pass costs far less than turning all links round."""

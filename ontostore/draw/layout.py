@@ -1,33 +1,18 @@
 """A layered layout in which no box covers another, and lines bend only to go round a concept."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import TopologicalSorter
 from itertools import accumulate, pairwise
-from math import hypot
 
 from ontostore.draw.crossings import Layers, untangled
+from ontostore.draw.geometry import BEND, BETWEEN_BOXES, Box, Edge, Point, neighbours
+from ontostore.draw.routes import route
 
-Point = tuple[float, float]
-Edge = tuple[int, int]  # upper, lower
-
-_BETWEEN_BOXES = 10
-_BETWEEN_LAYERS = 34
+_BETWEEN_LAYERS = 40
+_SHAPE = 2  # a flatter diagram is stretched towards this ratio of width to height
+_MOST_STRETCH = 70
 _ROOMY = 760  # a narrow diagram is spread towards this width
-_CLEARANCE = 7  # between a line and a dot that it passes
-
-
-@dataclass(frozen=True)
-class Box:
-    """The room that a concept and its labels need, measured from the middle of its dot."""
-
-    half_width: float
-    above: float
-    below: float
-    radius: float  # half the width of the dot itself
-
-
-_BEND = Box(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -38,7 +23,8 @@ class Layout:
     height: float
 
 
-def lay_out(boxes: Sequence[Box], edges: Sequence[Edge]) -> Layout:
+@lru_cache(maxsize=32)  # The explorer draws one diagram again and again, with other marks.
+def lay_out(boxes: tuple[Box, ...], edges: tuple[Edge, ...]) -> Layout:
     depths = _depths(len(boxes), edges)
     # A line that passes a layer gets a node of its own there, so that it is ordered and given room like the others.
     chains = []
@@ -46,8 +32,8 @@ def lay_out(boxes: Sequence[Box], edges: Sequence[Edge]) -> Layout:
         passed = range(depths[upper] + 1, depths[lower])
         chains.append([upper, *range(len(depths), len(depths) + len(passed)), lower])
         depths.extend(passed)
-    all_boxes = [*boxes, *[_BEND] * (len(depths) - len(boxes))]
-    above, below = _neighbours(len(depths), [link for chain in chains for link in pairwise(chain)])
+    all_boxes = [*boxes, *[BEND] * (len(depths) - len(boxes))]
+    above, below = neighbours(len(depths), [link for chain in chains for link in pairwise(chain)])
     layers: Layers = [[] for _ in range(max(depths) + 1)]
     for node, depth in enumerate(depths):
         layers[depth].append(node)
@@ -56,34 +42,22 @@ def lay_out(boxes: Sequence[Box], edges: Sequence[Edge]) -> Layout:
     xs = _across(layers, all_boxes, above, below)
     ys = _down(layers, all_boxes, above, xs)
     points = [(x, ys[depth]) for x, depth in zip(xs, depths, strict=True)]
-
-    def route(chain: list[int]) -> list[Point]:
-        start, end = points[chain[0]], points[chain[-1]]
-        passed = (node for bend in chain[1:-1] for node in layers[depths[bend]] if node < len(boxes))
-        if any(_obstructs(points[node], boxes[node], start, end) for node in passed):
-            return [points[node] for node in chain]
-        return [start, end]
-
+    rows = [[(points[node], boxes[node]) for node in layer if node < len(boxes)] for layer in layers]
+    routes = [
+        route([points[node] for node in chain], rows[depths[upper] : depths[lower] + 1], (boxes[upper], boxes[lower]))
+        for chain, (upper, lower) in zip(chains, edges, strict=True)
+    ]
     return Layout(
         points[: len(boxes)],
-        [route(chain) for chain in chains],
+        routes,
         max(x + box.half_width for x, box in zip(xs, all_boxes, strict=True)),
         ys[-1] + max(all_boxes[node].below for node in layers[-1]),
     )
 
 
-def _neighbours(count: int, edges: Sequence[Edge]) -> tuple[list[list[int]], list[list[int]]]:
-    above: list[list[int]] = [[] for _ in range(count)]
-    below: list[list[int]] = [[] for _ in range(count)]
-    for upper, lower in edges:
-        above[lower].append(upper)
-        below[upper].append(lower)
-    return above, below
-
-
-def _depths(count: int, edges: Sequence[Edge]) -> list[int]:
+def _depths(count: int, edges: tuple[Edge, ...]) -> list[int]:
     """Each node as high as it can be, then lowered wherever that shortens more lines than it lengthens."""
-    above, below = _neighbours(count, edges)
+    above, below = neighbours(count, edges)
     order = list(TopologicalSorter(dict(enumerate(above))).static_order())
     depths = [0] * count
     for node in order:
@@ -111,7 +85,7 @@ def _across(layers: Layers, boxes: list[Box], above: list[list[int]], below: lis
     for ordered, pulls in passes:
         for layer, least in ordered:
             wanted = [sum(xs[other] for other in pulls[node]) / len(pulls[node]) for node in layer]
-            weights = [len(pulls[node]) * (2 if boxes[node] is _BEND else 1) for node in layer]
+            weights = [len(pulls[node]) * (2 if boxes[node] is BEND else 1) for node in layer]
             shifts = _nearest_ascending([x - offset for x, offset in zip(wanted, least, strict=True)], weights)
             for node, shift, offset in zip(layer, shifts, least, strict=True):
                 xs[node] = shift + offset
@@ -122,7 +96,7 @@ def _across(layers: Layers, boxes: list[Box], above: list[list[int]], below: lis
 def _least_offsets(boxes: list[Box]) -> list[float]:
     comfortable = min(110, _ROOMY / len(boxes))
     gaps = (
-        max(left.half_width + right.half_width + _BETWEEN_BOXES, comfortable * (0.5 if _BEND in (left, right) else 1))
+        max(left.half_width + right.half_width + BETWEEN_BOXES, comfortable * (0.5 if BEND in (left, right) else 1))
         for left, right in pairwise(boxes)
     )
     return list(accumulate(gaps, initial=0.0))
@@ -147,12 +121,6 @@ def _down(layers: Layers, boxes: list[Box], above: list[list[int]], xs: list[flo
     for upper, lower in pairwise(layers):
         labels = max(boxes[node].below for node in upper) + max(boxes[node].above for node in lower)
         run = max(abs(xs[node] - xs[other]) for node in lower for other in above[node])
-        ys.append(ys[-1] + max(labels + _BETWEEN_LAYERS, 72, 0.2 * run))
-    return ys
-
-
-def _obstructs(centre: Point, box: Box, start: Point, end: Point) -> bool:
-    """Whether a straight line would touch a dot or cross its labels."""
-    slope = (end[0] - start[0]) / (end[1] - start[1])
-    miss = start[0] + slope * (centre[1] - start[1]) - centre[0]
-    return abs(miss) < max(box.half_width, (box.radius + _CLEARANCE) * hypot(1, slope))
+        ys.append(ys[-1] + max(labels + max(_BETWEEN_LAYERS, 0.1 * run), 76, 0.22 * run))
+    stretch = max(0, min(_MOST_STRETCH, (max(xs) / _SHAPE - ys[-1]) / len(ys)))
+    return [y + stretch * depth for depth, y in enumerate(ys)]

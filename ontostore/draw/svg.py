@@ -2,12 +2,12 @@
 
 from html import escape
 from itertools import pairwise
+from math import dist, hypot
 
 from ontostore.draw import style
 from ontostore.draw.diagram import Diagram, Node
 from ontostore.draw.figure import (
     DOT_FONT_SIZE,
-    DOT_RADIUS,
     FONT_SIZE,
     LINE_HEIGHT,
     PADDING,
@@ -17,13 +17,14 @@ from ontostore.draw.figure import (
     more_text,
     spacing,
 )
-from ontostore.draw.layout import Point
+from ontostore.draw.geometry import DOT_RADIUS, Point
 from ontostore.draw.style import KeyItem, Paint
 from ontostore.draw.text import width_of, wrapped
 
 _MARGIN = 24
 _LEAST_WIDTH = 520  # for the caption and the key
 _CROWDED = 150  # lines
+_STRAYING = 4  # how far a curve may be from the corner that it rounds
 
 
 def to_svg(diagram: Diagram, *, framed: bool = True) -> str:
@@ -69,12 +70,14 @@ def to_svg(diagram: Diagram, *, framed: bool = True) -> str:
 
 
 def _concept(node: Node, figure: Figure, centre: Point, paint: Paint) -> str:
+    radius = min(DOT_RADIUS, figure.box.radius)
     parts = [
         _element("title", {}, escape(node.title)),
-        _rounded("dot", 2 * figure.box.radius, 2 * DOT_RADIUS, -DOT_RADIUS, DOT_RADIUS, paint),
-        _element("text", {"y": 4, "font-size": DOT_FONT_SIZE, "fill": paint.text}, node.size),
         *map(_tag, figure.tags),
+        _rounded("dot", 2 * figure.box.radius, 2 * radius, -radius, radius, paint),
     ]
+    if radius == DOT_RADIUS:
+        parts.append(_element("text", {"y": 4, "font-size": DOT_FONT_SIZE, "fill": paint.text}, node.size))
     if node.continues:
         parts.append(_ellipsis(figure.box.below - 3))
     return _group(centre, "".join(parts), {"class": f"concept {node.mark or ''}".strip(), "data-id": node.id})
@@ -98,13 +101,16 @@ def _tag(tag: Tag) -> str:
 
 
 def _path(route: list[Point]) -> str:
-    """Straight, or rounded at each bend. A curve strays little from its bend, which is what keeps it clear of dots."""
+    """Straight, or rounded at each corner. A curve strays little from its corner, so it too stays clear of dots."""
     steps = ["M{:.1f} {:.1f}".format(*route[0])]
     for (before, bend), (_, after) in pairwise(pairwise(route)):
-        entry, leave = (
-            [at + (to - at) * min(0.5, 28 / abs(end[1] - bend[1])) for at, to in zip(bend, end, strict=True)]
-            for end in (before, after)
+        lengths = dist(before, bend), dist(bend, after)
+        back, on = (
+            [(to - at) / length for at, to in zip(bend, end, strict=True)]
+            for end, length in zip((before, after), lengths, strict=True)
         )
+        reach = min(min(lengths) / 2, 4 * _STRAYING / max(hypot(back[0] + on[0], back[1] + on[1]), 0.01))
+        entry, leave = ([at + step * reach for at, step in zip(bend, way, strict=True)] for way in (back, on))
         steps.append("L{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}".format(*entry, *bend, *leave))
     return "".join(steps) + "L{:.1f} {:.1f}".format(*route[-1])
 

@@ -20,8 +20,8 @@ _WIDTHS = {
     for character in characters
 }
 _WIDEST = 1.05
-# A line may end after a space, or after the = of `column=value`.
-_PIECE = re.compile(r"[^ =]*=*[ ]*")
+# Where a line may end, the best places first: after a clause, after a word, and around the sign of a condition.
+_BREAKS = [re.compile(pattern) for pattern in (r"(?<=[,:;] )(?=.)", r"(?<= )(?=[^ ])", r"(?<=[^ ≤<≥>=0-9])(?=[=≤<≥>])")]
 
 
 def width_of(text: str, size: float) -> float:
@@ -36,20 +36,17 @@ def _unlisted_width(character: str) -> float:
     return _WIDTHS.get(unicodedata.normalize("NFD", character)[0], _WIDEST)
 
 
-def wrapped(name: str, size: float, width: float) -> list[str]:
-    """Lines that join to the name itself, as even as they can be. A word is never broken."""
-    pieces = [piece for piece in _PIECE.findall(name) if piece]
-    lines = _filled(pieces, size, width)
-    while len(lines) > 1 and width > size and len(narrower := _filled(pieces, size, width - size)) == len(lines):
-        lines, width = narrower, width - size
-    return lines
-
-
-def _filled(pieces: list[str], size: float, width: float) -> list[str]:
-    lines = pieces[:1] or [""]
-    for piece in pieces[1:]:
-        if width_of((lines[-1] + piece).rstrip(), size) <= width:
+def wrapped(name: str, size: float, width: float, level: int = 0) -> list[str]:
+    """Lines that join to the name itself. A word is never broken, however long it is."""
+    if level == len(_BREAKS) or width_of(name.rstrip(), size) <= width:
+        return [name]
+    lines: list[str] = []
+    is_open = False  # The end of a piece that had to be broken shares its line with nothing.
+    for piece in _BREAKS[level].split(name):
+        if is_open and width_of((lines[-1] + piece).rstrip(), size) <= width:
             lines[-1] += piece
         else:
-            lines.append(piece)
+            parts = wrapped(piece, size, width, level + 1)
+            lines += parts
+            is_open = len(parts) == 1
     return lines

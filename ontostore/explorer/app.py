@@ -27,7 +27,7 @@ _STATUSES = {NotFoundError: 404, TooLargeError: 413, InputError: 400, OntostoreE
 def make_app(store: Store, hosts: Collection[str] = ()) -> ASGIApp:
     """It answers to loopback names, and to `hosts`."""
     # FastAPI's own documentation pages load their scripts from the network.
-    app = FastAPI(title="ontostore", version=__version__, description=_ABOUT, docs_url=None, redoc_url=None)
+    app = FastAPI(title="ontostore HTTP API", version=__version__, description=_ABOUT, docs_url=None, redoc_url=None)
     app.state.store = store
     # A name may hold slashes, so the route that is a bare reference comes last.
     for module in (concepts, classifying, pictures, ontologies):

@@ -11,6 +11,7 @@ from ontostore.explorer.routing import (
     ONTOLOGY,
     OpenStore,
     Part,
+    Reference,
     Stored,
     described,
     explorer_page,
@@ -33,7 +34,7 @@ router = APIRouter(prefix=ONTOLOGY)
 def get_a_concept(
     request: Request,
     store: OpenStore,
-    reference: str,
+    reference: Reference,
     id: Id,
     syntax: Annotated[Literal["ttl", "jsonld"] | None, Query(alias="as", description="Overrides `Accept`")] = None,
 ) -> Response:

@@ -11,7 +11,6 @@ from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
 from ontostore.api.browse import Browser
-from ontostore.api.stored import StoredOntology
 from ontostore.draw.excerpt import WHOLE_UP_TO
 from ontostore.explorer.form import InputForm, form_of
 from ontostore.explorer.routing import (
@@ -19,6 +18,7 @@ from ontostore.explorer.routing import (
     JSON,
     ONTOLOGY,
     OpenStore,
+    Reference,
     Stored,
     described,
     explorer_page,
@@ -29,7 +29,6 @@ from ontostore.export import MEDIA_TYPES, Form, stream_export
 from ontostore.export.formats import checked_syntax
 from ontostore.model.answers import Listing
 from ontostore.model.counts import Counts
-from ontostore.model.writing import counted
 
 Extension = Literal["ttl", "nt", "owl", "rdf", "jsonld", "csv"]
 
@@ -45,7 +44,6 @@ class Overview(Struct, frozen=True):
     versions: list[int]
     kind: Literal["lattice", "approximate"]
     counts: Counts
-    about: str
     created: str
     message: str | None
     top: str
@@ -82,7 +80,7 @@ def download_an_export(stored: Stored, form: Form, extension: Extension) -> Resp
 
 
 @router.get(ONTOLOGY, **described(Overview, HTML))
-def get_an_ontology(request: Request, store: OpenStore, reference: str) -> Response:
+def get_an_ontology(request: Request, store: OpenStore, reference: Reference) -> Response:
     """A version's size, its top concept, and what a new object may be described by. A browser gets the explorer."""
     if preferred(request, [JSON, HTML]) == HTML:
         return explorer_page()
@@ -96,7 +94,6 @@ def get_an_ontology(request: Request, store: OpenStore, reference: str) -> Respo
             versions=[number for each in store.list() if each.name == stored.name for number in each.versions],
             kind=header.kind,
             counts=header.counts,
-            about=_about(stored),
             created=header.created,
             message=header.message,
             top=Browser(stored).concepts([0])[0].id,
@@ -105,13 +102,3 @@ def get_an_ontology(request: Request, store: OpenStore, reference: str) -> Respo
             form=form_of(stored),
         )
     )
-
-
-def _about(stored: StoredOntology) -> str:
-    objects, pruning = counted(stored.counts.objects, "object"), stored.header.pruning
-    if stored.kind != "lattice":
-        return f"An approximate ontology of {objects}"
-    about = f"A lattice of {objects} and {counted(stored.counts.attributes, 'attribute')}"
-    if pruning and pruning.aoc:
-        return f"{about}, pruned to the concepts that introduce one"
-    return f"{about}, pruned to a support of {pruning.min_support:,}" if pruning and pruning.min_support else about

@@ -40,9 +40,10 @@ async def _store(request: Request) -> Store:
 
 
 OpenStore = Annotated[Store, Depends(_store)]
+Reference = Annotated[str, InPath(description="`NAME` or `NAME@2`")]
 
 
-def _stored(store: OpenStore, reference: Annotated[str, InPath(description="`NAME` or `NAME@2`")]) -> StoredOntology:
+def _stored(store: OpenStore, reference: Reference) -> StoredOntology:
     return store.get(reference)
 
 
@@ -91,4 +92,7 @@ def _content(kind: Any) -> dict[str, Any]:
 
 
 def with_our_schemas(description: dict[str, Any]) -> dict[str, Any]:
-    return {**description, "components": {"schemas": dict(sorted(_schemas.items()))}}
+    paths = dict(sorted(description["paths"].items()))
+    for operation in (operation for methods in paths.values() for operation in methods.values()):
+        operation["summary"] = operation["summary"].capitalize()
+    return {**description, "paths": paths, "components": {"schemas": dict(sorted(_schemas.items()))}}

@@ -1,14 +1,20 @@
 """The layout's promises, on random orders with boxes of random sizes."""
 
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
 
+import numpy as np
 import pytest
 
-from ontostore.draw.layout import Box, lay_out
+from ontostore.draw import layout as layouts
+from ontostore.draw.geometry import Box
 from ontostore.draw.text import width_of, wrapped
 
 DOT = Box(13, 13, 13, 13)
+
+
+def lay_out(boxes, edges):
+    return layouts.lay_out(tuple(boxes), tuple(edges))
 
 
 def random_order(seed):
@@ -43,7 +49,9 @@ def test_boxes_stay_apart_and_lines_run_downwards(seed):
     for left, top, right, bottom in rectangles:
         assert min(left, top, layout.width - right, layout.height - bottom) > -1e-6
     for (upper, lower), route in zip(edges, layout.routes, strict=True):
-        assert (route[0], route[-1]) == (layout.centres[upper], layout.centres[lower])
+        for (x, y), node in ((route[0], upper), (route[-1], lower)):
+            assert x == layout.centres[node][0]
+            assert rectangles[node][1] - 1e-6 <= y <= rectangles[node][3] + 1e-6
         assert [y for _, y in route] == sorted({y for _, y in route})
 
 
@@ -71,11 +79,14 @@ def test_the_cube_has_its_two_unavoidable_crossings():
     assert crossings(lay_out([DOT] * 8, edges)) == 2
 
 
-def test_a_line_goes_round_a_concept_that_it_does_not_join():
-    layout = lay_out([DOT] * 3, [(0, 1), (1, 2), (0, 2)])
-    start, *bends, end = layout.routes[2]
-    x, _ = bends[0] if bends else ((start[0] + end[0]) / 2, 0)
-    assert abs(x - layout.centres[1][0]) > DOT.radius
+@pytest.mark.parametrize("seed", range(25))
+def test_no_line_touches_a_dot_that_it_does_not_join(seed):
+    boxes, edges = random_order(seed)
+    layout = lay_out(boxes if seed % 2 else [DOT] * len(boxes), edges)
+    for edge, route in zip(edges, layout.routes, strict=True):
+        along = np.concatenate([np.linspace(start, end, 300) for start, end in pairwise(route)])
+        others = np.delete(np.array(layout.centres), edge, axis=0)
+        assert np.linalg.norm(along[:, None] - others, axis=2).min(initial=99) > DOT.radius + 2
 
 
 @pytest.mark.parametrize("name", ["", "x", "=", "a  b ", "flipper_length_mm=very long indeed", "W" * 60, "東京 " * 20])

@@ -12,11 +12,12 @@ function headline({ unknown, verdict, prediction, sure, concepts }) {
   return concepts.length === 1 ? concepts[0].label : `In ${concepts.length} most specific concepts`;
 }
 
-function because({ concepts, neighbours }) {
+function because({ concepts, neighbours, unknown }) {
+  if (unknown) return "";
   if (neighbours.length) return "Its nearest stored objects decide where it lands.";
   if (concepts.length === 0) return "";
   const those = concepts.length === 1 ? "this concept" : "these concepts";
-  return `It has every attribute of ${those}, and lacks one of each concept below.`;
+  return `It has every attribute of ${those}, but not of any below.`;
 }
 
 function neighbourRow({ name, label, distance }) {
@@ -31,7 +32,7 @@ function explanation(reference, answer) {
   const unseen = Object.entries(answer.unseen).map(([column, value]) => `${column}=${value}`);
   const { matching } = answer;
   return [
-    element("div", { class: "verdict" }, element("h2", {}, headline(answer)), element("p", {}, answer.reason || because(answer))),
+    element("div", { class: "verdict" }, element("h2", {}, headline(answer)), element("p", {}, `${because(answer)} ${answer.reason}`)),
     listed("Lands in", answer.concepts, links),
     listed("May be in", possibleOnly(answer), links),
     listed("Nearest stored objects", answer.neighbours, (all) => element("ul", { class: "rows" }, all.map(neighbourRow))),

@@ -118,7 +118,7 @@ async function show(isLatest) {
   if (!isLatest()) return;
   drawn = { address, picture };
   document.title = `${page.concept.label} · ${overview.reference} · ontostore`;
-  fill(byId("caption"), [overview.about, picture.caption.join(" ")].join(" · "));
+  fill(byId("caption"), picture.caption.join(" "));
   byId("nearby").hidden = !overview.drawn_whole;
   diagram.show(picture, here.id);
   offerDownloads(address);
