@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -10,8 +10,12 @@ import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note
 from ontostore.cli.progress import clear_progress
+from ontostore.errors import InputError
 from ontostore.model.writing import counted
 from ontostore.progress import listening
+
+if TYPE_CHECKING:
+    from ontostore.model.version import Origin
 
 Form = Annotated[
     str | None, Option("--as", metavar="owl|skos|csv", help="The form. By default OWL, or CSV for a .csv file.")
@@ -61,6 +65,8 @@ def export(
         publication = stored.publication(
             base_iri=base_iri, title=title, creator=creator, licence=licence, lang=lang, individuals=not no_individuals
         )
+        if path and path.is_file():
+            _spare_the_input(path, [version.origin for version in opened.versions(stored.name)])
         model = stored.model
     if path is None:
         clear_progress()
@@ -73,3 +79,14 @@ def export(
     count = exported_concepts(model)
     less = ", without the empty bottom" if count < model.counts.concepts else ""
     note(f"Wrote {stored.reference} to {path} as {form.upper()}: {counted(count, 'concept')}{less}.")
+
+
+def _spare_the_input(path: Path, origins: list["Origin"]) -> None:
+    """`export zoo -o zoo.csv` is an easy slip, and the table may have no other copy."""
+    from ontostore.api.origin import origin_of
+    from ontostore.export.spreadsheet import is_export
+
+    target = origin_of(path)
+    edited = path.suffix.lower() == ".csv" and not is_export(path)
+    if any(origin.sha256 == target.sha256 or (edited and origin.file == target.file) for origin in origins):
+        raise InputError(f"{path} is a file that the ontology was made from. Give the export another name.")

@@ -136,8 +136,8 @@ class Outline:
             if not self.english:
                 return " ∧ ".join(intent) or "⊤"
             if len(intent) > 1:
-                return f"Anything with {', '.join(intent[:-1])} and {intent[-1]}."
-            return f"Anything with {intent[0]}." if intent else "Anything at all."
+                return f"Anything with the attributes {', '.join(intent[:-1])} and {intent[-1]}."
+            return f"Anything with the attribute {intent[0]}." if intent else "Anything at all."
         certain, possible = int(self.sizes[concept]), int(self.possible_sizes[concept])
         if not self.english:
             return f"{label} ({certain} ≤ n ≤ {possible})"

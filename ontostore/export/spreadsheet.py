@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ontostore.export.outline import Outline
 from ontostore.model.lattice import Lattice
@@ -51,6 +52,12 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
                 *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),
             ]
         )
+
+
+def is_export(path: Path) -> bool:
+    start = "\ufeffid,label,".encode()
+    with path.open("rb") as stream:
+        return stream.read(len(start)) == start
 
 
 def _listed(items: list[str]) -> str:

@@ -79,7 +79,11 @@ def space(folder: Path):
     return ontostore.approximate({"neighbours": neighbours}, strict=False)
 
 
-def stored(store, sample, folder: Path):
-    """The sample after a round trip through the store."""
-    store.save("sample", sample(folder))
-    return store.get("sample")
+ALL = [context, mixed, pruned, clusters, space]
+# Each syntax's extension, and its name in rdflib.
+SYNTAXES = {"ttl": "turtle", "nt": "nt", "owl": "xml", "jsonld": "json-ld"}
+
+
+def members(concept) -> list[str]:
+    """All objects that are or may be in a concept of either kind."""
+    return concept.upper if concept.extent is None else concept.extent
