@@ -1,5 +1,5 @@
-"""Generated CSV files of a million rows and 20 columns are read, typed, cut and turned into a context, beside `pandas.read_csv`, which only reads them. Each time is the best of two.
-
+"""Generated CSV files of a million rows and 20 columns are read, typed, cut and turned into a context, beside
+`pandas.read_csv`, which only reads them. Each time is the best of three.
 The mixed table has eight columns of measurements, three of counts, five of categories, three of crosses and one of
 dates, with one measurement in fifty missing. The others replace one of its columns, or change its spelling.
 """
@@ -68,8 +68,8 @@ def run(data: Path | None) -> str:
             options = pyarrow.csv.WriteOptions(delimiter=delimiter, quoting_style="none")
             pyarrow.csv.write_csv(pa.table(columns), path, options)
             decimal = "," if delimiter == ";" else "."
-            theirs = best_time(partial(pd.read_csv, path, sep=delimiter, decimal=decimal), 2).seconds
-            ours, context = best_time(partial(read_and_scale, path, recipe), 2)
+            theirs = best_time(partial(pd.read_csv, path, sep=delimiter, decimal=decimal)).seconds
+            ours, context = best_time(partial(read_and_scale, path, recipe))
             assert len(context.objects) == ROWS
             size = f"{path.stat().st_size / 1e6:.0f} MB"
             results.append([title, size, len(context.attributes), duration(ours), duration(theirs), ours / theirs])

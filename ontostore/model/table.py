@@ -71,7 +71,9 @@ class Column:
         """The categories or tags that some row has, in reading order."""
         if not self.levels:
             return ()
-        held = np.flatnonzero(np.bincount(self.values + 1, minlength=1)[1:]).tolist()
+        seen = np.zeros(len(self.levels) + 1, bool)
+        seen[self.values] = True
+        held = np.flatnonzero(seen[:-1]).tolist()
         return tuple(in_reading_order({word for code in held for word in self.levels[code].split(TAG_SEPARATOR)}))
 
 

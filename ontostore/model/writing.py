@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 EPOCH = datetime(1970, 1, 1)
+_LAST_SECOND = 253_402_300_799  # Databases write the end of 9999 for "never", and a float rounds it up.
 
 _DIGITS = re.compile(r"([0-9]+)")
 # Where a spreadsheet may start a cell: one set to semicolons or tabs takes no notice of our commas and quotes.
@@ -20,7 +21,7 @@ def number_text(number: float) -> str:
 
 def date_text(seconds: float) -> str:
     """ISO 8601, without a time of midnight."""
-    return (EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
+    return (EPOCH + timedelta(seconds=min(seconds, _LAST_SECOND))).isoformat().removesuffix("T00:00:00")
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,7 +1,10 @@
 """Applying a scaling: which attributes each row has."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.context import Context
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of
@@ -15,27 +18,33 @@ def apply_scaling(table: Table, scaling: Scaling) -> Context:
     """The context with all of the scaling's attributes. A column that the table lacks gives a row none."""
     position = {attribute.name: index for index, attribute in enumerate(scaling.attributes)}
     by_column = scaling.by_column()
-    coded = []
-    for column in table.columns:
-        if attributes := by_column.get(column.name):
-            codes, passed = _cases(column, attributes)
-            # A row of slots for each case, and a last, empty one for the code -1 of a missing value.
-            slots = np.full((max(map(len, passed), default=0), len(passed) + 1), -1, np.int32)
-            for code, names in enumerate(passed):
-                slots[: len(names), code] = [position[name] for name in names]
-            coded.append((codes, slots))
+    # The narrower the numbers, the sooner they are moved.
+    dtype = np.min_scalar_type(-len(position) - 1)
+
+    def slots_of(column: Column) -> tuple[Array, Array]:
+        """Each row's case, and for each case its attributes in slots padded with -1. The last case is a gap."""
+        codes, passed = _cases(column, by_column[column.name])
+        slots = np.full((max(map(len, passed), default=0), len(passed) + 1), -1, dtype)
+        for code, names in enumerate(passed):
+            slots[: len(names), code] = sorted(position[name] for name in names)
+        return codes, slots
 
     count = len(table.objects)
+    coded = side_by_side(slots_of, [column for column in table.columns if column.name in by_column], count)
     width = sum(len(slots) for _, slots in coded)
-    members, sizes = [np.empty(0, np.int32)], np.zeros(count, np.int64)
     step = max(1, _SLOTS_AT_ONCE // max(width, 1))
-    for start in range(0, count if width else 0, step):
-        block = np.concatenate([slots.take(codes[start : start + step], axis=1) for codes, slots in coded]).T.copy()
-        block.sort(axis=1)
-        held = block >= 0
-        members.append(block[held])
-        sizes[start : start + step] = np.count_nonzero(held, axis=1)
-    rows = Sets(offsets_of(sizes), np.concatenate(members))
+    used = [slots[slots >= 0] for _, slots in coded if slots.size]
+    in_order = all(earlier.max() < later.min() for earlier, later in pairwise(used))
+
+    def block_at(start: int) -> tuple[Array, Array]:
+        block = np.concatenate([slots.take(codes[start : start + step], axis=1) for codes, slots in coded])
+        sizes = (block >= 0).sum(axis=0, dtype=np.int32)
+        block = block.T.copy() if in_order else np.sort(block.T)
+        return sizes, block[block >= 0]
+
+    blocks = side_by_side(block_at, range(0, count, step), count) if width else []
+    sizes, members = zip(*blocks or [(np.zeros(count, np.int32), np.empty(0, dtype))], strict=True)
+    rows = Sets(offsets_of(np.concatenate(sizes)), np.concatenate(members, dtype=np.int32))
     return Context(table.objects, list(position), rows, table.numbered)
 
 

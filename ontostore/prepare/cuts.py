@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
-from ontostore.model.sets import Array
+from ontostore.model.sets import Array, offsets_of
 from ontostore.prepare.rounding import roundest
+from ontostore.prepare.spread import Spread
 
 # How far a cut may move to become round, as a share of one interval's rows or width.
 _LEEWAY = 0.15
@@ -15,46 +16,42 @@ _KEPT_GAIN = 0.97
 _MOST_CANDIDATES = 1024
 
 
-def quantile_cuts(ordered: Array, bins: int, dates: bool) -> list[float]:
-    """Round cuts that leave about as many of the sorted values in each interval."""
-    starts = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
-    cuts, done = [], 0
+def quantile_cuts(spread: Spread, bins: int, dates: bool) -> list[float]:
+    """Round cuts that leave about as many rows in each interval."""
+    below = offsets_of(spread.sizes)
+    cuts, run = [], 0
     # Each cut shares out the rows that are left, so a heap of equal values costs only one interval.
     for left in range(bins, 1, -1):
-        starts = starts[np.searchsorted(starts, done, "right") :]
-        if not len(starts):
+        if run >= len(spread.lows) - 1:
             break
-        share = (len(ordered) - done) / left
-        distances = np.abs(starts - (done + share))
-        nearest = starts[np.argmin(distances)]
-        close = starts[distances <= max(distances.min(), _LEEWAY * share)]
-        cuts.append(roundest(ordered[close[0] - 1], ordered[close[-1]], _middle(ordered, nearest), dates))
-        done = int(np.searchsorted(ordered, cuts[-1]))
+        share = (below[-1] - below[run]) / left
+        distances = np.abs(below[run + 1 : -1] - (below[run] + share))
+        close = run + 1 + np.flatnonzero(distances <= max(distances.min(), _LEEWAY * share))
+        near = spread.between(run + 1 + int(np.argmin(distances)))
+        cuts.append(roundest(spread.highs[close[0] - 1], spread.lows[close[-1]], near, dates))
+        run = int(np.searchsorted(spread.highs, cuts[-1]))
     return cuts
 
 
-def width_cuts(ordered: Array, bins: int, dates: bool) -> list[float]:
+def width_cuts(spread: Spread, bins: int, dates: bool) -> list[float]:
     """Round cuts that make intervals of about equal width."""
-    least = float(ordered[0])
-    width = float(ordered[-1]) / bins - least / bins
+    least = float(spread.lows[0])
+    width = float(spread.highs[-1]) / bins - least / bins
     even = [least + width * step for step in range(1, bins)]
     return sorted({roundest(cut - width * _LEEWAY / 3, cut + width * _LEEWAY / 3, cut, dates) for cut in even})
 
 
-def label_cuts(ordered: Array, labels: Array, bins: int, dates: bool) -> list[float]:
+def label_cuts(spread: Spread, bins: int, dates: bool) -> list[float]:
     """Round cuts that tell the labels apart, best first, for as long as each pays for itself.
 
     The test is that of Fayyad and Irani, "Multi-interval discretization of continuous-valued attributes for
     classification learning" (1993). The best cut of all is kept without it: a column may matter only with others.
     """
-    starts = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
-    if len(starts) > _MOST_CANDIDATES:
-        evenly = np.searchsorted(starts, np.linspace(starts[0], starts[-1], _MOST_CANDIDATES))
-        starts = starts[np.unique(evenly)]
-    edges = np.concatenate(([0], starts, [len(ordered)]))
-    classes = int(labels.max()) + 1
-    stretches = np.repeat(np.arange(1, len(edges)), np.diff(edges))
-    below = np.bincount(stretches * classes + labels, minlength=len(edges) * classes).reshape(-1, classes).cumsum(0)
+    edges = np.arange(len(spread.lows) + 1)
+    if len(edges) > _MOST_CANDIDATES:
+        rows = offsets_of(spread.sizes)
+        edges = np.unique(np.searchsorted(rows, np.linspace(0, rows[-1], _MOST_CANDIDATES)))
+    below = np.concatenate((np.zeros_like(spread.counts[:1]), spread.counts.cumsum(axis=0)))[edges]
 
     cuts: list[float] = []
     waiting: list[tuple[float, int, int, float]] = []
@@ -69,22 +66,18 @@ def label_cuts(ordered: Array, labels: Array, bins: int, dates: bool) -> list[fl
             return
         poor = np.flatnonzero(gains < _KEPT_GAIN * gains[best])
         low, high = poor[poor < best].max(initial=-1) + 1, poor[poor > best].min(initial=len(gains)) - 1
-        low_row, best_row, high_row = edges[first + 1 + np.array([low, best, high])]
-        cut = roundest(ordered[low_row - 1], ordered[high_row], _middle(ordered, best_row), dates)
+        low_run, best_run, high_run = edges[first + 1 + np.array([low, best, high])]
+        cut = roundest(spread.highs[low_run - 1], spread.lows[high_run], spread.between(best_run), dates)
         heapq.heappush(waiting, (-gains[best], first, last, cut))
 
     propose(0, len(edges) - 1)
     while waiting and len(cuts) < bins - 1:
         _, first, last, cut = heapq.heappop(waiting)
         cuts.append(cut)
-        edge = int(np.searchsorted(edges, np.searchsorted(ordered, cut)))
+        edge = int(np.searchsorted(edges, np.searchsorted(spread.highs, cut)))
         propose(first, edge)
         propose(edge, last)
     return sorted(set(cuts))
-
-
-def _middle(ordered: Array, start: int) -> float:
-    return float(ordered[start - 1] / 2 + ordered[start] / 2)
 
 
 def _information(counts: Array) -> Array:

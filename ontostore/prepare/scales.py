@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from itertools import pairwise
+from itertools import chain, pairwise
 
-import numpy as np
 from msgspec.structs import replace
 
 from ontostore.errors import InputError
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.names import distinct_names
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
-from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
 from ontostore.model.writing import EPOCH, date_text, number_text
 from ontostore.prepare.cuts import label_cuts, quantile_cuts, width_cuts
+from ontostore.prepare.spread import Spread, spread_of
 
 _BINS = 3
 _LABEL_BINS = 4
@@ -36,20 +36,21 @@ def fit_scaling(table: Table, recipe: Recipe) -> Scaling:
 def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
     """The scaling for `table`, which holds all rows, old and new. Cuts stay, and new values become attributes."""
     earlier = scaling.by_column()
-    attributes: list[Attribute] = []
-    for column in table.columns:
+
+    def scaled(column: Column) -> list[Attribute]:
         part, had = recipe.column(column.name), earlier.get(column.name, [])
         _check(column, part, table.label)
         if any(attribute.test == "interval" for attribute in had):
-            attributes += had
-            continue
+            return had
         found = _attributes(column, replace(part, scale="nominal") if had and had[0].test == "equals" else part, table)
         if len(found) > max(MOST_WORDS, len(had)) and part == ColumnRecipe():
             raise InputError(
                 f"Column {column.name!r} would give {len(found):,} attributes. Build again from all the rows, "
                 "and ignore the column or give it a type or a scale in a recipe."
             )
-        attributes += found
+        return found
+
+    attributes = list(chain.from_iterable(side_by_side(scaled, table.columns, len(table.objects))))
     return Scaling(tuple(_named_apart(attributes, scaling)))
 
 
@@ -97,31 +98,29 @@ def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attrib
     text = date_text if column.kind == "date" else number_text
     if isinstance(part.cuts, tuple):
         return _intervals(name, list(map(_value_of_cut, part.cuts)), part, text)
-    ordered = np.sort(column.values[~column.missing])
-    distinct = ordered[np.flatnonzero(ordered[1:] != ordered[:-1]) + 1]
-    if not len(distinct):
+    label = table.label if table.label and 1 < len(table.label.levels) <= MOST_WORDS else None
+    by_label = label is not None and part.cuts in (None, "label") and part.scale != "nominal"
+    spread = spread_of(column.values, label.values if label and by_label else None, exact=part.scale == "nominal")
+    if len(spread.lows) < 2:
         return []
-    distinct = np.concatenate((ordered[:1], distinct))
-    few = len(distinct) <= min(_FEW_VALUES, len(ordered) / 2) and not (part.cuts or part.bins)
+    few = len(spread.lows) <= min(_FEW_VALUES, spread.counts.sum() / 2) and not (part.cuts or part.bins)
     if part.scale == "nominal" or (few and part.scale is None and column.kind == "number"):
-        return [Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in distinct.tolist()]
-    return _intervals(name, distinct[1:].tolist() if few else _cuts(column, ordered, part, table.label), part, text)
+        return [Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in spread.lows.tolist()]
+    cuts = spread.lows[1:].tolist() if few else _cuts(spread, part, column.kind == "date")
+    return _intervals(name, cuts, part, text)
 
 
 def _value_of_cut(cut: float | str) -> float:
     return (datetime.fromisoformat(cut) - EPOCH).total_seconds() if isinstance(cut, str) else float(cut)
 
 
-def _cuts(column: Column, ordered: Array, part: ColumnRecipe, label: Column | None) -> list[float]:
-    dates = column.kind == "date"
+def _cuts(spread: Spread, part: ColumnRecipe, dates: bool) -> list[float]:
     if part.cuts == "width":
-        return width_cuts(ordered, part.bins or _BINS, dates)
-    if label is not None and part.cuts != "quantiles" and 1 < len(label.levels) <= MOST_WORDS:
-        rows = np.flatnonzero(~column.missing & ~label.missing)
-        rows = rows[np.argsort(column.values[rows])]
-        if len(rows) and (cuts := label_cuts(column.values[rows], label.values[rows], part.bins or _LABEL_BINS, dates)):
-            return cuts
-    return quantile_cuts(ordered, part.bins or _BINS, dates)
+        return width_cuts(spread, part.bins or _BINS, dates)
+    # The first count is that of the rows without a label, which is every row if cuts are not to follow one.
+    labelled = Spread(spread.lows, spread.highs, spread.counts[:, 1:])
+    by_label = label_cuts(labelled, part.bins or _LABEL_BINS, dates) if labelled.counts.any() else []
+    return by_label or quantile_cuts(spread, part.bins or _BINS, dates)
 
 
 def _intervals(name: str, cuts: list[float], part: ColumnRecipe, text: Callable[[float], str]) -> list[Attribute]:

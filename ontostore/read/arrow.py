@@ -3,7 +3,7 @@
 `pa.array`, `pa.scalar` and `to_numpy` import pandas, which takes longer than most files do, so buffers are used.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -13,13 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.sets import Array, offsets_of
 from ontostore.model.table import DecimalMark
 from ontostore.read import limits
 from ontostore.read.numbers import LONGEST_NUMBER
 from ontostore.read.sheet import Cells, cell_of, checked
 
-_ISO_DATE = r"^[1-9]\d{3}-\d\d-\d\d([T ]\d\d:\d\d(:[0-5]\d(\.\d{1,6})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$"
+_ISO_DATE = r"^[12]\d{3}-\d\d-\d\d([T ]\d\d:\d\d(:[0-5]\d(\.\d{1,6})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$"
 
 
 def _to_numpy(array: pa.Array, dtype: Any) -> Array:
@@ -53,27 +54,34 @@ class ArrowCells(Cells):
         indices = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
         return type(self)(self._array.take(indices))
 
-    def plain_numbers(self, missing: Iterable[str], decimal: DecimalMark | None) -> Array | None:
+    def plain_numbers(self, missing: Collection[str], decimal: DecimalMark | None) -> Array | None:
         if not pa.types.is_floating(self._array.type) and not pa.types.is_integer(self._array.type):
             return None
-        values = _to_numpy(self._array.cast(pa.float64(), safe=False), np.float64).copy()
-        values[_to_numpy(self._array.is_null(), bool)] = np.nan
+        values = _with_gaps(self._array).copy()  # It must not change with the frame that it came from.
         if (np.abs(values) >= 1e16).any() or any(any(map(str.isdigit, word)) for word in missing):
             return None
         return values
 
 
 class ArrowText(ArrowCells):
-    """A column of text, of the type large_string and without nulls."""
+    """A column of text, without nulls."""
 
     def _encoded(self) -> tuple[list[Any], Array]:
+        if len(pc.unique(self._array[:2000])) == 2000:  # Names: looking for repeats would cost more than it saves.
+            return self._array.to_pylist(), np.arange(len(self), dtype=np.int32)
         encoded = self._array.dictionary_encode()
         return encoded.dictionary.to_pylist(), _to_numpy(encoded.indices, np.int32)
 
     def has(self, characters: str) -> bool:
         """Whether any cell may hold one of them."""
+        return bool(self._among(characters))
+
+    def _among(self, characters: str) -> set[str]:
         data = self._array.buffers()[2].to_pybytes()
-        return any(character.encode() in data for character in characters)
+        return {character for character in set(characters) if character.encode() in data}
+
+    def matches(self, pattern: str) -> bool:
+        return bool(pc.any(pc.match_substring_regex(self._array, pattern)).as_py())
 
     @cached_property
     def longest(self) -> int:
@@ -82,50 +90,59 @@ class ArrowText(ArrowCells):
         return pc.max(pc.utf8_length(self._array)).as_py() if longest > limits.CELL_CHARACTERS else longest
 
     def holding(self, text: str) -> Array:
-        return _to_numpy(pc.is_in(pc.utf8_trim_whitespace(self._array), value_set=_text_array([text])), bool)
+        texts = pc.utf8_trim_whitespace(self._array) if self.has(" \t\n\xa0") else self._array
+        return _to_numpy(pc.equal(texts, _text_array([text]).cast(texts.type)[0]), bool)
 
-    def _present(self, missing: Iterable[str]) -> tuple[pa.Array, Array]:
-        texts = pc.ascii_trim_whitespace(self._array) if self.has(" \t") else self._array
-        present = pc.invert(pc.is_in(texts, value_set=_text_array(missing)))
-        return texts.filter(present) if present.false_count else texts, _to_numpy(present, bool)
+    def _with_nulls(self, missing: Collection[str], trim: bool) -> pa.Array:
+        texts = pc.ascii_trim_whitespace(self._array) if trim else self._array
+        if self.has("".join(word[:1] for word in missing)):
+            present = pc.invert(pc.is_in(texts, value_set=_text_array(missing).cast(texts.type)))
+        else:
+            present = pc.binary_length(texts).cast(pa.bool_())
+        if texts.offset:
+            texts = pa.concat_arrays([texts])
+        return pa.Array.from_buffers(texts.type, len(texts), [present.buffers()[1], *texts.buffers()[1:]])
 
-    def plain_numbers(self, missing: Iterable[str], decimal: DecimalMark | None) -> Array | None:
-        if self.longest > LONGEST_NUMBER:
+    def plain_numbers(self, missing: Collection[str], decimal: DecimalMark | None) -> Array | None:
+        held = self._among(".,\t ")
+        marks, texts = held & {".", ","}, self._with_nulls(missing, bool(held & {" ", "\t"}))
+        if self.longest > LONGEST_NUMBER or (marks and not decimal) or (not marks and self._may_be_codes(texts)):
             return None
-        texts, present = self._present(missing)
-        marked = {mark for mark in ".," if ArrowText(texts).has(mark)}
-        if not marked and (self.longest > 16 or pc.any(_matches(texts, r"^0\d\d")).as_py()):
-            return None  # They may be codes.
-        if marked and not decimal:
-            return None
-        if grouping := "".join(marked - {decimal}):
-            if not pc.all(_matches(texts, rf"^-?(\d+|[1-9]\d?\d?([{grouping}]\d{{3}})+)([{decimal}]\d*)?$")).as_py():
+        if grouping := "".join(marks - {decimal}):
+            if not _all_match(texts, rf"^-?(\d+|[1-9]\d?\d?([{grouping}]\d{{3}})+)([{decimal}]\d*)?$"):
                 return None
             texts = pc.replace_substring(texts, grouping, "")
+        if decimal == ",":
+            validity, offsets, data = texts.buffers()
+            pointed = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",", b".")))
+            texts = pa.Array.from_buffers(texts.type, len(texts), [validity, offsets, pointed], offset=texts.offset)
         try:
-            texts = pc.replace_substring(texts, ",", ".") if decimal == "," else texts
-            numbers = _to_numpy(texts.cast(pa.float64()), np.float64)
+            numbers = texts.cast(pa.float64())
         except pa.ArrowInvalid:
             return None
-        return _spread(numbers, present) if np.isfinite(numbers).all() else None
+        return _with_gaps(numbers) if pc.all(pc.is_finite(numbers)).as_py() else None
 
-    def plain_dates(self, missing: Iterable[str]) -> Array | None:
-        texts, present = self._present(missing)
-        if pc.all(_matches(texts, _ISO_DATE)).as_py():
-            for zone in (None, "UTC"):
-                with suppress(pa.ArrowInvalid):
-                    return _spread(_to_numpy(texts.cast(pa.timestamp("us", zone)), np.int64) / 1e6, present)
+    def _may_be_codes(self, texts: pa.Array) -> bool:
+        with_zero = texts.filter(pc.starts_with(texts, "0"))
+        return self.longest > 16 or (pc.max(pc.binary_length(with_zero)).as_py() or 0) > 2
+
+    def plain_dates(self, missing: Collection[str]) -> Array | None:
+        if self.longest <= 10:  # Days are few, and each is parsed once anyway.
+            return None
+        texts = self._with_nulls(missing, True)
+        for zone in (None, "UTC") if _all_match(texts, _ISO_DATE) else ():
+            with suppress(pa.ArrowInvalid):
+                return _with_gaps(texts.cast(pa.timestamp("us", zone)).cast(pa.int64())) / 1e6
         return None
 
 
-def _matches(texts: pa.Array, pattern: str) -> pa.Array:
-    return pc.match_substring_regex(texts, pattern)
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    return bool(pc.all(pc.match_substring_regex(texts, pattern)).as_py())
 
 
-def _spread(numbers: Array, present: Array) -> Array:
-    values = np.full(len(present), np.nan)
-    values[present] = numbers
-    return values
+def _with_gaps(numbers: pa.Array) -> Array:
+    values = _to_numpy(numbers.cast(pa.float64(), safe=False), np.float64)
+    return np.where(_to_numpy(numbers.is_null(), bool), np.nan, values) if numbers.null_count else values
 
 
 def typed_cells(column: pa.ChunkedArray, where: str) -> Cells:
@@ -153,18 +170,18 @@ def typed_cells(column: pa.ChunkedArray, where: str) -> Cells:
     return checked(column.to_pylist(), where)
 
 
-def csv_columns(data: bytes, delimiter: str, width: int) -> list[ArrowText] | None:
-    """The columns of UTF-8 text without a header, unless some row has another width."""
+def csv_columns(data: memoryview, delimiter: str, width: int, quoted: bool, block: int) -> list[ArrowText] | None:
+    """The columns of text without a header, if it is UTF-8, and each row has that width and fits in a block."""
     names = list(map(str, range(width)))
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=2 * limits.LINE_BYTES),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=b'"' in data),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=quoted),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
+        columns, rows = dict(enumerate(table.columns)), table.num_rows
+        del table  # So that each column's pieces are freed as soon as they are joined.
+        return side_by_side(lambda index: ArrowText(columns.pop(index).combine_chunks()), range(width), rows)
     except pa.ArrowInvalid:
         return None
-    columns = table.columns[::-1]
-    del table  # So that each column's pieces are freed as soon as they are joined.
-    return [ArrowText(columns.pop().combine_chunks()) for _ in names]

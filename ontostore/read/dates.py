@@ -2,7 +2,9 @@
 
 import math
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import cache
 
 from ontostore.model.table import DateOrder
 from ontostore.model.writing import EPOCH
@@ -50,6 +52,12 @@ _SERIAL_OF_EPOCH = 25_569
 _HAS_TWO_DIGITS = re.compile(r"[0-9]{2}")
 
 
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """Compiled on first use, since most tables have no dates."""
+    return [re.compile(spelling + _TIME, re.ASCII) for spelling in _SPELLINGS]
+
+
 def date_readings(cell: Cell) -> Readings | None:
     """The date with its day first, and with its month first. They differ only for the likes of 01/02/2024."""
     text = text_of(cell).lower()
@@ -58,9 +66,12 @@ def date_readings(cell: Cell) -> Readings | None:
     if _SERIAL.fullmatch(text):
         seconds = float(round((float(text.replace(",", ".")) - _SERIAL_OF_EPOCH) * 86_400))
         return seconds, seconds
-    for spelling in _SPELLINGS:
-        # Compiled on first use, since most tables have no dates.
-        if match := re.fullmatch(spelling + _TIME, text, re.ASCII):
+    if len(text) == 10 and text[4] == text[7] == "-":
+        with suppress(ValueError):
+            seconds = (datetime.fromisoformat(text) - EPOCH).total_seconds()
+            return seconds, seconds
+    for pattern in _patterns():
+        if match := pattern.fullmatch(text):
             parts = match.groupdict()
             month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"], 0)
             day = int(parts.get("day") or 1)

@@ -5,6 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from ontostore.errors import InputError, TooLargeError
@@ -19,94 +20,117 @@ LONG_TEXT = 500_000
 
 _SEP_LINE = r'(?i)"?sep=([^"\n])"?[,;\t ]*\n'
 
-Records = Iterator[tuple[int, list[str]]]
-
 
 def read_delimited(text: str, where: str, recipe: Recipe) -> Sheet:
-    stated = re.match(_SEP_LINE, text)
-    if stated:
-        text = text[stated.end() - 1 :]  # The line stays, empty, so that the others keep their numbers.
-    delimiter = stated[1] if stated else recipe.delimiter or find_delimiter(text, where)
-    head = list(islice(records(text, delimiter, where), HEAD_ROWS))
-    rows, notes = [row for _, row in head], list[str]()
-    header, start = find_header(rows, recipe.header, where, notes)
-    body = [row for row in rows[start:] if filled(row)]
-    if header and len(body) > 1 and _lacks_corner(len(header), body):
-        header = ["", *header]
-    width = len(header) or max(map(len, body), default=0)
-    limits.check_shape(text.count("\n"), width, where)
+    page = _Page(text, lambda: text, where, recipe)
+    limits.check_shape(text.count("\n"), page.width, where)
+    if len(text) <= LONG_TEXT or not page.first_line:
+        return page.sheet([Cells(column) for column in list(zip(*page.rows(), strict=True)) or [()] * page.width])
+    return page.sheet(page.arrow_columns(text.encode(errors="replace")) or page.tidied_columns())
 
-    def data() -> Records:
-        return ((line, row) for line, row in islice(records(text, delimiter, where), start, None) if row)
 
-    def even_rows() -> Iterator[list[str]]:
-        return _evened(data(), width, where, notes)
+def read_regular(data: bytes, start: str, whole: Callable[[], str], where: str, recipe: Recipe) -> Sheet | None:
+    """Long, regular UTF-8 goes to Arrow as it is, since making text of it takes longer than reading it.
 
-    columns: Sequence[Cells]
-    if len(text) > LONG_TEXT and body:
-        columns = _long_columns(_from_line(text, head[start][0]), delimiter, width, even_rows, where)
-    else:
-        columns = [Cells(column) for column in list(zip(*even_rows(), strict=True)) or [()] * width]
+    `start` is the text of its first lines. For any other file the answer is None, and `read_delimited` has its turn.
+    """
+    try:
+        page = _Page(start, cache(whole), where, recipe)
+    except InputError:
+        return None
+    if not page.head_is_whole or not page.first_line:
+        return None
+    if len(data) > limits.CELLS:
+        limits.check_shape(data.count(b"\n"), page.width, where)
+    if columns := page.arrow_columns(data):
+        limits.check_shape(len(columns[0]), page.width, where)
+        return page.sheet(columns)
+    return None
 
-    def place(row: int) -> str:
-        return f"line {next(islice(data(), row, None))[0]}"
 
-    return assemble(where, header, list(columns), place, notes, None if delimiter == NO_DELIMITER else delimiter)
+class _Page:
+    """Delimited text, with the layout that its start shows."""
+
+    def __init__(self, start: str, whole: Callable[[], str], where: str, recipe: Recipe) -> None:
+        self._whole, self._where, self._notes = whole, where, list[str]()
+        self._stated = re.match(_SEP_LINE, start)
+        self._delimiter = self._stated[1] if self._stated else recipe.delimiter or find_delimiter(start, where)
+        head = list(islice(self._records(start), HEAD_ROWS))
+        rows = [row for _, row in head]
+        self._header, self._skipped = find_header(rows, recipe.header, where, self._notes)
+        body = [row for row in rows[self._skipped :] if filled(row)]
+        if self._header and len(body) > 1 and _lacks_corner(len(self._header), body):
+            self._header = ["", *self._header]
+        self.width = len(self._header) or max(map(len, body), default=0)
+        self.first_line = head[self._skipped][0] if self._skipped < len(head) else None
+        self.head_is_whole = len(head) == HEAD_ROWS
+
+    def _records(self, text: str) -> Iterator[tuple[int, list[str]]]:
+        # Excel's line becomes an empty one, so that the others keep their numbers.
+        return records(text[self._stated.end() - 1 :] if self._stated else text, self._delimiter, self._where)
+
+    def _data(self) -> Iterator[tuple[int, list[str]]]:
+        return ((line, row) for line, row in islice(self._records(self._whole()), self._skipped, None) if row)
+
+    def rows(self) -> Iterator[list[str]]:
+        """The rows of data, each as wide as the header."""
+        short, first, width = 0, 0, self.width
+        for line, row in self._data():
+            if len(row) > width and filled(row[width:]):
+                raise InputError(
+                    f"{self._where}, line {line}: there are {filled(row)[-1] + 1} cells, but the header has {width}. "
+                    "Put quotation marks around a cell that holds the delimiter, or name the column."
+                )
+            if len(row) < width and len(filled(row)) > 1:
+                short, first = short + 1, first or line
+            yield row if len(row) == width else (row + [""] * width)[:width]
+        if short:
+            self._notes.append(f"Took the last cells of {counted(short, 'short row')} as empty, first on line {first}.")
+
+    def arrow_columns(self, data: bytes) -> Sequence[Cells] | None:
+        """The columns, unless Arrow would read the text in another way than the csv module."""
+        from ontostore.read.arrow import csv_columns
+
+        offset = 0
+        for _ in range((self.first_line or 1) - 1):
+            offset = data.index(b"\n", offset) + 1
+        quoted = data.find(b'"', offset) >= 0
+        unclosed = data.count(b'"', data.rfind(b"\n") + 1) % 2
+        if not self._delimiter.isascii() or self._delimiter == " " or unclosed:
+            return None
+        columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**22)
+        if not columns or (quoted and any(cells.has('"') and cells.matches('^ +"') for cells in columns)):
+            return None
+        if any(cells.longest > limits.CELL_CHARACTERS or (quoted and cells.has("\n\r")) for cells in columns):
+            deque(self.rows(), 0)  # Arrow minds neither a long cell nor a stray quotation mark.
+        return columns
+
+    def tidied_columns(self) -> Sequence[Cells]:
+        """Irregular text is written again for Arrow, which holds it in a tenth of the memory that Python would."""
+        from ontostore.read.arrow import csv_columns
+
+        tidy = io.BytesIO()
+        text = io.TextIOWrapper(tidy, "utf-8", errors="replace", newline="", write_through=True)
+        csv.writer(text).writerows(self.rows())
+        if not tidy.tell():
+            return [Cells(()) for _ in range(self.width)]
+        if columns := csv_columns(memoryview(tidy.getvalue()), ",", self.width, True, 2 * limits.LINE_BYTES):
+            return columns
+        raise TooLargeError(f"{self._where} has a row of more than {limits.LINE_BYTES:,} bytes. Shorten it.")
+
+    def sheet(self, columns: Sequence[Cells]) -> Sheet:
+        def place(row: int) -> str:
+            return f"line {next(islice(self._data(), row, None))[0]}"
+
+        delimiter = None if self._delimiter == NO_DELIMITER else self._delimiter
+        return assemble(self._where, self._header, list(columns), place, self._notes, delimiter)
 
 
 def _lacks_corner(width: int, body: list[list[str]]) -> bool:
     """R writes no header for its column of row names. Decimal commas among commas make such rows too."""
-    names = {row[0] for row in body}
-    numbered = all(row[0] == str(number) for number, row in enumerate(body, 1))
-    if any(len(row) != width + 1 for row in body) or not any(row[-1] for row in body) or len(names) < len(body):
+    if any(len(row) != width + 1 for row in body) or not any(row[-1] for row in body):
         return False
-    split_numbers = any(
-        all(row[at].lstrip("-").isdigit() and row[at + 1].isdigit() for row in body) for at in range(width)
-    )
-    return numbered or not split_numbers
-
-
-def _evened(data: Records, width: int, where: str, notes: list[str]) -> Iterator[list[str]]:
-    short, first_short = 0, 0
-    for line, row in data:
-        if len(row) == width:
-            yield row
-            continue
-        if filled(row[width:]):
-            raise InputError(
-                f"{where}, line {line}: there are {filled(row)[-1] + 1} cells, but the header has {width}. "
-                "Put quotation marks around a cell that holds the delimiter, or name the column."
-            )
-        if len(row) < width and len(filled(row)) > 1:
-            short, first_short = short + 1, first_short or line
-        yield (row + [""] * width)[:width]
-    if short:
-        notes.append(f"Took the last cells of {counted(short, 'short row')} to be empty, first on line {first_short}.")
-
-
-def _from_line(text: str, line: int) -> str:
-    start = 0
-    for _ in range(line - 1):
-        start = text.index("\n", start) + 1
-    return text[start:] if text.endswith("\n") else f"{text[start:]}\n"
-
-
-def _long_columns(
-    body: str, delimiter: str, width: int, even_rows: Callable[[], Iterator[list[str]]], where: str
-) -> Sequence[Cells]:
-    from ontostore.read.arrow import csv_columns
-
-    quoted = '"' in body
-    spaced_quote = quoted and ' "' in body and re.search(rf'(?:^|[\n{re.escape(delimiter)}]) +"', body)
-    if delimiter.isascii() and delimiter != " " and not spaced_quote:
-        data = body.encode(errors="replace")
-        del body
-        if columns := csv_columns(data, delimiter, width):
-            if any(cells.longest > limits.CELL_CHARACTERS or (quoted and cells.has("\n")) for cells in columns):
-                deque(even_rows(), 0)  # Arrow minds neither a long cell nor a stray quotation mark.
-            return columns
-    tidy = io.TextIOWrapper(io.BytesIO(), "utf-8", errors="replace", newline="")
-    csv.writer(tidy).writerows(even_rows())
-    if columns := csv_columns(tidy.detach().getvalue(), ",", width):  # type: ignore[attr-defined]
-        return columns
-    raise TooLargeError(f"{where} has a row of more than {limits.LINE_BYTES:,} bytes, which is the limit. Shorten it.")
+    if all(row[0] == str(number) for number, row in enumerate(body, 1)):
+        return True
+    split = any(all(row[at].lstrip("-").isdigit() and row[at + 1].isdigit() for row in body) for at in range(width))
+    return len({row[0] for row in body}) == len(body) and not split

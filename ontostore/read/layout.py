@@ -6,7 +6,7 @@ import numpy as np
 
 from ontostore.errors import InputError
 from ontostore.model.sets import Array
-from ontostore.model.writing import counted, unguarded_cell
+from ontostore.model.writing import counted
 from ontostore.read import words
 from ontostore.read.dates import date_readings
 from ontostore.read.margins import count_footer_rows, is_units_row
@@ -83,7 +83,7 @@ def assemble(
     delimiter: str | None = None,
 ) -> Sheet:
     """The sheet, less the rows that are no objects and the empty columns that have no name."""
-    names = list(map(unguarded_cell, cleaned([text_of(cell) for cell in header])))
+    names = cleaned(list(map(text_of, header)), from_cells=True)
     names += [""] * (len(columns) - len(names))
     kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not cells.is_blank()]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
@@ -118,10 +118,10 @@ def assemble(
 
 
 def _rows_holding(columns: list[Cells], texts: list[str]) -> Array:
-    rows = np.ones(len(columns[0]) if columns else 0, bool)
-    for cells, text in zip(columns, texts, strict=True):
-        if rows.any():
-            rows &= cells.holding(text)
+    rows = columns[0].holding(texts[0]).copy() if columns else np.zeros(0, bool)
+    for cells, text in zip(columns[1:], texts[1:], strict=True):
+        if len(left := np.flatnonzero(rows)):
+            rows[left] = cells.take(left).holding(text)
     return rows
 
 

@@ -11,7 +11,10 @@ from ontostore.read.numbers import number_readings, unit_of
 from ontostore.read.sheet import Cells
 
 _TOTAL = r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt|somme|suma)\b.{0,20}"
-_FOOTNOTE = r"(?i)([*#©†]+ \w+ |(sources?|notes?|quelle|hinweis|fuente|stand) ?:|(generated|exported) (on|by|at|from) ).*|\([0-9]+ rows?\)"
+_FOOTNOTE = (
+    r"(?i)(?:[*#©†]+ \w+ |(?:sources?|notes?|quelle|hinweis|fuente|stand) ?:|(?:generated|exported) (?:on|by|at) ).*"
+    r"|\([0-9]+ rows?\)"
+)
 _MOST_FOOTER_ROWS = 10
 
 

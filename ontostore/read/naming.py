@@ -1,18 +1,24 @@
 """Clean and distinct names for objects, attributes and columns."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from ontostore.errors import not_found
 from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.recipe import loosely
+from ontostore.model.writing import unguarded_cell
 
 
-def cleaned(texts: list[str]) -> list[str]:
-    """`clean_name` of each. One look at them all spares a million calls when there is nothing to clean."""
+def cleaned(texts: list[str], *, from_cells: bool = False) -> list[str]:
+    """`clean_name` of each, less a spreadsheet's apostrophe if they come `from_cells`.
+
+    One look at them all spares a million calls when there is nothing to clean.
+    """
     joined = "|".join(texts)
-    if joined.isascii() and joined.isprintable() and not any(gap in f"|{joined}|" for gap in ("  ", " |", "| ")):
-        return texts
-    return list(map(clean_name, texts))
+    spaced = " " in joined and any(gap in f"|{joined}|" for gap in ("  ", " |", "| "))
+    if spaced or not joined.isprintable() or not unicodedata.is_normalized("NFC", joined):
+        texts = list(map(clean_name, texts))
+    return list(map(unguarded_cell, texts)) if from_cells and "'" in joined else texts
 
 
 def given_names(texts: list[str], noun: str) -> list[str]:

@@ -15,6 +15,7 @@ DECIMAL_MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
 LONGEST_NUMBER = 60
 CURRENCIES = ("US$", "R$", "$", "€", "£", "¥", "₹", "EUR", "USD", "GBP", "CHF")
 
+_SIMPLE = re.compile(r"-?[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
 _NUMBER = re.compile(r"([-+]?)([0-9.,][0-9.,' ]*)([eE][-+]?[0-9]+)?")
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－＋−–’", "0123456789.,-+--'")
 _WITHOUT_MARKS = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
@@ -37,8 +38,8 @@ def number_readings(cell: Cell, unit: str | None = None) -> Readings | None:
     if len(cell) > LONGEST_NUMBER:
         return None
     text = cell if cell.isascii() else cell.translate(_TYPOGRAPHY)
-    if text.isascii() and text.isdigit():
-        return float(text), float(text)
+    if _SIMPLE.fullmatch(text):
+        return float(text), math.nan if "." in text else float(text)
     if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
         text = f"-{text[1:-1]}"
     if unit in CURRENCIES:

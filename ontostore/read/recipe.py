@@ -52,13 +52,21 @@ def _checked(source: str | os.PathLike[str] | Recipe | Mapping[str, Any]) -> Rec
         try:
             data = _plain(source)
             _check_keys(data, msgspec.inspect.type_info(Recipe), where, "")
-            recipe = msgspec.convert(data, Recipe)
-        except msgspec.ValidationError as error:
-            raise InputError(f"{where}: {str(error).replace('$.', '')}. Correct that value.") from None
+            if isinstance(data.get("columns"), dict):  # One by one, since msgspec does not say which key.
+                for name, part in data["columns"].items():
+                    _converted(part, ColumnRecipe, f"{where}, column {name!r}")
+            recipe = _converted(data, Recipe, where)
         except RecursionError:
             raise InputError(f"{where} is nested too deeply to be a recipe.") from None
     parts = {clean_name(name): _column(part, f"{where}, column {name!r}") for name, part in recipe.columns.items()}
     return replace(recipe, columns=parts)
+
+
+def _converted(data: Any, kind: Any, where: str) -> Any:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{where}: {str(error).replace('$.', '')}. Correct that value.") from None
 
 
 def _toml(path: str | os.PathLike[str]) -> dict[str, Any]:

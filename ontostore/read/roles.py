@@ -55,7 +55,9 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
             values = plain[0]
         else:
             values = np.fmax.reduce(reader.quantities.parsed(name, kind, cells).values, axis=1)[cells.codes]
-        values = values[~np.isnan(values)]
+        # Only these can be ids, and counting a long column's values takes time.
+        named = not heading or Profile(name, kind, heading, 0, 0, whole=True).called_id
+        values = values[~np.isnan(values)] if named or values[-1] - values[0] == len(values) - 1 else values[:0]
         if len(values) and values.min() >= 0 and (values == np.floor(values)).all():
             counting = len(values) == len(cells) and values[0] <= 1 and bool((np.diff(values) == 1).all())
             distinct = np.count_nonzero(np.diff(np.sort(values))) + 1
@@ -66,7 +68,7 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     texts, filled = cells.text_set, len(cells)
     if missing & texts:
         texts = texts - missing
-        filled -= sum(cells.counts[code] for code, text in enumerate(cells.texts) if text in missing)
+        filled -= cells.counts[np.fromiter(map(missing.__contains__, cells.texts), bool)].sum()
     if kind == "tags":
         separator = words.tag_separator(cells) or TAG_SEPARATOR
         texts = {tag for text in texts for tag in words.split_tags(text, [separator])}
@@ -88,7 +90,7 @@ def naming_column(profiles: list[Profile], rows: int, first: str, described: set
         if column.name in described:
             return 0
         if column.kind == "category" and not set(column.heading) & _TEXT_WORDS:
-            if column.called_id and share >= 0.5:
+            if column.called_id and (share >= 0.5 or among_crosses):
                 return 5 if share > 0.9 else 2
             if share > 0.5 and (not column.heading or (leads and among_crosses)):
                 return 4

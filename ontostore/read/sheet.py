@@ -1,6 +1,6 @@
 """A table as its source holds it: named columns of cells that have no type yet."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from functools import cached_property
@@ -63,14 +63,14 @@ class Cells:
         return list(position), np.fromiter(map(position.__getitem__, self._values), np.int32, len(self._values))
 
     @cached_property
-    def _cleaned(self) -> tuple[list[Cell], Array]:
+    def _cleaned(self) -> tuple[list[Any], Array, list[str]]:
         cells, codes = self._encoded()
         try:
-            joined = "".join(cells)
-        except TypeError:
-            return [unguarded_cell(clean_name(cell)) if isinstance(cell, str) else cell for cell in cells], codes
-        texts = cleaned(cells)
-        return list(map(unguarded_cell, texts) if "'" in joined else texts), codes
+            texts = cleaned(cells, from_cells=True)
+        except TypeError:  # Some are floats.
+            cells = [unguarded_cell(clean_name(cell)) if isinstance(cell, str) else cell for cell in cells]
+            return cells, codes, list(map(text_of, cells))
+        return texts, codes, texts
 
     @property
     def distinct(self) -> list[Cell]:
@@ -82,9 +82,9 @@ class Cells:
         """For each row, the position of its cell in `distinct`."""
         return self._cleaned[1]
 
-    @cached_property
+    @property
     def texts(self) -> list[str]:
-        return [cell if isinstance(cell, str) else number_text(cell) for cell in self.distinct]
+        return self._cleaned[2]
 
     @cached_property
     def text_set(self) -> set[str]:
@@ -115,11 +115,11 @@ class Cells:
         # Steps of the golden ratio fall in with no pattern that the rows may have.
         return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
 
-    def plain_numbers(self, missing: Iterable[str], decimal: DecimalMark | None) -> Array | None:
+    def plain_numbers(self, missing: Collection[str], decimal: DecimalMark | None) -> Array | None:
         """The values, if all are bare numbers with that decimal mark and can be had sooner than cell by cell."""
         return None
 
-    def plain_dates(self, missing: Iterable[str]) -> Array | None:
+    def plain_dates(self, missing: Collection[str]) -> Array | None:
         """The same for dates in ISO 8601."""
         return None
 

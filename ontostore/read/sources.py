@@ -13,9 +13,9 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.progress import report
+from ontostore.read import delimited
 from ontostore.read.cxt import read_cxt
 from ontostore.read.dat import read_dat
-from ontostore.read.delimited import read_delimited
 from ontostore.read.memory import read_array
 from ontostore.read.sheet import Sheet
 from ontostore.read.text import PARQUET_START, ZIP_START, decode, is_unicode, name_of, read_bytes
@@ -73,6 +73,8 @@ def _open(data: bytes, where: str, format: str | None, extension: str, recipe: R
         from ontostore.read.parquet import read_parquet
 
         return read_parquet(data, where)
+    if len(data) > delimited.LONG_TEXT and (sheet := _open_regular(data, where, format, extension, recipe)):
+        return sheet
     text = decode(data, where, recipe.encoding)
     if text.startswith("```"):  # Copied from Markdown, fence and all. The first line stays, to keep the numbering.
         text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
@@ -81,7 +83,20 @@ def _open(data: bytes, where: str, format: str | None, extension: str, recipe: R
     format = format or _text_format(text[:2000], extension, where)
     if format == "cxt":
         return read_cxt(text, where)
-    return read_dat(text, where) if format == "dat" else read_delimited(text, where, recipe)
+    return read_dat(text, where) if format == "dat" else delimited.read_delimited(text, where, recipe)
+
+
+def _open_regular(data: bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Sheet | None:
+    lines = data[: data.rfind(b"\n", 0, 2**18) + 1]
+    if recipe.encoding or lines.count(b"\r") != lines.count(b"\r\n") or b"\0" in data or data.endswith(b"\x1a"):
+        return None
+    try:
+        start = decode(lines, where, "utf-8")
+    except InputError:
+        return None
+    if start.startswith("```") or (format or _text_format(start[:2000], extension, where)) in ("cxt", "dat"):
+        return None
+    return delimited.read_regular(data, start, lambda: decode(data, where, "utf-8"), where, recipe)
 
 
 def _text_format(start: str, extension: str, where: str) -> str:

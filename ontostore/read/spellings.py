@@ -23,7 +23,7 @@ def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     groups: dict[str, list[str]] = {}
     for word in counts:
         groups.setdefault(_likeness(word), []).append(word)
-    respelt = {}
+    respelt: dict[str, str] = {}
     for likeness, group in groups.items():
         if len(group) > 1 and len(likeness) > 2 and not _GENOTYPE.fullmatch(likeness):
             commonest = min(group, key=lambda word: (-counts[word], len(word), word.swapcase()))

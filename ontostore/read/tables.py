@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ontostore.errors import InputError, not_found
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.names import numbered_names
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import ColumnType, Kind, Schema, Spelling, Table
+from ontostore.model.table import ColumnType, Schema, Spelling, Table
 from ontostore.read.columns import ColumnReader
 from ontostore.read.kinds import guess_kind, stated_kind
 from ontostore.read.naming import Finder, given_names
-from ontostore.read.roles import naming_column, profile, reason_to_ignore
+from ontostore.read.roles import Profile, naming_column, profile, reason_to_ignore
 from ontostore.read.sheet import Sheet
 
 
@@ -28,12 +29,12 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         if name in ignored:
             raise InputError(f"Column {name!r} is both the {role} and ignored. Choose one.")
 
-    kinds: dict[str, Kind | None] = {
-        name: stated_kind(recipe.column(name)) or guess_kind(reader, name)
-        for name in sheet.columns
-        if name not in ignored and name not in (id_name, label)
-    }
-    profiles = [profile(reader, name, kind) for name, kind in kinds.items()]
+    def examine(name: str) -> Profile:
+        return profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
+
+    others = [name for name in sheet.columns if name not in ignored and name not in (id_name, label)]
+    profiles = side_by_side(examine, others, sheet.row_count)
+    kinds = {column.name: column.kind for column in profiles}
     if recipe.id is None:
         corner = _corner_column(sheet)
         if corner in kinds and corner not in described:
@@ -139,4 +140,6 @@ def _objects(sheet: Sheet, id_name: str | None) -> Sequence[str]:
     if id_name is None:
         return numbered_names(sheet.row_count)
     cells = sheet.columns[id_name]
+    if len(cells.text_set) == len(cells) and "" not in cells.text_set:
+        return cells.texts
     return given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row")

@@ -33,15 +33,22 @@ def read_bytes(path: str | os.PathLike[str], limit: int | None = None, *, in_lin
 
 
 def _read_stream(stream: BinaryIO, where: str, limit: int, in_lines: bool) -> bytes:
-    data, line = io.BytesIO(), 0
-    while block := stream.read(2**20):
-        in_lines = in_lines and (data.tell() > 0 or not block.startswith((ZIP_START, PARQUET_START)))
-        data.write(block)
-        limits.check(data.tell(), limit, where, "bytes", "Give a smaller file.")
+    """A file is looked through first and then read in one piece, so that a refusal takes no memory."""
+    origin = stream.tell() if stream.seekable() else None
+    kept, size, line = io.BytesIO(), 0, 0
+    while block := stream.read(2**18):
+        in_lines = in_lines and (size > 0 or not block.startswith((ZIP_START, PARQUET_START)))
+        size += len(block)
+        limits.check(size, limit, where, "bytes", "Give a smaller file.")
         if in_lines:
             line = 0 if b"\n" in block or b"\r" in block else line + len(block)
             limits.check(line, limits.LINE_BYTES, where, "bytes in one line", "Give text with one row to a line.")
-    return data.getvalue()
+        if origin is None:
+            kept.write(block)
+    if origin is None:
+        return kept.getvalue()
+    stream.seek(origin)
+    return stream.read(size)
 
 
 def is_unicode(data: bytes) -> bool:

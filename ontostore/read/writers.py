@@ -27,8 +27,8 @@ def context_as_cxt(context: Context) -> Iterator[str]:
 
 
 def context_as_csv(context: Context) -> Iterator[str]:
-    """A cross table: names in the first column, and X or nothing in the others."""
-    marks = chain.from_iterable(np.where(block, "X", "").tolist() for block in _blocks(context))
+    """A cross table: names in the first column, and 1 or 0 in the others."""
+    marks = chain.from_iterable(np.where(block, "1", "0").tolist() for block in _blocks(context))
     rows = ([safe_cell(name), *row] for name, row in zip(context.objects, marks, strict=True))
     return _csv(["", *context.attributes], rows)
 

@@ -1,0 +1,97 @@
+"""`convert` and `recipe`, and that what they write reads back the same."""
+
+import csv
+import io
+import random
+
+import numpy as np
+import pytest
+
+from ontostore.model.context import Context
+from ontostore.model.names import clean_name, distinct_names
+from ontostore.model.sets import Sets
+from ontostore.read import read_recipe
+from ontostore.read.writers import context_as_csv, context_as_cxt
+from tests.read.files import content, crosses, read
+
+TABLE = """name,"coat ""kind"" ",flies,weight,legs,seen,diet,size,Comments
+=cmd|x,fur,yes,-0.5,2,2024-01-31,fish;-krill,small,One was seen near the old mill
+cat,@fur,no,4.125,4,2024-02-01 12:30,fish,large,It was not there the next day
+emu,,NA,,2,,seed;fish,small,
+owl,fur,yes,1,4,2023-05-05,seed,small,
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pets.csv").write_text(TABLE, "utf-8")
+
+
+def runs_as_formula(text):
+    cells = (cell for mark in ",;\t" for row in csv.reader(io.StringIO(text), delimiter=mark) for cell in row)
+    return any(cell.lstrip("\ufeff ").startswith(("=", "+", "-", "@")) and cell != "-0.5" for cell in cells)
+
+
+@pytest.mark.parametrize("extension", ["cxt", "csv"])
+def test_converting_a_file_and_a_stored_ontology(run, tmp_path, extension):
+    run("build", "pets.csv")
+    run("convert", "pets.csv", "-o", f"file.{extension}")
+    run("convert", "pets@1", "-o", f"stored.{extension}")
+    written = (tmp_path / f"file.{extension}").read_bytes()
+    assert written == (tmp_path / f"stored.{extension}").read_bytes()
+    assert crosses(read(written, f"a.{extension}")) == crosses(read(TABLE))
+
+
+def test_converting_rows(run, tmp_path):
+    run("convert", "pets.csv", "--rows", "-o", "rows.csv")
+    written = (tmp_path / "rows.csv").read_text("utf-8")
+    assert not runs_as_formula(written)
+    assert content(read(written)) == content(read(TABLE))
+
+
+def test_any_names_read_back_and_none_runs_as_a_formula():
+    chance = random.Random(0)
+    pieces = [*"=+-@';,|\" xX1é", "NA", "0.5", "Total", "yes", "2024-01-01", "B", "Source: ", "sep="]
+
+    def names():
+        made = (
+            clean_name("".join(chance.choices(pieces, k=chance.randint(1, 3)))) for _ in range(chance.randint(1, 4))
+        )
+        return distinct_names(name if name and not name.lstrip("-").isdigit() else "7" for name in made)
+
+    for _ in range(400):
+        objects, attributes = names(), names()
+        marks = np.array([[chance.random() < 0.5 for _ in attributes] for _ in objects])
+        context = Context(objects, attributes, Sets.from_dense(marks))
+        as_csv = "".join(context_as_csv(context))
+        assert "-0.5" in as_csv or not runs_as_formula(as_csv), as_csv
+        assert crosses(read(as_csv)) == crosses(context), as_csv
+        assert crosses(read("".join(context_as_cxt(context)), "a.cxt")) == crosses(context)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["pets.csv", "-o", "pets.csv"], "the input itself"),
+        (["pets.csv", "-o", "a.txt"], "ends in .csv or .cxt"),
+        (["pest.csv", "-o", "a.csv"], "no file pest.csv"),
+    ],
+)
+def test_convert_refuses(run, tmp_path, words, message):
+    assert message in run("convert", *words, status=2).err
+    assert (tmp_path / "pets.csv").read_text("utf-8") == TABLE
+
+
+def test_a_written_recipe_builds_the_same_and_keeps_what_was_given(run, tmp_path):
+    (tmp_path / "given.toml").write_text(
+        'decimal = "."\n[similarity]\ntolerance = 0.7\n[columns]\nsize.order = ["small", "large"]\nweight.bins = 2\n'
+    )
+    options = ["--recipe", "given.toml", "--label", "flies"]
+    run("recipe", "pets.csv", *options, "-o", "pets.toml")
+    assert "# free text" in (tmp_path / "pets.toml").read_text("utf-8")
+    assert read_recipe(tmp_path / "pets.toml").similarity.tolerance == 0.7
+    run("convert", "pets.csv", *options, "-o", "a.cxt")
+    run("convert", "pets.csv", "--recipe", "pets.toml", "-o", "b.cxt")
+    assert (tmp_path / "a.cxt").read_bytes() == (tmp_path / "b.cxt").read_bytes()
+    assert "may hold your edits" in run("recipe", "pets.csv", "-o", "pets.toml", status=2).err

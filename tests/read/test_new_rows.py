@@ -1,0 +1,80 @@
+from datetime import date
+
+import pytest
+
+from ontostore.errors import InputError, NotFoundError
+from ontostore.model.recipe import Recipe
+from ontostore.model.table import ColumnType, Schema, Table
+from ontostore.read import read_records
+from tests.read.files import content, read, values
+
+FIRST = """name,body_mass,zone,flies,seen,diet,kind,notes
+a,3750,01,yes,25/12/2023,fish;krill,Adelie,x
+b,4100.5,1A,no,01/02/2024,krill,Gentoo,y
+c,1,7,no,,squid;fish,Adelie,z
+"""
+STORED = read(FIRST, label="kind", ignore=["notes"])
+CONTEXT = Table([], (), Schema((ColumnType("lives", "cross"), ColumnType("flies", "cross"))))
+
+
+def record(**cells):
+    return {name: cells[0] for name, cells in values(read_records([cells], STORED.schema, Recipe())).items()}
+
+
+def test_the_first_file_reads_the_same():
+    assert content(read(FIRST, like=STORED)) == content(STORED)
+
+
+def test_columns_in_another_order_case_and_spelling():
+    rows = read("FLIES;Body Mass;Kind\n;3.750,5;ADELIE\nx;12;\n", like=STORED)
+    assert values(rows) == {"body_mass": [3750.5, 12], "flies": [0, 1], "kind": ["Adelie", None]}
+    assert rows.numbered
+
+
+def test_a_single_row_is_read_by_the_stored_types():
+    assert record(body_mass="1", zone="01") == {"body_mass": 1, "zone": "01"}
+    assert record(body_mass="3,750", zone="1a") == {"body_mass": 3750, "zone": "1A"}
+    assert record(seen="01/02/2024") == record(seen=date(2024, 2, 1))
+    assert record(diet="Krill; fish") == record(diet=["fish", "krill"]) == {"diet": "fish\nkrill"}
+    assert record(body_mass=1.234, flies=True, zone=7) == {"body_mass": 1.234, "zone": "7", "flies": 1}
+
+
+def test_what_a_record_leaves_out_is_missing():
+    rows = read_records([{"flies": "no"}, {"Body_Mass": 2, "NAME": "z"}, {}], STORED.schema, Recipe())
+    assert values(rows) == {"body_mass": [None, 2, None], "flies": [0, None, None]}
+    assert rows.objects[1] == "z"
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"body_mas": 1}, "no column 'body_mas'. Did you mean 'body_mass'"),
+        ({"body_mass": "heavy"}, "'heavy' in column 'body_mass' is not a number"),
+        ({"body_mass": "4 kg"}, "unit"),
+        ({"body_mass": float("inf")}, "not a number"),
+        ({"flies": "perhaps"}, "neither yes nor no"),
+        ({"flies": 1, "FLIES": 0}, "twice"),
+    ],
+)
+def test_a_bad_record(cells, message):
+    with pytest.raises(InputError, match=message):
+        record(**cells)
+
+
+@pytest.mark.parametrize("heading", ["", "name", "animal"])
+def test_new_objects_of_a_context_may_have_names(heading):
+    assert read(f"{heading},flies\nbat,X\n", like=CONTEXT).objects == ["bat"]
+
+
+@pytest.mark.parametrize("text", ["flys,lives\nX,X\n", "legs,lives\n4,X\n", "name,lives,colour\nbat,X,red\n"])
+def test_an_unknown_column_is_not_taken_for_names(text):
+    with pytest.raises(NotFoundError):
+        read(text, like=CONTEXT)
+
+
+def test_the_first_files_layout_does_not_bind_later_ones():
+    layout = {"encoding": "cp1250", "header": 2, "delimiter": ":"}
+    first = "a:b\ntown:size\nŁódź:1\nŁódź:2\n".encode("cp1250")
+    stored = read(first, **layout)
+    assert content(read(first, like=stored, **layout)) == content(stored)
+    assert values(read("town,size\nŁódź,3\n", like=stored, **layout)) == {"town": ["Łódź"], "size": [3]}
