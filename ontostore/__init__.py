@@ -40,6 +40,8 @@ _MODULE_OF = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "rough":
+        return import_module("ontostore.rough")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'ontostore' has no attribute {name!r}")
     return getattr(import_module(f"ontostore.api.{_MODULE_OF[name]}"), name)

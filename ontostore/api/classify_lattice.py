@@ -35,7 +35,7 @@ def lattice_in(stored: "StoredOntology", question: str) -> Lattice:
     model = stored.model
     if not isinstance(model, Lattice):
         raise InputError(
-            f"{question} needs a lattice, and {stored.reference} is an approximate ontology, which has no attributes. "
+            f"{question} needs a lattice, and {stored.reference} is an approximate ontology. "
             "Use `classify` with --row or --neighbours."
         )
     return model

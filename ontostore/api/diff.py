@@ -1,6 +1,7 @@
 """What changed between two ontologies."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
@@ -32,7 +33,7 @@ def diff(earlier: Ontology, later: Ontology) -> Diff:
     concepts = match_concepts(old, new, objects)
     origins = _reversed(concepts, len(new.parents))
 
-    changes = {}
+    changes: dict[int, dict[str, Any]] = {}
     for number, origin in enumerate(origins.tolist()):
         if origin >= 0:
             gained, lost = compare(origin, number)

@@ -27,10 +27,11 @@ def _contents(model: Model, columns: Sequence[str]) -> list[Hashable]:
     rows: Iterable[Hashable]
     if model.table and columns:
         by_name = {column.name: column for column in model.table.columns}
+        # NaN equals nothing, so a missing value is compared as a number that no cell holds.
         cells = [
-            np.array([*column.levels, None], object)[column.values]
+            np.array([*column.levels, -np.inf], object)[column.values]
             if column.levels
-            else np.where(column.missing, None, column.values.astype(object))
+            else np.where(column.missing, -np.inf, column.values).tolist()
             for column in map(by_name.__getitem__, columns)
         ]
         rows = zip(*cells, strict=True)

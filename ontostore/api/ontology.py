@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from rdflib import Graph
 
     from ontostore.export import Publication
+    from ontostore.model.bounds import Bounds
+    from ontostore.model.holdout import Holdout
+    from ontostore.model.rules import Rule
 
 EXAMPLES = 3
 
@@ -36,7 +40,8 @@ class Ontology:
     def __init__(self, model: Model, origin: Origin | None = None, notes: Sequence[str] = ()) -> None:
         self._model = model
         self.origin = origin or Origin("build" if isinstance(model, Lattice) else "approximate")
-        self.notes = list(notes)  # how the input was read
+        # How the input was read, and what else its maker should know.
+        self.notes = list(dict.fromkeys([*notes, *getattr(model, "notes", ())]))
 
     @property
     def model(self) -> Model:
@@ -56,8 +61,11 @@ class Ontology:
 
     @property
     def attributes(self) -> Sequence[str]:
-        """A lattice's attribute names. An approximate ontology has none."""
-        return self.model.context.attributes if isinstance(self.model, Lattice) else ()
+        """A lattice's attribute names, or an approximate ontology's columns of crosses."""
+        model = self.model
+        if isinstance(model, Lattice):
+            return model.context.attributes
+        return [column.name for column in model.table.columns if column.kind == "cross"] if model.table else []
 
     @property
     def schema(self) -> Schema:
@@ -152,17 +160,36 @@ class Ontology:
 
         return diff(self, later)
 
-    def bounds(self, objects: Iterable[str]) -> Any:
+    def bounds(self, objects: Iterable[str]) -> "Bounds":
         """The most specific concepts that include a set of objects, and the most general ones within it."""
         from ontostore.api.classify_approximate import bounds
 
-        return bounds(self, list(objects))
+        return bounds(self, objects)
 
-    def rules(self, *, min_confidence: float | None = None, min_support: int = 0) -> Any:
+    def holdout(self, share: float = 0.3) -> "Holdout":
+        """How well an approximate ontology predicts its label on a share of the rows, when built from the others."""
+        from ontostore.api.approximate_holdout import holdout
+
+        return holdout(self, share)
+
+    def rules(
+        self,
+        *,
+        min_confidence: float | None = None,
+        min_support: int | str = 0,
+        max_rules: int | None = None,
+        time_limit: float | None = None,
+    ) -> "list[Rule]":
         """The canonical basis of implications or, with `min_confidence`, association rules."""
         from ontostore.api.rules import rules
 
-        return rules(self.model, min_confidence=min_confidence, min_support=min_support)
+        return rules(
+            self.model,
+            min_confidence=min_confidence,
+            min_support=min_support,
+            max_rules=max_rules,
+            time_limit=time_limit,
+        )
 
     def publication(self, **options: Any) -> "Publication":
         from ontostore.export import Publication
@@ -175,11 +202,12 @@ class Ontology:
 
         return to_graph(self.model, form, self.publication(**options))
 
-    def export(self, path: str | os.PathLike[str], form: str = "owl", **options: Any) -> None:
+    def export(self, path: str | os.PathLike[str], form: str | None = None, **options: Any) -> None:
         """Write the "owl", "skos" or "csv" form, in the syntax that the extension names."""
         from ontostore.export import write_export
+        from ontostore.export.formats import default_form
 
-        write_export(self.model, form, self.publication(**options), path)
+        write_export(self.model, form or default_form(Path(path).suffix), self.publication(**options), path)
 
     def draw(self, path: str | os.PathLike[str], **options: Any) -> Any:
         """Write a line diagram as SVG, PNG or DOT."""

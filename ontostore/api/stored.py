@@ -71,6 +71,9 @@ class StoredOntology(Ontology):
             raise InputError(f"Give a set of attribute names, such as {{{new!r}}}, or a mapping of columns to values.")
         if hasattr(new, "items"):
             return self.classify_all([dict(new.items())])[0]
+        if self.kind != "lattice" and (crosses := self.attributes):
+            has = classify_lattice.attribute_numbers(crosses, list(new))
+            return self.classify({name: number in has for number, name in enumerate(crosses)})
         return classify_lattice.classify_attributes(self, list(new))
 
     def classify_all(
@@ -112,7 +115,7 @@ class StoredOntology(Ontology):
             raise InputError(f"{self.reference} is a lattice, whose objects have no neighbours. Use --has or --row.")
         from ontostore.api.classify_approximate import classify_neighbours
 
-        return classify_neighbours(self, list(names))
+        return classify_neighbours(self, names)
 
     def find(self, attributes: Iterable[str]) -> Found:
         """The stored objects that have all the attributes, their concept, and what would narrow it."""

@@ -89,7 +89,8 @@ def _lines(answer: "Classification", subject: str) -> Iterator[str]:
     if answer.left_out:
         yield f"Left out: {listed(answer.left_out)}"
     if (matching := answer.matching) and matching.size:
-        yield f"What was given matches {counted(matching.size, 'stored object')}, such as {', '.join(matching.examples)}."
+        examples = listed(matching.examples, total=matching.size)
+        yield f"What was given matches {counted(matching.size, 'stored object')}: {examples}"
         if also := [name for name in matching.intent if name not in answer.attributes]:
             yield f"  all also have: {listed(also, 20)}"
         if matching.labels:

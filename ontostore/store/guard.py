@@ -4,6 +4,7 @@ Both engines run it read-only as well. But a read-only engine still reads files,
 """
 
 import re
+from itertools import pairwise
 
 from ontostore.errors import InputError
 
@@ -42,7 +43,7 @@ def guarded(query: str) -> str:
             _check_function(matches, place)
     if not tokens or tokens[0].upper() not in _OPENINGS:
         raise InputError(f"`query` is read-only, and starts with MATCH, WITH, UNWIND or RETURN, as in: {_FORM}")
-    if not any(sign == "$" and name == "version" for sign, name in zip(tokens, tokens[1:], strict=False)):
+    if ("$", "version") not in pairwise(tokens):
         raise InputError(f"A store holds many versions, so the query must use $version, as in: {_FORM}")
     return bare
 

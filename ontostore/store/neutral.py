@@ -140,6 +140,7 @@ def decode(copy: bytes) -> tuple[Header, Model]:
         label = column("label", about.label) if about.label else None
         table = Table(about.objects, columns, about.schema, label, about.numbered)
     if header.kind == "approximate":
+        families: dict[str, Any] = {name: sets(name) for name in _APPROXIMATE_SETS}
         return header, ApproximateOntology(
             space=Space(about.objects, sets("neighbours")),
             labels=about.labels,
@@ -148,7 +149,7 @@ def decode(copy: bytes) -> tuple[Header, Model]:
             recipe=about.recipe,
             table=table,
             similarity=about.similarity,
-            **{name: sets(name) for name in _APPROXIMATE_SETS},
+            **families,
         )
     return header, Lattice(
         context=Context(about.objects, about.attributes, sets("rows"), about.numbered),

@@ -1,0 +1,23 @@
+# Neo4j for ontostore, on loopback only:
+#   export NEO4J_PASSWORD=...   (eight characters or more, and no slash)
+#   docker compose up --detach --wait
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    ports:
+      - "127.0.0.1:7687:7687"
+      - "127.0.0.1:7474:7474"
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of eight characters or more}"
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 1g
+      NEO4J_dbms_usage__report_enabled: "false"
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--spider", "http://127.0.0.1:7474"]
+      interval: 3s
+      retries: 40
+
+volumes:
+  neo4j-data:

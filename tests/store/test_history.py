@@ -1,0 +1,161 @@
+"""Adding, comparing, merging and naming."""
+
+import random
+
+import pandas as pd
+import pytest
+
+import ontostore
+from ontostore import InputError
+from tests.store.samples import ANIMALS, fruit, rough_fruit, shape, write_context
+
+CUTS = {"columns": {"weight_kg": {"cuts": [2, 100]}}}
+
+
+def animals(frame):
+    return ontostore.build(frame, id="name", recipe=CUTS)
+
+
+def by_label(ontology, label):
+    return next(concept for concept in ontology.concepts if concept.label == label)
+
+
+def test_add_equals_a_build_of_all_rows_with_the_stored_cuts(store, name):
+    whole = pd.read_csv(ANIMALS)
+    first = store.save(name, ontostore.build(whole[:10], id="name"))
+    cuts = [each.low for each in first.model.scaling.attributes if each.column == "weight_kg" and each.low]
+    added = store.add(name, whole[10:], message="cold-blooded")
+    assert "covering=scales" in set(added.attributes) - set(first.attributes)
+    assert shape(added) == shape(ontostore.build(whole, id="name", recipe={"columns": {"weight_kg": {"cuts": cuts}}}))
+    assert (added.version, added.origin.based_on, added.header.message) == (2, (f"{name}@1",), "cold-blooded")
+    assert shape(store.get(f"{name}@1")) == shape(first)
+
+
+def test_add_to_a_context_continues_the_count_and_keeps_the_pruning(store, name, tmp_path):
+    for file, text in {
+        "first": "a b\na c\na\nb\n",
+        "more": "b d\nd\nd\nc\n",
+        "all": "a b\na c\na\nb\nb d\nd\nd\nc\n",
+    }.items():
+        (tmp_path / f"{file}.dat").write_text(text)
+    store.save(name, ontostore.build(tmp_path / "first.dat", min_support="30%"))
+    assert shape(store.add(name, tmp_path / "more.dat")) == shape(ontostore.build(tmp_path / "all.dat", min_support=3))
+
+
+def test_add_keeps_a_repeated_name_apart(store, name):
+    store.save(name, ontostore.build(ANIMALS))
+    added = store.add(name, [{"name": "bat", "flies": True}])
+    assert added.model.objects[-1] == "bat (2)"
+    assert "bat (2)" in added.notes[-1]
+
+
+def test_add_to_an_approximate_ontology_equals_a_fresh_one(store, name):
+    more = fruit(30, seed=1, first=60)
+    store.save(name, rough_fruit())
+    assert shape(store.add(name, more)) == shape(rough_fruit(pd.concat([fruit(), more])))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_diff_of_lattices_agrees_with_their_extents(tmp_path, seed):
+    rng = random.Random(seed)
+    rows = {f"o{number}": set(rng.sample("abcdefg", 3)) for number in range(12)}
+    later = dict(list(rows.items())[2:]) | {each: set(rng.sample("abcdefh", 3)) for each in ("o5", "new")}
+    old = ontostore.build(write_context(tmp_path / "old.cxt", rows))
+    new = ontostore.build(write_context(tmp_path / "new.cxt", dict(reversed(later.items()))))
+    before, after = ({concept.id: set(concept.extent) for concept in each.concepts} for each in (old, new))
+    diff = old.diff(new)
+    assert {concept.id for concept in diff.added} == after.keys() - before.keys()
+    assert {concept.id for concept in diff.removed} == before.keys() - after.keys()
+    assert {change.id: (change.gained, change.lost) for change in diff.changed} == {
+        id: (len(after[id] - before[id]), len(before[id] - after[id]))
+        for id in before.keys() & after.keys()
+        if before[id] != after[id]
+    }
+    assert (diff.objects_added, diff.objects_removed) == (["new"], ["o0", "o1"])
+    assert [move.object for move in diff.moved] == (["o5"] if later["o5"] != rows["o5"] else [])
+
+
+def test_numbered_rows_are_not_matched_by_number():
+    frame = pd.read_csv(ANIMALS).drop(columns="name")
+    diff = ontostore.build(frame).diff(ontostore.build(frame[::-1].reset_index(drop=True)))
+    assert (diff.added, diff.removed, diff.changed, diff.moved, diff.objects_added) == ([], [], [], [], [])
+
+
+def test_approximate_concepts_are_matched_by_overlap():
+    earlier, later = rough_fruit(), rough_fruit(pd.concat([fruit(), fruit(3, seed=2, first=60)]))
+    diff = earlier.diff(later)
+    melons = next(change for change in diff.changed if change.size == 21 and "melon" in change.label)
+    assert (melons.was.size, melons.gained_examples, melons.lost) == (20, ["fruit 62"], 0)
+    assert melons.id != melons.was.id
+    assert len(diff.added) - len(diff.removed) == later.counts.concepts - earlier.counts.concepts
+    with pytest.raises(InputError, match="one kind"):
+        earlier.diff(ontostore.build(ANIMALS))
+
+
+@pytest.mark.parametrize("split", ["rows", "columns"])
+def test_merging_two_overlapping_parts_gives_the_whole(store, name, split):
+    whole = pd.read_csv(ANIMALS)
+    if split == "rows":
+        first, second = animals(whole[:9]), animals(whole[6:])
+    else:
+        first = ontostore.build(whole[["name", "covering", "flies"]], id="name")
+        second = animals(whole.drop(columns="covering")[::-1])
+    store.save(f"{name}-a", first), store.save(f"{name}-b", second)
+    merged = store.merge(f"{name}-a", f"{name}-b", name=name)
+    assert shape(merged) == shape(animals(whole))
+    assert merged.classify({"covering": "skin", "weight_kg": 500}).matching.examples == ["dolphin"]
+
+
+def test_contexts_merge_unless_they_disagree(store, name, tmp_path):
+    def saved(suffix, rows, attributes):
+        return store.save(name + suffix, ontostore.build(write_context(tmp_path / "c.cxt", rows, attributes))).reference
+
+    first = saved("a", {"x": {"a"}, "y": {"a", "b"}}, "ab")
+    merged = store.merge(first, saved("b", {"y": {"b", "c"}, "z": {"c"}}, "bc"), name=name)
+    assert shape(merged) == shape(store.get(saved("c", {"x": {"a"}, "y": set("abc"), "z": {"c"}}, "abc")))
+    with pytest.raises(InputError, match=r"disagree about 'x', whose 'b' is no in .* and yes in"):
+        store.merge(first, saved("d", {"x": {"b"}}, "b"), name=name)
+    with pytest.raises(InputError, match="share no attributes"):
+        store.merge(first, saved("e", {"q": {"r"}}, "r"), name=name)
+    assert store.get(name).version == 1
+
+
+def test_tables_that_disagree_name_the_object_and_both_values(store, name):
+    whole = pd.read_csv(ANIMALS)
+    store.save(name, animals(whole)), store.save(name, animals(whole.replace({"weight_kg": {650: 700}})))
+    with pytest.raises(InputError, match=r"'cow', whose 'weight_kg' is 650 in .* and 700 in"):
+        store.merge(f"{name}@1", f"{name}@2", name="never")
+
+
+def test_approximate_ontologies_merge_by_their_rows(store, name):
+    whole = fruit(90)
+    store.save(name, rough_fruit(whole[:60])), store.save(name, rough_fruit(whole[45:]))
+    assert shape(store.merge(f"{name}@1", f"{name}@2", name=f"{name}-both")) == shape(rough_fruit(whole))
+    store.save(name, rough_fruit(whole.drop(columns="width")))
+    with pytest.raises(InputError, match=r"columns differ .*\(width\)"):
+        store.merge(f"{name}@1", f"{name}@3", name="never")
+
+
+def test_a_curators_name_carries_forward_and_not_back(store, name):
+    for _ in range(3):
+        stored = store.save(name, ontostore.build(ANIMALS))
+    id = by_label(stored, "covering=feathers").id
+    store.get(f"{name}@2").label(id[:8], "Birds")
+    store.get(f"{name}@2").label(id, "Vögel", lang="de")
+    added = store.add(name, [{"name": "wren", "covering": "feathers", "lays_eggs": True}])
+    assert by_label(added, "Birds").names == {"": "Birds", "de": "Vögel"}
+    assert added.classify({"covering=feathers", "lays_eggs"}).concepts[0].label == "Birds"
+    assert store.get(f"{name}@1").names == {}
+    assert added.label(id, "").label == "covering=feathers"
+    assert by_label(store.get(f"{name}@3"), "Birds").id == id
+
+
+def test_a_curators_name_follows_an_approximate_concept_whose_id_changes(store, name):
+    first = store.save(name, rough_fruit())
+    melons = next(concept for concept in first.concepts if concept.size == 20 and "melon" in concept.label)
+    first.label(melons.id, "Melons")
+    later = by_label(store.add(name, fruit(3, seed=2, first=60)), "Melons")
+    assert later.id != melons.id
+    assert set(later.lower) == {*melons.lower, "fruit 62"}
+    first.label(melons.id, "Gourds")
+    assert by_label(store.get(name), "Gourds").id == later.id

@@ -1,0 +1,83 @@
+import pytest
+
+import ontostore
+from ontostore import InputError, StoreError
+from ontostore.store.guard import guarded
+from tests.store.samples import ANIMALS, random_lattice
+
+MATCH = "MATCH (c:Concept {version: $version}) "
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        MATCH + "SET c.size = 0",
+        MATCH + "DETACH DELETE c",
+        MATCH + "CREATE (:Concept {version: $version})",
+        MATCH + "RETURN c; MATCH (n) DELETE n",
+        MATCH + "CALL db.labels() YIELD label RETURN label",
+        MATCH + "CALL { CREATE (:X) } RETURN c",
+        MATCH + "LOAD FROM 'rows.csv' RETURN *",
+        MATCH + "load/* */csv FROM 'file:///rows.csv' AS row RETURN row",
+        MATCH + "WHERE 1=1LOAD FROM 'rows.csv' RETURN *",
+        MATCH + "WHERE c.size > 1. LOAD FROM 'rows.csv' RETURN *",
+        MATCH + "RETURN apoc.cypher.runFirstColumnSingle('RETURN 1', {})",
+        MATCH + "RETURN `apoc.version`()",
+        MATCH + "RETURN '\\u0027'",
+        f"COPY ({MATCH} RETURN c.id) TO 'out.csv'",
+        "ATTACH 'other' AS other // $version",
+        "USE system " + MATCH + "RETURN c",
+        "SHOW USERS WHERE user = $version",
+        "",
+    ],
+)
+def test_the_guard_refuses_all_but_a_read(query):
+    with pytest.raises(InputError):
+        guarded(query)
+
+
+@pytest.mark.parametrize(
+    "query", ["MATCH (c) RETURN c", "MATCH (c) RETURN '$version'", "MATCH (c) RETURN c // $version"]
+)
+def test_a_query_without_the_version_is_shown_the_form(query):
+    with pytest.raises(InputError, match=r"\{version: \$version\}"):
+        guarded(query)
+
+
+def test_keywords_in_text_are_only_text(store, name):
+    stored = store.save(name, ontostore.build(ANIMALS))
+    query = MATCH + "WHERE c.label <> 'DELETE; // LOAD FROM' /* SET */ AND c.size >= $least RETURN count(c) AS `set`;"
+    assert stored.query(query, {"least": 9}) == [{"set": 2}]
+
+
+def test_a_query_sees_only_its_version(store, name):
+    first, second = store.save(name, random_lattice(0)), store.save(name, random_lattice(1))
+    for stored in (first, second):
+        assert stored.query(MATCH + "RETURN count(c) AS n") == [{"n": stored.counts.concepts}]
+
+
+def test_sums_and_paths_look_the_same_on_both_engines(store, name):
+    stored = store.save(name, ontostore.build(ANIMALS))
+    assert stored.query(MATCH + "WHERE c.number < 2 RETURN sum(c.size) AS total") == [{"total": 23}]
+    (row,) = stored.query("MATCH p = (:Concept {version: $version, number: 1})-[:SUBCONCEPT_OF]->(:Concept) RETURN p")
+    assert [step.get("label") for step in row["p"]] == ["lays_eggs", None, "everything"]
+
+
+def test_a_mistake_in_a_query_is_bad_input(store, name):
+    with pytest.raises(InputError, match=r"(?i)nobody"):
+        store.save(name, random_lattice(0)).query(MATCH + "RETURN nobody")
+
+
+def test_an_endless_query_is_stopped(store, name):
+    stored = store.save(name, random_lattice(0))
+    nodes = ", ".join(f"({letter}:Concept {{version: $version}})" for letter in "abcdef")
+    with pytest.raises(StoreError, match="time limit"):
+        stored.query(f"MATCH {nodes} WHERE a.size + b.size + c.size + d.size + e.size + f.size < 0 RETURN 1", timeout=1)
+    assert stored.query(MATCH + "RETURN count(c) > 0 AS alive") == [{"alive": True}]
+
+
+def test_the_engines_refuse_a_write_even_without_the_guard(store, name):
+    stored = store.save(name, random_lattice(0))
+    with stored.graph.reading() as reader, pytest.raises(InputError, match="read-only"):
+        reader.run_users_query(MATCH + "SET c.size = 0", {}, 10)
+    assert store.check(name).problems == []
