@@ -1,22 +1,23 @@
 """A concept lattice, whole or pruned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, Literal
 
+import numpy as np
 from msgspec import Struct
 
 from ontostore.model.context import Context
 from ontostore.model.counts import Counts
-from ontostore.model.names import id_of, joined_names
+from ontostore.model.names import id_of
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.table import Table
 
 # Per-concept text is made a block at a time, so that its Python lists stay small.
-_BLOCK = 16_384
+_BLOCK = 4096
 
 
 class Pruning(Struct, frozen=True, omit_defaults=True):
@@ -69,20 +70,14 @@ class Lattice:
 
     @cached_property
     def ids(self) -> list[str]:
-        intents, names = self.order.intents, self.context.attributes
-        return [
-            id_of(text)
-            for start in range(0, len(intents), _BLOCK)
-            for text in joined_names(intents.block(start, start + _BLOCK), names)
-        ]
+        names = self.context.attributes
+        by_name = sorted(range(len(names)), key=names.__getitem__)
+        lines = _joined(self.order.intents, [names[index] for index in by_name], "\n", np.argsort(by_name))
+        return list(map(id_of, lines))
 
     @cached_property
     def labels(self) -> list[str]:
-        labels = [
-            ", ".join(names) or "everything"
-            for start in range(0, len(self.generators), _BLOCK)
-            for names in self.generators.block(start, start + _BLOCK).lists(self.context.attributes)
-        ]
+        labels = [text or "everything" for text in _joined(self.generators, self.context.attributes, ", ")]
         if self.majority is not None and self.table and self.table.label:
             levels = self.table.label.levels
             for concept, ((level, count), size) in enumerate(
@@ -95,3 +90,20 @@ class Lattice:
         if len(labels) > 1 and self.order.sizes[-1] == 0:
             labels[-1] = "nothing"
         return labels
+
+
+def _joined(sets: Sets, names: Sequence[str], separator: str, new_numbers: Array | None = None) -> Iterator[str]:
+    """Each set's names, joined. They are cut from one text per block, which is far quicker than a list per set."""
+    pieces = np.array([name + separator for name in names], object)
+    lengths = np.fromiter(map(len, pieces), np.int64)
+    for first in range(0, len(sets), _BLOCK):
+        block = sets.block(first, first + _BLOCK)
+        members = block.members
+        if new_numbers is not None:
+            # Narrow keys sort in a fraction of the time.
+            bases = np.repeat(np.arange(len(block)) * len(names), block.sizes)
+            members = np.sort((bases + new_numbers[members]).astype(np.min_scalar_type(-_BLOCK * len(names)))) - bases
+        text = "".join(pieces[members].tolist())
+        bounds = offsets_of(lengths[members])[block.offsets]
+        stops = np.maximum(bounds[1:] - len(separator), bounds[:-1])
+        yield from [text[start:stop] for start, stop in zip(bounds[:-1].tolist(), stops.tolist(), strict=True)]

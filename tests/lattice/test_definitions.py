@@ -5,6 +5,7 @@ import pytest
 
 from ontostore.compute.lattice import build_lattice
 from ontostore.compute.lattice.options import ALGORITHMS
+from ontostore.model.names import id_of, joined_names
 from tests import naive
 from tests.lattice.contexts import check, context_of, random_context, same_order, tangled_context
 
@@ -71,8 +72,9 @@ def test_majority_labels(levels):
 
 
 def test_the_order_of_rows_changes_nothing():
-    crosses = np.random.default_rng(0).random((30, 10)) < 0.5
+    crosses = np.random.default_rng(0).random((30, 12)) < 0.5
     first, second = build_lattice(context_of(crosses)), build_lattice(context_of(crosses[::-1]))
     assert same_order(first.order, second.order)
     assert (first.ids, first.labels) == (second.ids, second.labels)
+    assert first.ids == list(map(id_of, joined_names(first.order.intents, first.context.attributes)))
     assert len(set(first.ids)) == len(set(first.labels)) == first.counts.concepts

@@ -9,6 +9,7 @@ from ontostore.compute import kernels
 from ontostore.compute.kernels import words
 from ontostore.compute.kernels.crew import Crew
 from ontostore.compute.lattice import fast
+from ontostore.compute.lattice.dual import dual_order
 from ontostore.compute.lattice.fast import concepts, fast_order
 from ontostore.compute.lattice.generators import generators_by_extents, generators_by_parents
 from ontostore.compute.lattice.plain import plain_order
@@ -17,12 +18,20 @@ from tests.lattice.contexts import context_of, random_context, same_order, tangl
 LIMIT = 10**6
 
 
+@pytest.fixture(autouse=True)
+def threads_even_for_little_work(monkeypatch):
+    monkeypatch.setattr(concepts, "_BRIEF_CROSSES", 0)
+    monkeypatch.setattr(fast, "BRIEF_CONCEPTS", 0)
+
+
 def agrees(context, support=0, threads=(1, 2, 5)):
     expected = plain_order(context, support, LIMIT, inf)
     for count in threads:
         with Crew(count) as crew:
             assert same_order(fast_order(context, support, LIMIT, crew), expected)
     with Crew() as crew:
+        if len(context.objects) < 30:
+            assert same_order(dual_order(context, support, LIMIT, crew), expected)
         assert generators_by_parents(context, expected, crew) == generators_by_extents(context, expected)
 
 
@@ -68,7 +77,7 @@ def test_memory_grows_when_it_runs_out(monkeypatch):
 
 
 def test_equal_keys_are_noticed_and_the_search_repeated(monkeypatch):
-    seeds, root_of = [], concepts._root
+    seeds, root_of = [], concepts.root_of
 
     def unlucky_at_first(context, *arguments):
         root = root_of(context, *arguments)
@@ -77,7 +86,7 @@ def test_equal_keys_are_noticed_and_the_search_repeated(monkeypatch):
             root.rows[root.places >> 32] = 1
         return root
 
-    monkeypatch.setattr(concepts, "_root", unlucky_at_first)
+    monkeypatch.setattr(concepts, "root_of", unlucky_at_first)
     agrees(random_context(60, 70, 0.1), threads=[2])
     assert seeds == [0, 1]
 

@@ -16,7 +16,7 @@ from numba.extending import overload
 from ontostore.compute.kernels import instructions  # noqa: F401  (importing it teaches numba the `words`)
 from ontostore.progress import report
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -48,7 +48,7 @@ class _Announcer(event.Listener):
 class Compiled:
     """A kernel's machine code. Each kernel takes one set of argument types."""
 
-    def __init__(self, function: Any, options: Mapping[str, bool]) -> None:
+    def __init__(self, function: Any, options: Any) -> None:
         # numba notices a change only in the kernel's own file, not in the files of the kernels that it calls.
         # The name of its cache entry therefore carries a checksum of their folders.
         stamp = _checksum(Path(inspect.getfile(function)).parent) ^ _checksum(Path(__file__).parent)

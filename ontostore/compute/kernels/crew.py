@@ -29,7 +29,7 @@ def new_counters() -> Array:
 
 def flat(sets: Sets) -> tuple[Array, Array]:
     """Offsets and members, of exactly the types that kernels are compiled for."""
-    return np.require(sets.offsets, np.int64, "CWA"), np.require(sets.members, np.int32, "CWA")
+    return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
 def spans(length: int, parts: int) -> list[tuple[int, int]]:

@@ -29,7 +29,7 @@ def majority_of(context: Context, generators: Sets, labels: Array) -> Array:
         return np.packbits(has[:-1]).view(np.uint64)
 
     used = np.flatnonzero(np.bincount(generators.members))
-    columns = np.array([*(packed(context.columns[attribute]) for attribute in used), packed(labelled)])
+    columns = np.array([*(packed(context.columns[attribute]) for attribute in used.tolist()), packed(labelled)])
     column_of = np.append(np.searchsorted(used, generators.members), len(used))
     step = max(1, _BLOCK_WORDS // words)
     for first in range(0, len(generators), step):

@@ -30,7 +30,8 @@ def plain_order(context: Context, support: int, limit: int, budget: float = BUDG
     columns = [context.extent_bits([attribute]) for attribute in attributes]
     extents = [context.extent_bits([])]
     numbers = {extents[0]: 0}
-    intents, steps = [], []
+    intents = []
+    steps: list[int] = []  # a child, its parent, and how many attributes lead there; and so on
     for parent, extent in enumerate(extents):
         meets = [extent & column for column in columns]
         intents.append([attribute for attribute, meet in zip(attributes, meets, strict=True) if meet == extent])

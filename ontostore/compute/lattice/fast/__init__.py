@@ -1,22 +1,22 @@
 """The compiled path of `auto`: a search in the manner of LCM, then covers from its tree."""
 
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from ontostore.compute.kernels.crew import STOP, Crew, new_counters, spans
-from ontostore.compute.lattice.fast.concepts import find_concepts, size_bits
-from ontostore.compute.lattice.fast.covers import COVER_CHUNK, WAITING, Children, find_covers, list_parents
-from ontostore.compute.lattice.fast.numbering import Numbering, number, resolve
-from ontostore.compute.lattice.fast.tree import NO_RECORDS, Tree
+from ontostore.compute.lattice.fast.concepts import BRIEF_CONCEPTS, find_concepts, size_bits
+from ontostore.compute.lattice.fast.covers import COVER_CHUNK, Children, find_covers, list_parents
+from ontostore.compute.lattice.fast.inherit import WAITING
+from ontostore.compute.lattice.fast.numbering import SUMMARY, Numbering, Window, number, resolve
+from ontostore.compute.lattice.fast.tree import HEAD, NO_RECORDS, STEP, STEPS, Tree
 from ontostore.model.context import Context
 from ontostore.model.lattice import Order
 from ontostore.model.sets import Array, Sets
 
-# For fewer concepts, a simple pass over them takes less time than waking the threads.
-_WORTH_THREADS = 20_000
 _MOST_PARTS = 8
-_FIRST_SCRATCH = 1 << 19
+_FIRST_SCRATCH = 1 << 24
 _COVERS_PER_ATTRIBUTE = 2
 
 
@@ -31,9 +31,6 @@ def fast_order(context: Context, support: int, limit: int, crew: Crew) -> Order 
         if numbering := _numbering(context, tree, found, attributes if has_bottom else None, crew):
             break
     assert tree is not None and numbering is not None
-    brief = found < _WORTH_THREADS
-    parts = spans(len(tree.keys), 1 if brief else crew.threads)
-    crew.run("Finding covers", resolve, [(tree, numbering.index, *span) for span in parts], brief=brief)
     intents = np.empty(numbering.offsets[-1], np.int32)
     if has_bottom:
         intents[-attributes:] = np.arange(attributes)
@@ -51,7 +48,7 @@ def fast_sizes(context: Context, support: int, limit: int, crew: Crew) -> Array 
 def _numbering(context: Context, tree: Tree, found: int, bottom_length: int | None, crew: Crew) -> Numbering | None:
     total = found + (bottom_length is not None)
     result = Numbering(
-        np.empty(len(tree.keys), np.int32),
+        np.zeros(len(tree.keys), np.int32),
         np.zeros(total, np.int32),
         np.zeros(total + 1, np.int64),
         np.zeros(2 << found.bit_length(), np.int32),
@@ -59,26 +56,35 @@ def _numbering(context: Context, tree: Tree, found: int, bottom_length: int | No
     result.offsets[-1] = bottom_length or 0
     firsts = np.zeros((2, max(len(context.objects), len(context.attributes)) + 2), np.int32)
     calls = [(task, tree, size_bits(context), result, firsts, np.empty(found, np.int32)) for task in (0, 1)]
-    return result if all(crew.run("Sorting concepts", number, calls, brief=found < _WORTH_THREADS)) else None
+    return result if all(crew.run("Sorting concepts", number, calls, brief=found < BRIEF_CONCEPTS)) else None
 
 
 def _children(tree: Tree, numbering: Numbering, found: int, attributes: int, intents: Array, crew: Crew) -> Children:
+    window = Window(np.zeros(attributes, np.int64), np.empty(SUMMARY * len(tree.keys), np.int64))
+    commonest = tree.records[HEAD + tree.lengths[0] :: STEP][: tree.records[STEPS]][-64:]
+    window.bits[np.where(commonest < 0, ~commonest, commonest)] = np.int64(1) << np.arange(len(commonest))
+    brief = found < BRIEF_CONCEPTS and len(tree.records) < 1 << 20
+    calls: list[tuple[Any, ...]] = [
+        (tree, numbering.index, window, *span) for span in spans(len(tree.keys), 1 if brief else crew.threads)
+    ]
+    crew.run("Finding covers", resolve, calls, brief=brief)
+
     bottom = found if found < len(numbering.sizes) else -1
     room = _COVERS_PER_ATTRIBUTE * len(intents) + 2 * (found + COVER_CHUNK * crew.threads)
-    scratch = _FIRST_SCRATCH
+    scratch = _FIRST_SCRATCH // 64 + 1 if brief else _FIRST_SCRATCH
     while True:
         children, counters = Children(np.empty(found, np.int64), np.empty(room, np.int32)), new_counters()
         calls = [
             (
-                *(tree, numbering, bottom, intents, children),
+                *(tree, numbering, window, bottom, intents, children),
                 np.zeros(attributes + 16, np.int32),
                 np.empty(WAITING * min(found, scratch), np.int32),
                 np.empty(len(tree.keys), np.int32),
                 np.empty(scratch, np.int32),
             )
-            for _ in range(crew.threads)
+            for _ in range(1 if brief else crew.threads)
         ]
-        crew.run("Finding covers", find_covers, calls, found, counters=counters)
+        crew.run("Finding covers", find_covers, calls, found, brief=brief, counters=counters)
         if not counters[STOP]:
             return children
         room, scratch = (4 * room, scratch) if counters[STOP] == NO_RECORDS else (room, 8 * scratch)
@@ -86,7 +92,7 @@ def _children(tree: Tree, numbering: Numbering, found: int, attributes: int, int
 
 def _parents(children: Children, total: int, crew: Crew) -> Sets:
     """Each thread enters a span of parents, behind those of the earlier spans, so every list comes out ascending."""
-    brief = total < _WORTH_THREADS
+    brief = total < BRIEF_CONCEPTS
     parts = spans(len(children.starts), 1 if brief else min(crew.threads, _MOST_PARTS))
     cursors = np.zeros((len(parts), total), np.int32)
 

@@ -10,16 +10,13 @@ from typing import Any, NamedTuple
 
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import DONE, NEXT, STOP, USED
-from ontostore.compute.kernels.words import Pointer, advanced, fetch_add, peek, pointer, prefetch
-from ontostore.compute.lattice.fast.numbering import Numbering
-from ontostore.compute.lattice.fast.tree import CHILD, HEAD, LENGTH, NO_RECORDS, NO_SCRATCH, STEP, STEPS, Tree
+from ontostore.compute.kernels.words import advanced, fetch_add, peek, pointer, prefetch
+from ontostore.compute.lattice.fast.inherit import CONCEPT, FIRST, FREE, LAST, WAITING, gather, scatter
+from ontostore.compute.lattice.fast.numbering import Numbering, Window
+from ontostore.compute.lattice.fast.tree import HEAD, LENGTH, NO_RECORDS, NO_SCRATCH, STEP, STEPS, Tree
 from ontostore.model.sets import Array
 
 COVER_CHUNK = 8192
-# With no more than this much to gain, the lists of a concept's children are not measured before they are written.
-_SLACK = 4096
-# A concept that waits on the stack: its number, where its prefix's targets start and end, and the free memory.
-WAITING = 4
 
 
 class Children(NamedTuple):
@@ -28,25 +25,11 @@ class Children(NamedTuple):
 
 
 @lean_kernel
-def _pass_down(tree: Tree, target: int, length: int, cursors: Pointer, targets: Pointer, write: int) -> None:
-    """Give `target` + i to each child P + i that has a cursor. With `write` 0, only move the cursors."""
-    record = advanced(tree.records, tree.starts[target])
-    step = advanced(record, HEAD + record[LENGTH])
-    for _ in range(record[STEPS]):
-        cursor = cursors[step[0]]
-        targets[cursor & write], cursors[step[0]] = step[1], cursor + (cursor != 0)
-        step = advanced(step, STEP)
-    if record[LENGTH] > length + 1:
-        for index in range(HEAD, HEAD + record[LENGTH]):
-            cursor = cursors[record[index]]
-            targets[cursor & write], cursors[record[index]] = target, cursor + (cursor != 0)
-
-
-@lean_kernel
 def find_covers(
     counters: Array,
     found: Tree,
     numbering: Numbering,
+    window: Window,
     bottom: int,
     intents: Array,
     children: Children,
@@ -65,7 +48,7 @@ def find_covers(
     for concept in range(len(concept_memory)):
         unexplained[concept] = tree.lengths[concept]
     out = out_end = done = height = branch_count = 0
-    concept, first, last, free = 0, 1, 1, 1
+    concept, first, last, free, newest = 0, 1, 1, 1, len(found.keys) - 1
     while True:
         record = advanced(records, starts[concept])
         length, step_count = record[LENGTH], record[STEPS]
@@ -87,10 +70,17 @@ def find_covers(
                 out_end = out + needed
                 if out_end > len(children.lists):
                     shared[STOP] = NO_RECORDS
-                done *= fetch_add(shared, DONE, done) * 0
+                fetch_add(shared, DONE, done)
+                done = 0
                 if peek(shared, STOP):
                     return
             head, position = out, positions[concept]
+            intent = advanced(pointer(intents), pointer(numbering.offsets)[position])
+            # Final places are scattered, but concepts come in nearly the order of their numbers.
+            soon, later = positions[min(concept + 2, newest)], positions[min(concept + 4, newest)]
+            prefetch(pointer(intents), pointer(numbering.offsets)[soon])
+            prefetch(pointer(numbering.offsets), later)
+            prefetch(pointer(children.starts), later)
             lists[head + 1] = bottom
             out += 1 + ((end == first) & (bottom >= 0))
             for index in range(first, end):
@@ -98,42 +88,27 @@ def find_covers(
                 unexplained[target] -= 1
                 lists[out] = positions[target]
                 out += unexplained[target] == length
-                prefetch(records, starts[target])
             for index in range(first, end):
                 unexplained[targets[index]] += 1
             lists[head], pointer(children.starts)[position] = out - head - 1, head
-            intent = advanced(pointer(intents), pointer(numbering.offsets)[position])
             for index in range(length):
                 intent[index] = record[HEAD + index]
             done += 1
 
         if child_count:
-            if height + WAITING * child_count > len(stack):
+            height += WAITING * child_count
+            top, listed, inherited = advanced(waiting, height), advanced(targets, first), last - first
+            if height > len(stack):
+                free = len(memory)
+            elif pointer(window.bits)[steps[0]]:
+                free = gather(records, window, record, listed, inherited, top, targets, free, len(memory))
+            else:
+                free = scatter(tree, cursors, record, listed, inherited, top, targets, free, len(memory))
+            if free >= len(memory):
                 shared[STOP] = NO_SCRATCH
                 return
-            # The first child goes on top of the stack. The first of two rounds measures the lists.
-            height += WAITING * child_count
-            measured = child_count * (end - first) > _SLACK
-            for write in range(measured - 1, -2, -1):
-                entry = advanced(waiting, height)
-                for index in range(step_count):
-                    if steps[STEP * index + 2] == CHILD:
-                        entry = advanced(entry, -WAITING)
-                        start = 1
-                        if write:
-                            start = free
-                            free += (entry[2] - 1 if measured else last - first + index) + step_count - index - 1
-                        entry[0], entry[1], cursors[steps[STEP * index]] = steps[STEP * index + 1], start, start
-                if free >= len(memory):
-                    shared[STOP] = NO_SCRATCH
-                    return
-                entry = advanced(waiting, height)
-                for index in range(first, end):
-                    step = advanced(steps, STEP * (index - last))
-                    if index >= last and step[2] == CHILD:
-                        entry = advanced(entry, -WAITING)
-                        entry[2], entry[3], cursors[step[0]] = cursors[step[0]], free, 0
-                    _pass_down(tree, targets[index], length, cursors, targets, write)
+            for child in range(child_count):
+                top[FREE - WAITING * (child + 1)] = free
 
         if concept == 0:
             branch_count = child_count
@@ -145,7 +120,7 @@ def find_covers(
             if branch >= branch_count:
                 return
             entry = advanced(waiting, height - WAITING * (branch + 1))
-        concept, first, last, free = entry[0], entry[1], entry[2], entry[3]
+        concept, first, last, free = entry[CONCEPT], entry[FIRST], entry[LAST], entry[FREE]
 
 
 @lean_kernel

@@ -8,18 +8,20 @@ a table holds the key and the closure of every subset of it, and rows are no lon
 from typing import NamedTuple
 
 from ontostore.compute.kernels import lean_kernel
-from ontostore.compute.kernels.crew import STOP
+from ontostore.compute.kernels.crew import NEXT, STOP
 from ontostore.compute.kernels.words import (
     LANES,
     Pointer,
     advanced,
     bit_count,
     bit_length,
+    fetch_add,
     hashed,
     lowest_bit,
     tally_lanes,
 )
 from ontostore.compute.lattice.fast.tree import (
+    BRANCH,
     NO_SCRATCH,
     RECORD,
     STEP,
@@ -30,7 +32,7 @@ from ontostore.compute.lattice.fast.tree import (
 )
 
 WIDTH = 63
-TABLE_BITS = 15
+TABLE_BITS = 16
 TABLE_CELLS_PER_ROW = 4
 WORTH_MERGING = 12
 
@@ -101,7 +103,9 @@ def _fill_table(memory: Narrow, rows: Pointer, count: int, suffix: int) -> None:
 def search_narrow(
     writer: Writer, memory: Narrow, record: int, suffix: int, rows: Pointer, count: int, room: int
 ) -> bool:
-    """Write the steps of the newest record, and all concepts below it. False means stop."""
+    """Write the steps of the newest record, and all concepts below it. False means stop.
+
+    Record 0 is the top, which all threads share: they take its children in turn, whose steps are written already."""
     records, frame = writer.tree.records, memory.frames
     depth, closed, start, cell = 0, 0, 0, -1
     while True:
@@ -127,12 +131,14 @@ def search_narrow(
         frequent = todo = 0
         for lane in range(lanes):
             bit, key = frame[_BITS + lane], frame[_KEYS + lane]
-            write_step(records, step, memory.attributes[lowest_bit(bit)], key)
+            # A closure that gains an earlier attribute belongs to that attribute's branch.
+            child = frame[_MEETS + lane] & ~closed & bit - 1 == 0
+            if record or not child:
+                write_step(records, step, memory.attributes[lowest_bit(bit)], key)
             enough = key & writer.size_bits >= writer.support
             step += STEP * enough
             frequent |= bit * enough
-            # A closure that gains an earlier attribute belongs to that attribute's branch.
-            todo |= (enough & (frame[_MEETS + lane] & ~closed & bit - 1 == 0)) * (1 << lane)
+            todo |= (enough & child) * (1 << lane)
         records[record + STEPS], writer.cursors[RECORD] = bit_count(frequent), step
         frame[_TODO], frame[_FREQUENT], frame[_CLOSED], frame[_RECORD] = todo, frequent, closed, record
         frame[_ROWS], frame[_ROW_COUNT], frame[_CELL] = start, count, cell
@@ -144,7 +150,14 @@ def search_narrow(
                     return True
                 depth, frame = depth - 1, advanced(frame, -FRAME)
             lane = lowest_bit(frame[_TODO])
-            frame[_TODO] &= frame[_TODO] - 1
+            if frame[_RECORD] == 0:
+                lane = writer.cursors[BRANCH] = fetch_add(writer.counters, NEXT, 1)
+                if lane >= bit_length(frame[_TODO]):
+                    return True
+                if frame[_TODO] >> lane & 1 == 0:
+                    continue
+            else:
+                frame[_TODO] &= frame[_TODO] - 1
             bit, closed = frame[_BITS + lane], frame[_MEETS + lane]
             suffix = frame[_FREQUENT] & ~closed & -bit
             gained, added = closed & ~frame[_CLOSED], 0

@@ -15,6 +15,18 @@ class Numbering(NamedTuple):
     index: Any  # int32: a hash table of the tree's concepts by key, with 0 for none. Its size is a power of two
 
 
+class Window(NamedTuple):
+    """Most steps add one of the commonest attributes. For those, bit masks tell where a concept's step is."""
+
+    bits: Any  # int64: for each attribute a bit, higher for a commoner one, or 0
+    summaries: Any  # int64, SUMMARY for each concept of the tree
+
+
+# The attributes that have a step, those of the intent, and where the record ends.
+STEPPED, HELD, STEPS_END = range(3)
+SUMMARY = 3
+
+
 @lean_kernel
 def number(
     counters: Array, task: int, tree: Tree, size_bits: int, result: Numbering, firsts: Array, work: Array
@@ -60,13 +72,17 @@ def number(
 
 
 @lean_kernel
-def resolve(counters: Array, tree: Tree, table: Array, first: int, stop: int) -> None:
-    """Look up the steps of these concepts that lead to another concept's child."""
+def resolve(counters: Array, tree: Tree, table: Array, window: Window, first: int, stop: int) -> None:
+    """Look up the steps of these concepts that lead to another concept's child, and fill in their summaries."""
+    bits = pointer(window.bits)
     keys, index, last = pointer(tree.keys), pointer(table), len(table) - 1
     for concept in range(first, stop):
         if keys[concept]:
             record = advanced(pointer(tree.records), tree.starts[concept])
             step = advanced(record, HEAD + record[LENGTH])
+            stepped = held = 0
+            for at in range(HEAD, HEAD + record[LENGTH]):
+                held |= bits[record[at]]
             for _ in range(record[STEPS]):
                 if step[0] < 0:
                     key = step[2] << 32 | step[1] & 0xFFFFFFFF
@@ -74,4 +90,8 @@ def resolve(counters: Array, tree: Tree, table: Array, first: int, stop: int) ->
                     while keys[index[slot]] != key:
                         slot = slot + 1 & last
                     step[0], step[1], step[2] = ~step[0], index[slot], ELSEWHERE
+                stepped |= bits[step[0]]
                 step = advanced(step, STEP)
+            summary = advanced(pointer(window.summaries), SUMMARY * concept)
+            summary[STEPPED], summary[HELD] = stepped, held
+            summary[STEPS_END] = tree.starts[concept] + HEAD + record[LENGTH] + STEP * record[STEPS]

@@ -1,17 +1,18 @@
 """The depth-first search for concepts. Threads take the top's branches in turn, the rarest attribute first."""
 
-from typing import Any, NamedTuple
-
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import NEXT, STOP
-from ontostore.compute.kernels.words import advanced, fetch_add, hashed, peek, pointer
+from ontostore.compute.kernels.words import Pointer, advanced, fetch_add, peek, pointer
 from ontostore.compute.lattice.fast import narrow, wide
 from ontostore.compute.lattice.fast.narrow import WIDTH, Narrow
+from ontostore.compute.lattice.fast.root import Root
 from ontostore.compute.lattice.fast.tree import (
     BRANCH,
     HEAD,
     LENGTH,
     NO_SCRATCH,
+    NUMBER,
+    NUMBER_END,
     RECORD,
     STEP,
     STEPS,
@@ -20,52 +21,13 @@ from ontostore.compute.lattice.fast.tree import (
     add_concept,
     write_step,
 )
-from ontostore.compute.lattice.fast.wide import BEGIN, END, LOW, ROW_OVERHEAD, Places
+from ontostore.compute.lattice.fast.wide import END, LOW, ROW_OVERHEAD, Places
 from ontostore.model.sets import Array
 
 # A frame in the scratch memory: these fields, then for each step where its places end.
 _PARENT, _RECORD, _NEXT_STEP, _ENDS = range(4)
 FIXED_MEMORY = 3 * 64 + 64 * narrow.FRAME + 2 * (1 << narrow.TABLE_BITS)
 LISTS = 5
-
-
-class Root(NamedTuple):
-    """The context, with only the attributes that matter."""
-
-    attributes: Any  # int32: the attribute of each rank
-    rows: Any  # int64, laid out as `wide` says
-    places: Any  # int64: each rank's places, one rank after another
-    ends: Any  # int64: 0, then where each rank's places end
-
-
-@lean_kernel
-def lay_out(counters: Array, offsets: Array, members: Array, ranks: Array, root: Root, seed: int, bits: int) -> None:
-    """Fill the root's rows and places. Each weight is random above its low `bits`, which hold 1."""
-    rows, places, ends = pointer(root.rows), pointer(root.places), pointer(root.ends)
-    end = 0
-    for row in range(len(offsets) - 1):
-        start, end = end, end + 2
-        for index in range(offsets[row], offsets[row + 1]):
-            rank = ranks[members[index]]
-            if rank >= 0:
-                places[ends[rank + 1]] = start
-                ends[rank + 1] += 1
-                end += 1
-        rows[start], rows[start + 1], rows[end] = start + 2, BEGIN, END
-        end += 1
-    for rank in range(len(root.attributes)):
-        for index in range(ends[rank], ends[rank + 1]):
-            start = places[index]
-            at = rows[start]
-            rows[at], rows[start], places[index] = rank, at + 1, start << 32 | at
-        if counters[STOP]:
-            return
-    start = 0
-    while start < end:
-        noise = start + seed
-        for _ in range(3):
-            noise = hashed(noise ^ noise >> 29, 63)
-        rows[start], start = (noise ^ noise >> 31) << bits | 1, rows[start] + 1
 
 
 @lean_kernel
@@ -81,9 +43,8 @@ def search(
     memory: Array,
 ) -> None:
     """One thread's part of the search. `lists` is LISTS rows of zeros, each longer than there are ranks."""
-    keys, seen, prefix, marks = pointer(lists[0]), pointer(lists[1]), pointer(lists[2]), pointer(lists[3])
     shared, scratch, slots, cursors = pointer(counters), pointer(memory), pointer(hash_slots), pointer(fixed)
-    records, attributes, room = pointer(output.records), pointer(root.attributes), len(memory)
+    records = pointer(output.records)
     tree = Tree(
         pointer(output.keys), pointer(output.starts), pointer(output.lengths), pointer(output.branches), records
     )
@@ -99,6 +60,28 @@ def search(
     )
     for cursor in range(BRANCH):
         cursors[cursor] = 0
+    ranks, cells = len(root.attributes), len(root.rows)
+    if ranks > WIDTH:
+        _search_wide(writer, root, narrow_memory, lists, scratch, len(memory))
+    elif cells > len(memory):
+        shared[STOP] = NO_SCRATCH
+    elif ranks:
+        for rank in range(ranks):
+            narrow_memory.attributes[rank] = root.attributes[rank]
+        for cell in range(cells):
+            scratch[cell] = pointer(root.rows)[cell]
+        top = cursors[RECORD]  # 0, but numba would compile a second search for that literal
+        cursors[RECORD] = top + HEAD + records[top + LENGTH]
+        narrow.search_narrow(writer, narrow_memory, top, (1 << ranks) - 1, scratch, cells // 2, len(memory))
+    for unused in range(cursors[NUMBER], cursors[NUMBER_END]):
+        tree.keys[unused] = 0
+
+
+@lean_kernel
+def _search_wide(writer: Writer, root: Root, narrow_memory: Narrow, lists: Array, scratch: Pointer, room: int) -> None:
+    keys, seen, prefix, marks = pointer(lists[0]), pointer(lists[1]), pointer(lists[2]), pointer(lists[3])
+    shared, cursors, support, size_bits = writer.counters, writer.cursors, writer.support, writer.size_bits
+    records, attributes, slots = writer.tree.records, pointer(root.attributes), narrow_memory.slots
     frame = -1
     while not peek(shared, STOP):
         # Take the next step: the newest frame's, or else the top's.
@@ -117,10 +100,11 @@ def search(
             first, free = scratch[frame + _ENDS + index], scratch[frame + _ENDS + records[parent + STEPS]]
             found = Places(scratch, advanced(scratch, first), scratch[frame + _ENDS + index + 1] - first)
         step = parent + HEAD + records[parent + LENGTH] + STEP * index
-        key = 0
+        key = needed = 0
         for index in range(found.length):
-            key += found.rows[found.places[index] >> 32]
-        if wide.shares_prefix(found, seen):
+            start = found.places[index] >> 32
+            key, needed = key + found.rows[start], needed + (found.places[index] & LOW) - start
+        if wide.shares_prefix(found, slots):
             write_step(records, step, ~records[step], key)
             continue
 
@@ -139,12 +123,7 @@ def search(
             continue
 
         # Give it rows of its own. Making masks or places of them takes as much room again, at most.
-        needed = 0
-        for index in range(found.length):
-            at = found.places[index] & LOW
-            while found.rows[at] != END:
-                at += 1
-            needed += at - (found.places[index] >> 32) + 1
+        needed += min(found.length * (count + 2), len(root.rows))
         if free + 2 * needed + ROW_OVERHEAD * found.length + count + _ENDS + 1 > room:
             shared[STOP] = NO_SCRATCH
             return
@@ -152,7 +131,7 @@ def search(
         found = Places(scratch, merged, wide.project(found, keys, scratch, free + found.length, merged, slots))
         free = merged[found.length - 1] & LOW
         free += count + 2
-        relevant = wide.keep_frequent(prefix, wide.weigh(found, -1, keys, prefix), keys, support, size_bits)
+        relevant = wide.keep_distinct(prefix, wide.weigh(found, -1, keys, prefix), keys, support, size_bits, slots)
         if relevant + count <= WIDTH:
             for position in range(relevant + count):
                 rank = prefix[position] if position < relevant else seen[position - relevant]

@@ -22,25 +22,20 @@ class Places(NamedTuple):
 
 
 @lean_kernel
-def shares_prefix(found: Places, common: Pointer) -> bool:
-    """Whether all the rows have some rank in their prefix."""
-    rows, count = found.rows, 0
-    at = (found.places[0] & LOW) - 1
-    while rows[at] != BEGIN:
-        common[count] = rows[at]
-        at, count = at - 1, count + 1
-    for index in range(1, found.length):
-        if count == 0:
-            break
-        at, kept = (found.places[index] & LOW) - 1, 0
-        for candidate in range(count):
-            rank = common[candidate]
-            while rows[at] > rank:
-                at -= 1
-            common[kept] = rank
-            kept += rows[at] == rank
-        count = kept
-    return count > 0
+def shares_prefix(found: Places, cursors: Pointer) -> bool:
+    """Whether all the rows have some rank in their prefix. The candidate falls until all have it, or none is left."""
+    rows, candidate, index, started = found.rows, END, 0, 0
+    while index < found.length:
+        at = cursors[index] if index < started else (found.places[index] & LOW) - 1
+        started = max(started, index + 1)
+        while rows[at] > candidate:
+            at -= 1
+        if rows[at] == BEGIN:
+            return False
+        cursors[index] = at
+        index = index + 1 if index == 0 or rows[at] == candidate else 0
+        candidate = rows[at]
+    return True
 
 
 @lean_kernel
@@ -68,6 +63,22 @@ def keep_frequent(seen: Pointer, count: int, keys: Pointer, support: int, size_b
         keys[rank] *= enough
         kept += enough
     sort_items(seen, kept)
+    return kept
+
+
+@lean_kernel
+def keep_distinct(seen: Pointer, count: int, keys: Pointer, support: int, size_bits: int, slots: Pointer) -> int:
+    """The same for a prefix, which only refutes closures: so order is no matter, and of equal ranks one is enough."""
+    kept, bits = 0, bit_length(count) + 1
+    for index in range(count):
+        rank = seen[kept] = seen[index]
+        slot = hashed(keys[rank], bits)
+        twin = min(max(slots[slot], 0), kept)
+        repeated = (twin < kept) & (keys[seen[twin]] == keys[rank])
+        wanted = (keys[rank] & size_bits >= support) > repeated
+        slots[slot] = kept if wanted else twin
+        keys[rank] *= wanted
+        kept += wanted
     return kept
 
 

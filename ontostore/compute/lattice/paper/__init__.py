@@ -5,7 +5,7 @@ import numpy as np
 
 from ontostore.compute.kernels.crew import Crew
 from ontostore.compute.lattice.auto import uses_machine_code
-from ontostore.compute.lattice.paper.bitsets import packed, unpacked, words_for
+from ontostore.compute.lattice.bitsets import packed, unpacked, words_for
 from ontostore.compute.lattice.paper.hybrid import hybrid, pure_next_closure, pure_nourine
 from ontostore.compute.lattice.paper.problem import Problem
 from ontostore.compute.lattice.ranking import canonical_order, supports_of

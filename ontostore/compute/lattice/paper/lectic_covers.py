@@ -8,14 +8,14 @@ import numpy as np
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import DONE, STOP
 from ontostore.compute.kernels.words import peek, pointer
-from ontostore.compute.lattice.paper.bitsets import supersets
+from ontostore.compute.lattice.bitsets import supersets
 from ontostore.compute.lattice.paper.problem import Concepts, Covers, Problem
 from ontostore.model.sets import Array
 
 
 def lectic_covers(problem: Problem, concepts: Concepts) -> Covers:
     memory = np.full((3, len(concepts.sizes)), -1, np.int64)
-    return problem.cover(_cover, concepts, memory, np.empty_like(concepts.intents))
+    return problem.cover("Comparing intents", _cover, concepts, memory, np.empty_like(concepts.intents))
 
 
 @lean_kernel

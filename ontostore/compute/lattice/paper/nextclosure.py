@@ -9,7 +9,7 @@ import numpy as np
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import DONE, STOP
 from ontostore.compute.kernels.words import peek, pointer
-from ontostore.compute.lattice.paper.bitsets import add, has, intersect, supersets
+from ontostore.compute.lattice.bitsets import add, has, intersect, supersets
 from ontostore.compute.lattice.paper.problem import Concepts, Problem
 from ontostore.model.sets import Array
 

@@ -9,7 +9,7 @@ import numpy as np
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import DONE, STOP
 from ontostore.compute.kernels.words import peek, pointer
-from ontostore.compute.lattice.paper.bitsets import empty_index, has, intersect, slot_of
+from ontostore.compute.lattice.bitsets import empty_index, has, intersect, slot_of
 from ontostore.compute.lattice.paper.problem import Concepts, Covers, Problem
 from ontostore.model.sets import Array
 
@@ -18,7 +18,7 @@ def nourine_covers(problem: Problem, concepts: Concepts) -> Covers:
     count = len(concepts.sizes)
     lengths = np.bitwise_count(concepts.intents).sum(axis=1, dtype=np.int64)
     memory = (empty_index(count), np.full((count, 2), -1, np.int64), np.empty_like(problem.everything))
-    return problem.cover(_cover, concepts, problem.columns, problem.support, lengths, *memory)
+    return problem.cover("Finding covers", _cover, concepts, problem.columns, problem.support, lengths, *memory)
 
 
 @lean_kernel

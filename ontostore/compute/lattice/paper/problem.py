@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontostore.compute.kernels.crew import Crew
-from ontostore.compute.lattice.paper.bitsets import words_for
+from ontostore.compute.lattice.bitsets import words_for
 from ontostore.model.sets import Array
 
 
@@ -46,9 +46,9 @@ class Problem:
         count = self._count("Finding concepts", kernel, arguments, self.most_concepts)
         return Concepts(*(array[:count] for array in concepts))
 
-    def cover(self, kernel: Callable[..., int], concepts: Concepts, *arguments: Any) -> Covers:
+    def cover(self, step: str, kernel: Callable[..., int], concepts: Concepts, *arguments: Any) -> Covers:
         covers = np.empty((self.most_covers, 2), np.int32)
-        return covers[: self._count("Finding covers", kernel, (concepts, covers, *arguments), len(concepts.sizes))]
+        return covers[: self._count(step, kernel, (concepts, covers, *arguments), len(concepts.sizes))]
 
     def _count(self, step: str, kernel: Callable[..., int], arguments: tuple[Any, ...], total: int) -> int:
         [count] = self.crew.run(step, kernel, [arguments], total, interpret=self.interpret)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ontostore.compute.kernels import interpreted_as, lean_kernel
 from ontostore.compute.kernels.words import bit_count, bit_length, hashed
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, Sets, offsets_of
 
 BITS = 63
 
@@ -20,11 +20,10 @@ def packed(sets: Sets, universe: int) -> Array:
 
 
 def unpacked(rows: Array) -> Sets:
-    owners, words = np.nonzero(rows)
-    found, bits = np.nonzero(
-        np.unpackbits(rows[owners, words].astype("<i8")[:, None].view(np.uint8), 1, None, "little")
-    )
-    return Sets.from_pairs(owners[found], words[found] * BITS + bits, len(rows))
+    words = np.flatnonzero(rows)
+    bits = np.flatnonzero(np.unpackbits(rows.ravel()[words].astype("<i8").view(np.uint8), bitorder="little").view(bool))
+    members = (words % rows.shape[1] * BITS)[bits >> 6] + (bits & 63)
+    return Sets(offsets_of(np.bitwise_count(rows).sum(axis=1)), members.astype(np.int32))
 
 
 @lean_kernel

@@ -1,0 +1,102 @@
+"""Options, limits, and the supports that are chosen or suggested to keep within them."""
+
+import re
+
+import numpy as np
+import pytest
+
+from ontostore.compute.lattice import build_lattice, fitting, paper
+from ontostore.errors import InputError, TooLargeError
+from ontostore.model.lattice import Pruning
+from tests.lattice.contexts import check, context_of, random_context
+
+CONTEXT = random_context(120, 10, 0.45)
+
+
+def suggestion(error) -> int:
+    return int(re.search(r"--min-support (\d+)", str(error.value))[1])
+
+
+def links_at(support: int) -> int:
+    return len(build_lattice(CONTEXT, min_support=support).object_concepts.members)
+
+
+@pytest.mark.parametrize(
+    ("asked", "pruning"),
+    [(7, Pruning(7)), (np.int64(7), Pruning(7)), ("7", Pruning(7)), ("7%", Pruning(7, 7.0)), (".5 %", Pruning(1, 0.5))],
+)
+def test_a_support_is_a_count_or_a_share(asked, pruning):
+    assert build_lattice(random_context(100, 3, 0.5), min_support=asked).pruning == pruning
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        *(({"min_support": bad}, "--min-support") for bad in (-1, 0.5, True, "", "x", "101%", "nan%", "9" * 5000)),
+        *(({"max_concepts": bad}, "--max-concepts") for bad in (0, -1, 2.5, "many")),
+        ({"threads": 0}, "--threads"),
+        ({"algorithm": "lindig"}, "nextclosure"),
+        ({"algorithm": "hybrid", "aoc": True}, "AOC"),
+    ],
+)
+def test_bad_options(options, named):
+    with pytest.raises(InputError, match=named):
+        build_lattice(CONTEXT, **options)
+
+
+@pytest.mark.usefixtures("either_path")
+def test_huge_options_are_harmless():
+    check(build_lattice(CONTEXT, max_concepts=10**30, threads=10**6))
+    check(build_lattice(CONTEXT, min_support=10**17), 10**17)
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize("options", [{}, {"aoc": True}, {"algorithm": "nourine"}, {"fit": True}])
+@pytest.mark.parametrize("context", [CONTEXT, random_context(8, 200, 0.5)])
+def test_a_refusal_names_the_smallest_support_that_fits(context, options):
+    whole = build_lattice(context, **options).counts.concepts
+    assert build_lattice(context, max_concepts=whole, **options).counts.concepts == whole
+    for limit in 1, 30, whole - 1:
+        with pytest.raises(TooLargeError) as error:
+            build_lattice(context, max_concepts=limit, **options)
+        support = suggestion(error)
+        assert build_lattice(context, min_support=support, max_concepts=limit, **options).counts.concepts <= limit
+        assert build_lattice(context, min_support=support - 1, **options).counts.concepts > limit
+
+
+@pytest.mark.usefixtures("machine_code")
+def test_a_lattice_of_2_to_the_100_is_refused():
+    with pytest.raises(TooLargeError, match="--min-support 98 to keep the largest 5,051 concepts"):
+        build_lattice(context_of(1 - np.eye(100)), max_concepts=20_000)
+
+
+@pytest.mark.usefixtures("either_path")
+def test_only_a_table_without_size_options_is_pruned_unasked(monkeypatch):
+    assert build_lattice(CONTEXT, fit=True).pruning == Pruning()
+    monkeypatch.setattr(fitting, "AUTOMATIC_CONCEPTS", 100)
+    lattice = build_lattice(CONTEXT, fit=True)
+    support = lattice.pruning.min_support
+    assert lattice.pruning.automatic
+    check(lattice, support)
+    assert lattice.counts.concepts <= 100 < build_lattice(CONTEXT, min_support=support - 1).counts.concepts
+    for options in {}, {"fit": True, "min_support": 0}, {"fit": True, "max_concepts": 10_000}:
+        assert build_lattice(CONTEXT, **options).pruning == Pruning()
+
+
+@pytest.mark.usefixtures("either_path")
+def test_links_limit_the_support_too(monkeypatch):
+    monkeypatch.setattr(fitting, "AUTOMATIC_CONCEPTS", 100)
+    monkeypatch.setattr(fitting, "AUTOMATIC_LINKS", 600)
+    support = build_lattice(CONTEXT, fit=True).pruning.min_support
+    assert links_at(support) <= 600 < links_at(support - 1)
+
+    monkeypatch.setattr(fitting, "MAX_LINKS", 600)
+    with pytest.raises(TooLargeError, match="links") as error:
+        build_lattice(CONTEXT, min_support=support - 3)
+    assert suggestion(error) == support
+
+
+def test_the_papers_algorithms_refuse_what_their_extents_cannot_hold(monkeypatch):
+    monkeypatch.setattr(paper, "MAX_BYTES", 1000)
+    with pytest.raises(TooLargeError, match="--algorithm auto"):
+        build_lattice(CONTEXT, algorithm="hybrid")
