@@ -29,6 +29,8 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
     unit: str | None = None
+    span: tuple[float, float] | None = None  # its least and greatest number
+    x_is_no: bool = False  # because a tick is its yes
     separator: str | None = None  # between tags
     words: tuple[str, ...] = ()  # its categories or tags
 

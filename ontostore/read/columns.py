@@ -1,15 +1,15 @@
 """Turning the cells of a sheet into typed columns."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontostore.model.recipe import Recipe
-from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Spelling
 from ontostore.model.writing import in_reading_order
-from ontostore.read import words
+from ontostore.read import crosses, words
 from ontostore.read.quantities import Quantities
 from ontostore.read.sheet import LIST_MARK, Sheet
 from ontostore.read.spellings import commonest_spellings, known_spellings
@@ -38,18 +38,18 @@ class ColumnReader:
         if kind == "number" or kind == "date":
             return self.quantities.read(name, kind, stored)
         if kind == "cross":
-            return self._crosses(name), Spelling()
+            return self._crosses(name, stored)
         return self._words(name, kind, stored)
 
     def label(self, name: str, stored: Spelling | None = None) -> tuple[Column, Spelling]:
         """Always a category. Where a bare X stands against an empty cell, those are yes and no."""
-        texts = {text.casefold() for text in self.sheet.columns[name].text_set}
+        texts = crosses.marks_in(self.sheet.columns[name])
         if stored:
-            crossed = stored.words == _NO_YES and (marks := texts - {"", *_NO_YES}) and words.are_crosses(marks)
+            crossed = stored.words == _NO_YES and (marks := texts - {"", *_NO_YES}) and crosses.are_crosses(marks)
         else:
             crossed = len(texts) == 2 and "" in texts and texts - {""} <= words.YES
         if crossed:
-            return Column(name, "category", self._crosses(name).values, _NO_YES), Spelling(words=_NO_YES)
+            return Column(name, "category", self._crosses(name, None)[0].values, _NO_YES), Spelling(words=_NO_YES)
         return self._words(name, "category", stored)
 
     def _words(self, name: str, kind: Kind, stored: Spelling | None) -> tuple[Column, Spelling]:
@@ -58,7 +58,9 @@ class ColumnReader:
         if kind == "tags":
             separator = part.separator or (stored.separator if stored else words.tag_separator(cells))
             separator = None if separator == LIST_MARK else separator
-            separators = [separator] if separator else words.TAG_SEPARATORS
+            separators = [separator] if separator else list(words.TAG_SEPARATORS)
+            if stored:  # New rows may use any separator that no stored tag holds.
+                separators += (mark for mark in words.TAG_SEPARATORS if mark not in "".join(stored.words))
             lists = [words.split_tags(text, separators) if text not in missing else [] for text in cells.texts]
         else:
             lists = [[", ".join(words.split_tags(text, ()))] for text in cells.texts]
@@ -96,17 +98,12 @@ class ColumnReader:
             if strays.intersection(listed):
                 raise self.sheet.error(name, code, "is not in the column's order. Add it there in the recipe.")
 
-    def _crosses(self, name: str) -> Column:
-        cells, missing = self.sheet.columns[name], self.missing(name)
-        marks: Array = np.zeros(len(cells.texts), np.int32)
-        for code, text in enumerate(cells.texts):
-            word = text.casefold()
-            if not text:
-                marks[code] = -1 if self.sheet.of_records else 0
-            elif text not in missing and (word in words.YES or word in words.NO):
-                marks[code] = word in words.YES
-            elif text in missing or word in words.NO_QUANTITY:
-                marks[code] = -1
-            else:
-                raise self.sheet.error(name, code, "is neither yes nor no. Write yes or no, X or nothing, 1 or 0.")
-        return Column(name, "cross", marks[cells.codes])
+    def _crosses(self, name: str, stored: Spelling | None) -> tuple[Column, Spelling]:
+        spelling = stored or Spelling()
+        if self._x_is_no and "" not in self.sheet.columns[name].text_set:
+            spelling = replace(spelling, x_is_no=True)
+        return crosses.read_crosses(self.sheet, name, self.missing(name), spelling, self.notes), spelling
+
+    @cached_property
+    def _x_is_no(self) -> bool:
+        return any(map(crosses.sets_x_against_tick, self.sheet.columns.values()))

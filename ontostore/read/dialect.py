@@ -4,12 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import dropwhile, islice
 
 from ontostore.errors import InputError, TooLargeError
 from ontostore.read import limits
-from ontostore.read.layout import HEAD_ROWS, filled
+from ontostore.read.layout import HEAD_ROWS, values_in
 from ontostore.read.numbers import number_readings
 from ontostore.read.words import MISSING
 
@@ -61,9 +60,12 @@ def _well_quoted(lines: list[str], delimiter: str) -> bool:
 
 def find_delimiter(text: str, where: str) -> str:
     """The one that splits most of the first rows into the same number of cells."""
-    scores = {delimiter: _score(text, delimiter, where) for delimiter in _DELIMITERS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] and not (best == "," and _is_one_column_of_numbers(text)) else NO_DELIMITER
+    heads = {delimiter: _head(text, delimiter, where) for delimiter in _DELIMITERS if delimiter in text[: 2**20]}
+    scores = {delimiter: _evenness(list(map(len, rows))) for delimiter, rows in heads.items()}
+    tied = [delimiter for delimiter, score in scores.items() if score == max(scores.values()) > 0]
+    if len(tied) > 1:  # The right one leaves more cells that are plain values.
+        tied.sort(key=lambda mark: -sum(values_in(row) / len(row) for row in heads[mark][:20]))
+    return NO_DELIMITER if not tied or (tied[0] == "," and _is_one_column_of_numbers(text)) else tied[0]
 
 
 def _is_one_column_of_numbers(text: str) -> bool:
@@ -72,13 +74,19 @@ def _is_one_column_of_numbers(text: str) -> bool:
     return "," not in header and all(line in MISSING or number_readings(line) for line in lines[:-1])
 
 
-def _score(text: str, delimiter: str, where: str) -> float:
-    widths: list[int] = []
-    with suppress(InputError):  # Reading will name it, if this is the delimiter.
-        try:
-            widths.extend(len(row) for _, row in islice(records(text, delimiter, where), HEAD_ROWS) if filled(row))
-        except TooLargeError:
-            widths.append(2 if delimiter in text[:10_000] else 1)
+def _head(text: str, delimiter: str, where: str) -> list[list[str]]:
+    """The first rows, up to any fault: reading will name it, if this is the delimiter."""
+    rows: list[list[str]] = []
+    try:
+        rows.extend(row for _, row in islice(records(text, delimiter, where), HEAD_ROWS) if "".join(row).strip())
+    except TooLargeError:
+        rows.append(["", ""])
+    except InputError:
+        pass
+    return rows
+
+
+def _evenness(widths: list[int]) -> float:
     split = list(dropwhile(lambda width: width == 1, widths))
     if not split:
         return 0

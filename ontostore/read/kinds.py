@@ -4,7 +4,7 @@ import re
 
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.table import Kind
-from ontostore.read import words
+from ontostore.read import crosses, words
 from ontostore.read.columns import ColumnReader
 from ontostore.read.quantities import Quantity
 from ontostore.read.sheet import Cells
@@ -42,7 +42,7 @@ def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
         return "date"
     if cells.text_set <= missing:
         return None
-    if not measured and len(cells.text_set) < 100 and words.are_crosses({*map(str.casefold, cells.text_set - missing)}):
+    if not measured and crosses.are_crosses(crosses.marks_in(cells, missing)):
         return "cross"
     if numbers >= others and _holds(reader, name, "number"):
         return "category" if not measured and _are_codes(cells.text_set - missing) else "number"
@@ -50,6 +50,22 @@ def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
     if numbers <= others and dates >= not_dates and _holds(reader, name, "date"):
         return "date"
     return "tags" if words.tag_separator(cells) else "category"
+
+
+def in_company(reader: ColumnReader, kinds: dict[str, Kind | None]) -> dict[str, Kind | None]:
+    """The kinds, with the columns that never vary settled by the others."""
+    guessed = [name for name in kinds if not stated_kind(reader.recipe.column(name))]
+    marks = {
+        name: crosses.marks_in(reader.sheet.columns[name], reader.missing(name))
+        for name in guessed
+        if kinds[name] in ("cross", "category")
+    }
+    letters = {name for name in marks if crosses.is_lone_letter(marks[name])}
+    if "cross" in kinds.values() and all(kinds[name] in ("cross", None) for name in kinds.keys() - letters):
+        return kinds | dict.fromkeys(letters, "cross")
+    if "number" not in kinds.values():
+        return kinds
+    return kinds | {name: "number" for name in marks if marks[name] in ({"0"}, {"1"}, {"0.0"}, {"1.0"})}
 
 
 def _are_codes(texts: set[str]) -> bool:

@@ -18,16 +18,19 @@ Row = Sequence[Cell]
 
 HEAD_ROWS = 200
 
+# These are as likely to name a column as to be in one.
+_SHORT_WORDS = frozenset({"y", "n", "t", "f", "si", "no"})
+_MARKS = (words.YES | words.NO) - _SHORT_WORDS
+
 
 def filled(row: Row) -> list[int]:
     return [position for position, cell in enumerate(row) if not isinstance(cell, str) or cell.strip()]
 
 
-def _values_in(row: Row) -> int:
+def values_in(row: Row) -> int:
     """How many cells look like data rather than like the name of a column."""
     texts = (text_of(row[position]).strip() for position in filled(row)[:200])
-    marks = (words.YES | words.NO) - {"y", "n", "t", "f", "si", "no"}
-    return sum(bool(text.casefold() in marks or number_readings(text) or date_readings(text)) for text in texts)
+    return sum(bool(text.casefold() in _MARKS or number_readings(text) or date_readings(text)) for text in texts)
 
 
 def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[str]) -> tuple[Row, int]:
@@ -40,13 +43,33 @@ def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[
             raise InputError(f"The recipe puts the header in row {given}, but it must be in the first {len(head)}.")
         return (head[given - 1] if given else ()), given
     rows = [head[index] for index in used]
-    titles = _count_titles(rows)
+    titles = _header_after_gap(rows, used) or _count_titles(rows)
     if titles:
         notes.append(f"Skipped {counted(titles, 'row')} above the header.")
     if _is_data(rows[titles], rows[titles + 1 :]):
         notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
         return (), used[titles]
     return rows[titles], used[titles] + 1
+
+
+def _header_after_gap(rows: list[Row], places: list[int]) -> int:
+    """However wide the lines above it are, a full row of words between an empty row and rows of values is a header."""
+    for turn in range(1, min(len(rows) - 2, 10)):
+        if places[turn] > places[turn - 1] + 1:
+            texts = [text_of(rows[turn][position]).strip() for position in filled(rows[turn])]
+            below = rows[turn + 1 : turn + 20]
+            if values_in(texts) or any(
+                text in words.MISSING or text.casefold() in _SHORT_WORDS | words.NO_QUANTITY for text in texts
+            ):
+                return 0
+            full = len(texts) >= max(len(filled(row)) for row in below)
+            return turn if full and all(map(values_in, below)) and _is_preamble(rows[:turn]) else 0
+    return 0
+
+
+def _is_preamble(rows: list[Row]) -> bool:
+    """One line, or lines too narrow to be a table of their own."""
+    return len(rows) == 1 or all(len(filled(row)) <= 2 for row in rows)
 
 
 def _count_titles(rows: list[Row]) -> int:
@@ -57,7 +80,7 @@ def _count_titles(rows: list[Row]) -> int:
         only_corner_blank = row == list(range(first + 1, last + 1)) and len(row) == widest - 1
         if len(row) == widest or only_corner_blank:
             return turn
-        below = list(map(_values_in, rows[turn + 1 : turn + 6]))
+        below = list(map(values_in, rows[turn + 1 : turn + 6]))
         header_follows = len(positions[turn + 1]) > len(row) and below[0] == 0 and any(below[1:])
         if len(row) > max(1, widest / 2) and not header_follows:
             return turn
@@ -69,7 +92,7 @@ def _is_data(row: Row, below: list[Row]) -> bool:
     if below and all(filled(other)[0] < filled(row)[0] for other in below):
         return False
     texts = [text_of(row[position]).strip() for position in filled(row)]
-    values = [text for text in texts if _values_in([text])]
+    values = [text for text in texts if values_in([text])]
     fractions = [text for text in values if (readings := number_readings(text)) and any(x % 1 > 0 for x in readings)]
     return 2 * len(values) >= len(texts) and (2 * len(fractions) >= len(texts) or len(set(values)) < len(values))
 

@@ -17,7 +17,7 @@ def cleaned(texts: list[str], *, from_cells: bool = False) -> list[str]:
     joined = "|".join(texts)
     spaced = " " in joined and any(gap in f"|{joined}|" for gap in ("  ", " |", "| "))
     if spaced or not joined.isprintable() or not unicodedata.is_normalized("NFC", joined):
-        texts = list(map(clean_name, texts))
+        texts = [clean_name(text.replace("\u200b", "")) for text in texts]  # A space without width is a stray.
     return list(map(unguarded_cell, texts)) if from_cells and "'" in joined else texts
 
 

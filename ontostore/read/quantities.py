@@ -159,11 +159,11 @@ class Quantities:
         opinions = [shown, general] if stored else [general, shown]
         if kind == "number":
             # Between commas or tabs, 1.234 is what every program writes for a fraction. Between semicolons it is not.
-            pointed = bool(
-                (np.abs(parsed.values[parsed.doubtful, 0]) < np.abs(parsed.values[parsed.doubtful, 1])).all()
-            )
-            opinions += [0 if self.sheet.delimiter == "," and pointed else None, earlier]
-            opinions += [0 if self.sheet.delimiter == "," or (self.sheet.delimiter != ";" and pointed) else None]
+            readings, delimiter = parsed.values[parsed.doubtful], self.sheet.delimiter
+            pointed = bool((np.abs(readings[:, 0]) < np.abs(readings[:, 1])).all())
+            opinions += [0 if delimiter == "," and pointed else None, earlier if delimiter != ";" else None]
+            opinions += [_way_within(readings, stored.span) if stored and stored.span else None, earlier]
+            opinions += [0 if delimiter == "," or (delimiter != ";" and pointed) else None]
         return next((way for way in (*opinions, earlier) if way is not None), None)
 
     def _tell(self, name: str, notation: _Notation, parsed: Parsed, way: int | None, *, new: bool) -> None:
@@ -177,3 +177,9 @@ class Quantities:
             raise self.sheet.error(name, code, f"may mean {readings[0]} or {readings[1]}. {way_out}")
         if way != 0 or "." not in text:
             self.notes.append(f"In column {name!r}, {text} was read as {readings[way]}.")
+
+
+def _way_within(readings: Array, span: tuple[float, float]) -> int | None:
+    """The readings are a thousandfold apart, so often only one lies among the stored values."""
+    within = ((span[0] <= readings) & (readings <= span[1])).all(axis=0)
+    return int(within.argmax()) if within.sum() == 1 else None

@@ -79,14 +79,14 @@ def _words_per_cell(texts: set[str]) -> float:
     return " ".join(texts).count(" ") / max(len(texts), 1) + 1
 
 
-def naming_column(profiles: list[Profile], rows: int, first: str, described: set[str]) -> str | None:
+def naming_column(profiles: list[Profile], rows: int, described: set[str]) -> str | None:
     """The column that plainly names the rows, if one does."""
     if len(profiles) < 2:
         return None
     others = [column.name for column in profiles if column.kind not in ("cross", None)]
 
     def claim(column: Profile) -> int:
-        share, leads, among_crosses = column.distinct / rows, column.name == first, others == [column.name]
+        share, leads, among_crosses = column.distinct / rows, column is profiles[0], others == [column.name]
         if column.name in described:
             return 0
         if column.kind == "category" and not set(column.heading) & _TEXT_WORDS:

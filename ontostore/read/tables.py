@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from ontostore.errors import InputError, not_found
 from ontostore.model.columnwise import side_by_side
 from ontostore.model.names import numbered_names
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import ColumnType, Schema, Spelling, Table
+from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.columns import ColumnReader
-from ontostore.read.kinds import guess_kind, stated_kind
+from ontostore.read.kinds import guess_kind, in_company, stated_kind
 from ontostore.read.naming import Finder, given_names
 from ontostore.read.roles import Profile, naming_column, profile, reason_to_ignore
 from ontostore.read.sheet import Sheet
@@ -35,20 +36,18 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     others = [name for name in sheet.columns if name not in ignored and name not in (id_name, label)]
     profiles = side_by_side(examine, others, sheet.row_count)
     kinds = {column.name: column.kind for column in profiles}
-    if recipe.id is None:
+    if recipe.id is None and others:
         corner = _corner_column(sheet)
-        if corner in kinds and corner not in described:
-            id_name = corner
-        else:
-            id_name = naming_column(profiles, sheet.row_count, next(iter(sheet.columns)), described)
-        kinds.pop(id_name or "", None)
+        is_corner = corner in kinds and corner not in described
+        id_name = corner if is_corner else naming_column(profiles, sheet.row_count, described)
     reasons = {
         column.name: reason
         for column in profiles
-        if column.name in kinds and column.name not in described and (reason := reason_to_ignore(column))
+        if column.name != id_name and column.name not in described and (reason := reason_to_ignore(column))
     }
+    kinds = in_company(reader, {name: kind for name, kind in kinds.items() if name != id_name and name not in reasons})
     # A context keeps an attribute that no object has. In any other table an empty column says nothing.
-    if any(kind not in ("cross", None) for name, kind in kinds.items() if name not in reasons):
+    if any(kind not in ("cross", None) for kind in kinds.values()):
         reasons |= {name: "empty" for name, kind in kinds.items() if kind is None}
 
     read = [reader.read(name, kind or "cross") for name, kind in kinds.items() if name not in reasons]
@@ -69,10 +68,23 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         label,
         tuple(name for name in sheet.columns if name in ignored or name in reasons),
         reasons,
-        {column.name: spelling for column, spelling in read if spelling != Spelling()},
+        _spellings(sheet, read),
     )
     label_column = read[-1][0] if label else None
     return Table(_objects(sheet, id_name), columns, schema, label_column, id_name is None, tuple(reader.notes))
+
+
+def _spellings(sheet: Sheet, read: list[tuple[Column, Spelling]]) -> dict[str, Spelling]:
+    has_numbers = any(column.kind == "number" for column, _ in read)
+    spellings = {}
+    for column, spelling in read:
+        if column.kind == "number" and not np.isnan(least := float(np.fmin.reduce(column.values))):
+            spelling = structs.replace(spelling, span=(least, float(np.fmax.reduce(column.values))))
+        elif column.kind == "cross" and has_numbers and not {"1", "1.0"}.isdisjoint(sheet.columns[column.name].texts):
+            spelling = structs.replace(spelling, span=(0.0, 1.0))
+        if spelling != Spelling():
+            spellings[column.name] = spelling
+    return spellings
 
 
 def _corner_column(sheet: Sheet) -> str | None:

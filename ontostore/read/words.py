@@ -14,27 +14,14 @@ NO_QUANTITY = frozenset(
     | {"n.d.", "nd", "k.a.", "??", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "#null!"}
 )
 
-YES = frozenset({"x", "×", "1", "1.0", "1,0", "+", "✓", "✔", "✔️", "☑", "☒", "✅", "●", "•"}).union(
+YES = frozenset({"x", "×", "1", "1.0", "1,0", "+", "✓", "✔", "✔️", "☑", "☒", "✅", "•"}).union(
     {"yes", "true", "y", "t", "ja", "wahr", "oui", "vrai", "sí", "si", "sim", "verdadero"}
 )
-NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", "☐", "○"}).union(
+NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", "☐"}).union(
     {"no", "false", "n", "f", "nein", "falsch", "non", "faux", "não", "falso"}
 )
-_LETTER_PAIRS = ({"y", "n"}, {"t", "f"})
 
 TAG_SEPARATORS = (";", "|", ",")
-
-
-def are_crosses(words: Collection[str]) -> bool:
-    """Whether a column that holds just these words, in lower case, is one of crosses."""
-    marks = {word for word in words if word in YES or word in NO}
-    if not marks or not NO_QUANTITY.issuperset(set(words) - marks):
-        return False
-    # x and y may be axes, n and f neuter and feminine, si and no elements. A letter needs its own opposite.
-    letters = marks & {"x", "y", "n", "t", "f"}
-    return (
-        letters <= {"x"} or letters in _LETTER_PAIRS or (letters <= {"y", "n"} and letters != marks) or marks == {"y"}
-    )
 
 
 def split_tags(text: str, separators: Collection[str]) -> list[str]:

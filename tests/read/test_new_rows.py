@@ -78,3 +78,9 @@ def test_the_first_files_layout_does_not_bind_later_ones():
     stored = read(first, **layout)
     assert content(read(first, like=stored, **layout)) == content(stored)
     assert values(read("town,size\nŁódź,3\n", like=stored, **layout)) == {"town": ["Łódź"], "size": [3]}
+
+
+@pytest.mark.parametrize("cell", ["3,750", "3.750"])
+def test_the_stored_values_settle_a_thousands_mark(cell):
+    rows = read(f"grams;n\n{cell};2\n", like=read("grams,n\n2700,2\n6300,3\n"))
+    assert (values(rows)["grams"], len(rows.notes)) == ([3750], 1)

@@ -105,3 +105,8 @@ def test_a_company_called_total_is_no_total():
 
 def test_two_rows_with_one_name_stay_two_objects():
     assert crosses(read("name,a,b\nk,X,\nk,,X\n,X,X\n")) == {"k": {"a"}, "k (2)": {"b"}, "row 3": {"a", "b"}}
+
+
+def test_a_title_as_wide_as_the_table():
+    assert values(read("Seen by Ann, in May\n\ncoat,legs\nfur,4\nfur,2\n"))["legs"] == [4, 2]
+    assert len(read("coat,legs\n\nfur,NA\nfur,4\nfur,2\n").objects) == 3

@@ -98,3 +98,18 @@ def test_a_label_is_a_category_and_gives_no_column():
     assert kinds(table) == {"size": "number"}
     assert values(table)["sick"] == ["yes", "no"]
     assert values(read("size,grade\n3,2\n4,10\n", label="grade"))["grade"] == ["2", "10"]
+
+
+def test_an_x_is_the_no_where_a_tick_is_the_yes():
+    table = read("name,a,b\nk,✓,x\nl,X,x\n")
+    assert values(table) == {"a": [1, 0], "b": [0, 0]}
+    assert values(read("a\nx\n", like=table)) == {"a": [0]}
+    assert column("✓", "x", "") == [1, 1, 0]
+
+
+def test_a_column_that_never_varies_is_known_by_its_company():
+    assert read("a,b\nY,N\nN,N\n").is_context
+    table = read("size,zero,rare\n5,0,0\n7,0,1\n")
+    assert kinds(table) == {"size": "number", "zero": "number", "rare": "cross"}
+    later = read("zero,rare\n3,2\n", like=table)
+    assert (values(later), len(later.notes)) == ({"zero": [3], "rare": [1]}, 1)

@@ -1,0 +1,71 @@
+"""Columns of yes and no."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ontostore.model.table import Column, Spelling
+from ontostore.read.numbers import number_readings
+from ontostore.read.sheet import Cells, Sheet
+from ontostore.read.words import NO, NO_QUANTITY, YES
+
+_LETTERS = frozenset("xyntf")
+_TICKS = frozenset({"✓", "✔", "✔️", "☑", "✅"})
+_EXES = frozenset({"x", "×", "☒"})
+
+
+def marks_in(cells: Cells, missing: Collection[str] = ()) -> set[str]:
+    """A column's words in lower case, if they are few enough to be crosses."""
+    return {text.casefold() for text in cells.text_set if text not in missing} if len(cells.text_set) < 100 else set()
+
+
+def are_crosses(words: set[str]) -> bool:
+    marks = words & (YES | NO)
+    if not marks or not words - marks <= NO_QUANTITY:
+        return False
+    # x and y may be axes, and n and f neuter and feminine. A letter needs its own opposite.
+    letters = marks & _LETTERS
+    return letters <= {"x"} or letters in ({"y", "n"}, {"t", "f"}) or (letters <= {"y", "n"} and marks != {"n"})
+
+
+def is_lone_letter(words: set[str]) -> bool:
+    """A column of nothing but N, T or F is one of crosses only in the company of others."""
+    return len(words) == 1 and words <= _LETTERS
+
+
+def sets_x_against_tick(cells: Cells) -> bool:
+    """Where every cell is a tick or an x, the x is the no."""
+    marks = marks_in(cells.sample)
+    return bool(marks & _TICKS and marks & _EXES and marks <= _TICKS | _EXES)
+
+
+def read_crosses(sheet: Sheet, name: str, missing: Collection[str], spelling: Spelling, notes: list[str]) -> Column:
+    cells = sheet.columns[name]
+    marks = np.zeros(len(cells.texts), np.int32)
+    counted = []
+    for code, text in enumerate(cells.texts):
+        word = text.casefold()
+        if not text:
+            marks[code] = -1 if sheet.of_records else 0
+        elif text not in missing and (word in YES or word in NO):
+            marks[code] = word in YES and not (spelling.x_is_no and word in _EXES)
+        elif text in missing or word in NO_QUANTITY:
+            marks[code] = -1
+        elif (number := _number(text)) in (0, 1):
+            marks[code] = number
+        elif spelling.span and number > 0:  # The stored column may have been a count that never passed 1.
+            marks[code] = 1
+            counted.append(text)
+        else:
+            raise sheet.error(name, code, "is neither yes nor no. Write yes or no, X or nothing, 1 or 0.")
+    if counted:
+        notes.append(f"The stored column {name!r} holds only 0 and 1, so {counted[0]} was read as 1.")
+    held = marks_in(cells)
+    if held & _EXES and (spelling.x_is_no or held & _TICKS):
+        notes.append(f"In column {name!r}, an x beside ticks was read as {'no' if spelling.x_is_no else 'yes'}.")
+    return Column(name, "cross", marks[cells.codes])
+
+
+def _number(text: str) -> float:
+    readings = number_readings(text)
+    return float(np.fmin(*readings)) if readings else -1
