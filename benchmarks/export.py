@@ -1,6 +1,6 @@
-"""SKOS from a stored lattice: `ontostore export` against filling an rdflib `Graph` with the same triples and serialising
-it as N-Triples, which is rdflib's fastest syntax. Each is a process of its own, timed once from its start to its end, so
-both include reading the version from the embedded store.
+"""SKOS from a stored lattice: `ontostore export` against filling an rdflib `Graph` with the same triples and
+serialising it as N-Triples, which is rdflib's fastest syntax. Each is a process of its own, timed once from start to
+end, so both include reading the version from the embedded store.
 """
 
 import sys

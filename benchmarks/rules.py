@@ -1,5 +1,5 @@
-"""The canonical basis, against `canonical_basis_optimised` of odis-python (Rust). Both start from a context in memory and
-end with Python objects that hold attribute names; ours is compiled and loaded first. The two bases must be equal.
+"""The canonical basis, against `canonical_basis_optimised` of odis-python (Rust). Both start from a context in memory
+and end with Python objects that hold attribute names; ours is compiled and loaded first. The two bases must be equal.
 """
 
 import tempfile

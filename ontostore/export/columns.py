@@ -15,6 +15,7 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.writing import number_text
 
 DATATYPES = {"category": XSD.string, "number": XSD.decimal, "date": XSD.dateTime}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -97,7 +98,7 @@ def _interval(kind: str, attribute: Attribute) -> Node | URIRef:
 
 def _quantity(kind: str, value: float) -> Literal:
     # The shortest decimals that name two floats are ordered as the floats are, so a value stays on its side of a cut.
-    exact = Decimal(repr(value + 0.0))
+    exact = Decimal(number_text(value))
     if kind == "number":
         return Literal(f"{exact:f}", datatype=DATATYPES[kind])
     # Reasoners need not read more than milliseconds. Rounding down keeps a moment just before a cut before it.

@@ -34,10 +34,11 @@ Memberships = list[tuple[Sets, Sequence[URIRef]]]
 
 def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
     model, publication = outline.model, outline.publication
-    yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
+    # Before the header, since an older OWL API leaves a link from it unparsed if its property is not declared yet.
     annotations = [DCTERMS.creator, DCTERMS.license, DCTERMS.title, _ALTERNATIVE, _DEFINITION, _AUXILIARY]
     for annotation in annotations if isinstance(model, Lattice) else [*annotations, _UPPER]:
         yield Node(annotation, [(TYPE, [OWL.AnnotationProperty])])
+    yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
     for column in columns.valued_columns(model.table):
         yield columns.data_property(iris.column(column.name), column, publication.language)
 
