@@ -27,11 +27,11 @@ def landing(
 
 def verdict_of(answer: Classification) -> str:
     if answer.unknown:
-        return f"The object is unknown. {answer.reason}".rstrip()
+        return f"The object to mark is unknown. {answer.reason}".rstrip()
     count = len(answer.concepts)
     place = answer.concepts[0].label if count == 1 else f"{count} most specific concepts"
     prediction = f" Prediction: {answer.prediction} ({'sure' if answer.sure else 'not sure'})."
-    return f"It lands in {place}.{'' if answer.prediction is None else prediction}"
+    return f"The marked object lands in {place}.{'' if answer.prediction is None else prediction}"
 
 
 def changes(earlier: Ontology, later: Ontology, diff: Diff) -> Marking:

@@ -59,7 +59,7 @@ def around(hierarchy: Hierarchy, centre: int, limit: int) -> Excerpt:
     """A concept, the top, and the rows of concepts above and below it for as long as they fit."""
     row = _row(limit)
     below = hierarchy.children([centre])[: max(0, min(row, (limit - 2) // 2))]
-    shown = _with_ancestors(hierarchy, [centre], limit - len(below), row) | set(below)
+    shown = _with_ancestors(hierarchy, centre, limit - len(below), row) | set(below)
     for step in itertools.count():
         below = [child for child in hierarchy.children(below) if child not in shown]
         below = below[:row] if step == 0 else below  # the largest grandchildren, and further down whole rows only
@@ -70,20 +70,18 @@ def around(hierarchy: Hierarchy, centre: int, limit: int) -> Excerpt:
 
 
 def leading_to(hierarchy: Hierarchy, marked: Sequence[int], limit: int) -> Excerpt:
-    """The first marked concepts with all above them or, if that is too many, with those of their attributes."""
-    first = marked[: min(_row(limit), limit - 1)]
-
-    def which(count: int) -> str:
-        return "the marked ones" if count == len(marked) else f"{count} of the marked ones"
-
+    """The first marked concepts, with as telling a choice of those above them as there is room for."""
+    row = _row(limit)
+    first = marked[: min(row, limit // 2)]
+    which = "the marked ones" if len(first) == len(marked) else f"{len(first)} of the marked ones"
     if len(shown := {0, *first, *hierarchy.above(first)}) <= limit:
-        return Excerpt(sorted(shown), f"{which(len(first))}, and all above them")
-    for count in range(len(first), 0, -1) if hierarchy.model.kind == "lattice" else ():
-        if len(shown := {0, *first[:count], *hierarchy.introducers(first[:count])}) <= limit:
-            return Excerpt(sorted(shown), f"{which(count)}, and the concepts of their attributes")
-    return Excerpt(
-        sorted(_with_ancestors(hierarchy, first, limit, _row(limit))), f"{which(len(first))}, and some above them"
-    )
+        return Excerpt(sorted(shown), f"{which}, and all above them")
+    if hierarchy.model.kind == "lattice":
+        introducers = hierarchy.introducers(first)
+        if len(introducers) <= 1.5 * row and len(shown := {0, *first, *introducers}) <= limit:
+            return Excerpt(sorted(shown), f"{which}, and the concepts of their attributes")
+    shown = _with_junctions(hierarchy, first) if len(first) > 1 else _with_ancestors(hierarchy, first[0], limit, row)
+    return Excerpt(sorted(shown), f"{which}, and some above them")
 
 
 def checked_limit(limit: int) -> int:
@@ -98,13 +96,25 @@ def _row(limit: int) -> int:
     return max(_ROW, limit // 4)
 
 
-def _with_ancestors(hierarchy: Hierarchy, concepts: Sequence[int], limit: int, row: int) -> set[int]:
-    shown, above, nearest = {0, *concepts}, list(concepts), True
-    while above := [parent for parent in hierarchy.parents(above) if parent not in shown]:
+def _with_ancestors(hierarchy: Hierarchy, concept: int, limit: int, row: int) -> set[int]:
+    shown, above = {0, concept}, [concept]
+    for step in itertools.count():
+        above = [parent for parent in hierarchy.parents(above) if parent not in shown]
         room = max(0, min(row, limit - len(shown)))
-        if len(above) > room:
-            # Part of the nearest row still says something; part of a farther one only misleads.
-            return shown.union(above[:room]) if nearest and len(concepts) == 1 else shown
+        above = above[:room] if step == 0 else above  # the largest parents, and further up whole rows only
+        if not 0 < len(above) <= room:
+            break
         shown.update(above)
-        nearest = False
+    return shown
+
+
+def _with_junctions(hierarchy: Hierarchy, concepts: Sequence[int]) -> set[int]:
+    """The concepts, and those where their ways to the top meet, the nearest first."""
+    shown = {0, *concepts}
+    ways = {concept: {concept, *hierarchy.above([concept])} for concept in concepts}
+    while len(ways) > 1:
+        junction, one, other = max((max(ways[a] & ways[b]), a, b) for a, b in itertools.combinations(ways, 2))
+        del ways[one], ways[other]
+        ways[junction] = {junction, *hierarchy.above([junction])}
+        shown.add(junction)
     return shown

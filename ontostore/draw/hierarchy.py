@@ -94,9 +94,8 @@ class Hierarchy:
     def _introduced_at(self, concept: int) -> list[str]:
         if not isinstance(self.model, Lattice):
             return []
-        return [
-            self.model.context.attributes[each] for each in np.flatnonzero(self.model.attribute_concepts == concept)
-        ]
+        introduced = np.flatnonzero(self.model.attribute_concepts == concept).tolist()
+        return [self.model.context.attributes[attribute] for attribute in introduced]
 
     def _links_to(self, concepts: Sequence[int], links: Sets) -> tuple[Array, Array]:
         """Both ends of the links that lead to the concepts. One pass costs far less than turning all links round."""

@@ -90,7 +90,7 @@ def line_paint(upper: Node, lower: Node, cover: bool, faint: bool = False) -> Pa
     if "removed" in marks:
         return Paint("none", "#e08a8a", width=1.2, dashed=True)
     if marks <= {"lands", "holds"}:
-        return Paint("none", LIT, width=2, dashed=not cover)
+        return Paint("none", LIT, width=2 if cover else 1.4, dashed=not cover)
     if marks <= {"lands", "holds", "possible"}:
         return Paint("none", MARKS["possible"][0].stroke, width=1.6, dashed=True)
     if "chosen" in marks:

@@ -1,5 +1,6 @@
 """A diagram as SVG. With no style sheet and no script, it looks the same in a notebook, a slide and the explorer."""
 
+import re
 from html import escape
 from itertools import pairwise
 from math import dist, hypot
@@ -118,10 +119,16 @@ def _path(route: list[Point]) -> str:
 def _head(diagram: Diagram, width: float) -> tuple[str, float]:
     parts, y = [], 0.0
     for text, size, colour in [(diagram.title, 20, style.INK), *((line, 13, style.MUTED) for line in diagram.caption)]:
-        for line in wrapped(text, size, width) if text else ():
+        for line in _sentences(text, size, width):
             y += size * 1.4
             parts.append(_element("text", {"y": y - size * 0.5, "font-size": size, "fill": colour}, escape(line)))
     return "".join(parts), y + 16
+
+
+def _sentences(text: str, size: float, width: float) -> list[str]:
+    """The text on one line, or else a sentence to a line."""
+    parts = [text] if width_of(text, size) <= width else re.split(r"(?<=\.) (?=[A-Z])", text)
+    return [line for part in parts if part for line in wrapped(part, size, width)]
 
 
 def _key(items: list[KeyItem], width: float) -> tuple[str, float]:

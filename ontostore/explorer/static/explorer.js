@@ -87,7 +87,7 @@ function offerDownloads(picture) {
 
 async function show(isLatest) {
   const here = place();
-  if (here.reference !== overview?.reference) {
+  if (!overview || here.reference !== overview.reference) {
     const ontologies = await ask("/ontologies");
     if (ontologies.length === 0) {
       fill(byId("title"), "This store is empty");
