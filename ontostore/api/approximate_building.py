@@ -49,9 +49,9 @@ def build(
         objects = [objects[number] for number in kept]
         sets = {name: mask[kept] for name, mask in sets.items()}
         named_pairs = {name: (lower[kept], upper[kept]) for name, (lower, upper) in named_pairs.items()}
-    if table and method in ("neighbourhoods", "cliques") and len(objects) > 2 * matrices.MAX_CONCEPTS:
+    if table and method in ("neighbourhoods", "cliques") and len(objects) > matrices.MAX_CONCEPTS:
         raise TooLargeError(
-            f"The `{method}` method makes concepts for every row, and takes at most {2 * matrices.MAX_CONCEPTS:,} "
+            f"The `{method}` method makes concepts for every row, and takes at most {matrices.MAX_CONCEPTS:,} "
             f"rows, not {len(objects):,}. Use the `clusters` method, or a sample of the rows."
         )
 

@@ -138,7 +138,8 @@ class Classifier:
             verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
         evidence = self.predictor.evidence(nearby, certain, own_row) if self.predictor else None
         if evidence and not reason:
-            reason = evidence.objection(self.model.similarity.assurance if self.model.similarity else None)
+            similarity = self.model.similarity
+            reason = evidence.objection(similarity.assurance if similarity else None, nearby.partial)
         sure = bool(evidence) and not reason
         if verdict == "certain" and certain == [0] != possible:
             verdict, reason = "possible", f"Its neighbours lie in no one concept below the top. {reason}".strip()

@@ -74,6 +74,7 @@ class Similarity(Struct, frozen=True, omit_defaults=True):
 
     features: tuple[Feature, ...] = ()
     least_known: int = 1  # a row with values in fewer columns is nobody's neighbour
+    usual_known: int = 1  # nine in ten of the other stored rows have values in this many
     nearest: int = 3  # the size of a neighbourhood, unless `tolerance` decides it
     reach: float = 1.0  # a new row that is farther than this from every stored row is unknown
     tolerance: Tolerance | None = None
@@ -88,6 +89,7 @@ class Nearby(Struct, frozen=True):
     voters: Array  # the objects whose labels vote
     weights: Array
     scant: bool = False  # the row lacks most columns
+    partial: bool = False  # it lacks more of them than stored rows usually do
     far: bool = False  # it lies far outside the distances seen among the stored rows
 
     @staticmethod

@@ -46,10 +46,11 @@ class Describer:
 
     def _phrases(self, members: Array, weights: Array, tail: float, most: int = _MOST_PHRASES) -> tuple[str, float]:
         excludes, appeal, phrase = self._candidates(members, tail)
+        ruled_out = excludes.astype(np.float32)
         phrases: list[str] = []
-        first_gain, weights = 0.0, weights.copy()
+        first_gain, weights = 0.0, weights.astype(np.float32)
         while len(phrases) < most:
-            gains = (excludes @ weights * appeal).round(9)
+            gains = (ruled_out @ weights * appeal).round(5)
             best = int(gains.argmax())
             if gains[best] <= (_LEAST_GAIN if phrases else 0):
                 break

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from ontostore.compute.approximate.matrices import Family, family_of, product, sets_of, sizes, transposed, without
+from ontostore.compute.approximate.matrices import (
+    Family,
+    family_of,
+    fingerprints,
+    product,
+    sets_of,
+    sizes,
+    transposed,
+    without,
+)
 from ontostore.compute.approximate.pairs import Pairs, cores, spans
 from ontostore.compute.approximate.placing import least
 from ontostore.model.approximate import ApproximateOntology
@@ -22,8 +31,7 @@ def ordered(pairs: Pairs, space: Space, ranks: Array) -> tuple[ApproximateOntolo
 
 def general_first(pairs: Pairs, ranks: Array) -> Pairs:
     """The pairs with parents before their children. Ties go by the members' ranks, never by their positions."""
-    fingerprints = np.append(np.random.PCG64(0).random_raw(ranks.max() + 1), np.uint64(0))[ranks]
-    lower, upper = (family.astype(np.uint64) @ fingerprints for family in (pairs.lower, pairs.upper))
+    lower, upper = fingerprints(pairs.lower, ranks), fingerprints(pairs.upper, ranks)
     return pairs.take(np.lexsort((lower, upper, -sizes(pairs.lower), -sizes(pairs.upper))))
 
 

@@ -13,6 +13,7 @@ from ontostore.model.table import Column
 _IMPURITY_WEIGHT = 0.2  # of a concept's other labels, against the other labels among the nearest rows
 _USUAL_DOUBT = 0.2
 _GREATEST_DOUBT = 0.4
+_PARTIAL_DOUBT = 0.01  # what was learnt from whole rows says little about one that may lack the deciding column
 _ERRORS = 0.02  # the greatest expected share of wrong answers among the sure ones
 _CAUTION = 20  # imagined further answers, wrong as often as any: a few lucky ones prove nothing
 
@@ -27,7 +28,7 @@ class Evidence:
     def doubt(self) -> float:
         return round(1 - self.majority + _IMPURITY_WEIGHT * (1 - self.purity), 9)
 
-    def objection(self, assurance: Assurance | None) -> str:
+    def objection(self, assurance: Assurance | None, partial: bool) -> str:
         """Why the prediction is not sure, or nothing if it is."""
         if self.doubt > (assurance.greatest_doubt if assurance else _USUAL_DOUBT):
             return (
@@ -36,6 +37,8 @@ class Evidence:
             )
         if assurance is None:
             return "The stored rows are too few, or predict one another's labels too poorly, for any answer to be sure."
+        if partial and self.doubt > _PARTIAL_DOUBT:
+            return "It lacks columns that the stored rows have, and those around it do not all agree."
         if self.label in assurance.doubted:
             return f"Among the stored rows, such predictions of {self.label} are too often wrong."
         return ""

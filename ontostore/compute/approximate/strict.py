@@ -6,9 +6,7 @@ at once, in rounds, until nothing changes.
 
 from collections.abc import Callable
 
-import numpy as np
-
-from ontostore.compute.approximate.matrices import Family, meets, product, without
+from ontostore.compute.approximate.matrices import from_dense, meets, product, without
 from ontostore.compute.approximate.pairs import Pairs
 from ontostore.model.sets import Array
 
@@ -24,6 +22,6 @@ def conflicts(pairs: Pairs, inclusions: Inclusions = Pairs.inclusions) -> Array:
 def made_strict(pairs: Pairs, inclusions: Inclusions = Pairs.inclusions) -> Pairs:
     """Each concept gives up the certain members that an incomparable concept may hold. Upper sets stay."""
     while (rivals := conflicts(pairs, inclusions)).any():
-        claimed = product(Family(rivals).astype(np.int32), pairs.upper)
+        claimed = product(from_dense(rivals), pairs.upper)
         pairs = Pairs(without(pairs.lower, claimed), pairs.upper, pairs.names).merged()
     return pairs

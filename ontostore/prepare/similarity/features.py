@@ -91,7 +91,8 @@ def _fenced(ascending: Array) -> tuple[float, float]:
     tail = max(1, len(ascending) // 20) if len(ascending) >= 20 else 0
     low, high = float(ascending[tail]), float(ascending[-1 - tail])
     reach = _FENCE * (high - low) or np.inf
-    return max(float(ascending[0]), low - reach), min(float(ascending[-1]), high + reach)
+    tame = ascending[(ascending >= low - reach) & (ascending <= high + reach)]
+    return float(tame[0]), float(tame[-1])
 
 
 def _tag_features(column: Column, weight: float) -> list[Feature]:

@@ -37,10 +37,9 @@ class Finder:
             found = (self._tolerated(mask, values[:, [row]], beyond[[row]]) for row, mask in enumerate(alike))
         else:
             found = self._nearest(values, beyond)
-        for row, nearby in enumerate(found):
-            yield (
-                replace(nearby, scant=bool(known[row] < similarity.least_known)) if known[row] else Nearby.of([], True)
-            )
+        for nearby, count in zip(found, known.tolist(), strict=True):
+            partial, scant = count < similarity.usual_known, count < similarity.least_known
+            yield replace(nearby, partial=partial, scant=scant) if count else Nearby.of([], scant=True)
 
     def around_stored(self, row: int, neighbours: list[int]) -> Nearby:
         """A stored row's stored neighbours with their distances, and the other rows that vote on its label."""

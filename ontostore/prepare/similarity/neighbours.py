@@ -68,4 +68,10 @@ def _learn(table: Table, recipe: Recipe) -> Similarity:
         if (usable == (known >= least_known)).all():
             break
         usable = known >= least_known
-    return Similarity(features, least_known, recipe.similarity.nearest or 3, 1, learn_tolerance(table, usable, recipe))
+    return Similarity(
+        features,
+        least_known,
+        usual_known=int(np.quantile(known[usable], 0.1, method="lower")),
+        nearest=recipe.similarity.nearest or 3,
+        tolerance=learn_tolerance(table, usable, recipe),
+    )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontostore.compute.approximate.framework.spaces import ApproximateSet, ApproximationSpace, check_compared
-from ontostore.compute.approximate.matrices import Family, check_size, product, sets_of, without
+from ontostore.compute.approximate.matrices import check_size, from_dense, product, sets_of, without
 from ontostore.compute.approximate.pairs import Pairs
 from ontostore.compute.approximate.strict import conflicts, made_strict
 from ontostore.errors import InputError, not_found
@@ -90,7 +90,7 @@ class Ontology:
     @property
     def covers(self) -> list[tuple[ApproximateSet, ApproximateSet]]:
         """Each concept with each of its least generalisations."""
-        below = Family(self._below).astype(np.int32)
+        below = from_dense(self._below)
         parents = sets_of(without(below, product(below, below))).lists()
         return [
             (child, self.concepts[parent]) for child, own in zip(self.concepts, parents, strict=True) for parent in own

@@ -1,0 +1,35 @@
+"""One set of defaults against 5 nearest neighbours, by the benchmark's own measurement."""
+
+import pytest
+
+import ontostore
+from benchmarks.approximate import generated_tables, public_tables, score
+from ontostore.api.approximate_holdout import holdout
+
+NOISY = [name for name in generated_tables() if "noisy" in name]
+
+
+@pytest.mark.parametrize("table", ["iris", "wine", "breast cancer", "digits", "moons", "imbalanced", "categories"])
+def test_predictions_are_good_and_mostly_sure(table):
+    found = score((public_tables(None) | generated_tables())[table], splits=2 if table == "digits" else 5)
+    assert found.right >= found.rival - 0.02
+    assert found.sure >= 0.6
+    assert found.right_when_sure >= 0.97
+    assert found.concepts <= found.rows / 4
+
+
+@pytest.mark.parametrize("table", NOISY)
+def test_noisy_labels_make_sure_answers_rare_not_wrong(table):
+    found = score(generated_tables()[table], splits=5)
+    assert found.right >= found.rival - 0.02
+    assert found.sure == 0 or found.right_when_sure >= 0.97
+    assert found.concepts <= found.rows / 4
+
+
+def test_holdout_hides_the_tested_labels_and_ignores_row_order():
+    frame = generated_tables()["moons"]
+    frame = frame.assign(label=frame.label.sample(frac=1, random_state=0).to_numpy())
+    first, second = (holdout(ontostore.approximate(rows, label="label")) for rows in (frame, frame[::-1]))
+    assert first == second
+    assert (first.tested, first.sure) == (0.3 * len(frame), 0)
+    assert first.accuracy < 0.62
