@@ -3,14 +3,15 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Annotated
-
-import typer
+from typing import NoReturn
 
 from ontostore import __version__
-from ontostore.errors import OntostoreError
+from ontostore.cli.output import note
+from ontostore.cli.parameters import parser_for
+from ontostore.cli.progress import showing_progress
+from ontostore.errors import InputError, OntostoreError, not_found
 
 # Each command is the function of that name in that module, listed under that heading.
 _COMMANDS = {
@@ -30,52 +31,57 @@ _COMMANDS = {
 }
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"ontostore {__version__}")
-        raise typer.Exit
+_MODULE_OF = {name: module for commands in _COMMANDS.values() for name, module in commands.items()}
 
 
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the release.")
-    ] = False,
-) -> None:
-    """Find the concept hierarchy in a table, keep it in a graph database, ask it questions, export OWL and SKOS."""
-
-
-def make_app(first_word: str = "") -> typer.Typer:
-    """With a command's name, only that command is loaded."""
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+def _command(name: str) -> Callable[..., None]:
+    if name not in _MODULE_OF:
+        hint = " Options come after the command." if name.startswith("-") else ""
+        raise InputError(f"{not_found('command', name, _MODULE_OF)}{hint}")
+    command: Callable[..., None] = getattr(
+        import_module(f"ontostore.cli.{_MODULE_OF[name]}"), "list_" if name == "list" else name
     )
-    app.callback()(_options)
-    is_command = any(first_word in commands for commands in _COMMANDS.values())
+    return command
+
+
+def _overview() -> str:
+    lines = [
+        "usage: ontostore COMMAND [ARGUMENTS] [OPTIONS]",
+        "",
+        "Find the concept hierarchy in a table, keep it in a graph database, ask it questions, export OWL and SKOS.",
+    ]
     for heading, commands in _COMMANDS.items():
-        for name, module_name in commands.items():
-            if name == first_word or not is_command:
-                module = import_module(f"ontostore.cli.{module_name}")
-                app.command(name, rich_help_panel=heading)(getattr(module, "list_" if name == "list" else name))
-    return app
+        lines += ["", f"{heading}:"]
+        lines += [f"  {name:<12} {(_command(name).__doc__ or '').partition(chr(10))[0]}" for name in commands]
+    return "\n".join([*lines, "", "`ontostore COMMAND --help` says more, and `ontostore --version` gives the release."])
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+def _run(words: list[str]) -> None:
+    if not words or words[0] in ("-h", "--help"):
+        print(_overview())
+    elif words[0] == "--version":
+        print(f"ontostore {__version__}")
+    else:
+        command = _command(words[0])
+        with showing_progress():
+            command(**vars(parser_for(words[0], command).parse_intermixed_args(words[1:])))
+    sys.stdout.flush()
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        from ontostore.cli.progress import showing_progress
-
-        with showing_progress():
-            make_app(words[0] if words else "")(words, prog_name="ontostore")
+        _run(list(sys.argv[1:] if arguments is None else arguments))
     except OntostoreError as error:
         _fail(str(error), error.exit_status)
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except MemoryError:
         _fail("The memory ran out. Use fewer rows or columns, or raise --min-support.", 1)
     except OSError as error:
@@ -84,10 +90,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if os.environ.get("ONTOSTORE_DEBUG"):
             raise
         _fail(f"A fault in ontostore: {error!r}. Set ONTOSTORE_DEBUG=1 for the details, and please report it.", 1)
+    sys.exit(0)
 
 
-def _fail(message: str, status: int) -> None:
-    from ontostore.cli.output import note
-
+def _fail(message: str, status: int) -> NoReturn:
     note(f"Error: {message}")
     sys.exit(status)

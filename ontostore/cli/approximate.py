@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, listed, note, say, say_json, say_saved, summary_of
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, NotFoundError
 from ontostore.model.writing import counted
 

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import say, say_json, say_saved, summary_of
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import StoreError
 from ontostore.model.writing import counted
 
@@ -44,7 +43,7 @@ def restore(
 
 
 def check(
-    reference: Annotated[str | None, Argument(metavar="[NAME]", help="By default the whole store.")] = None,
+    reference: Annotated[str | None, Argument(metavar="NAME", help="By default the whole store.")] = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from typer import Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import say_saved
+from ontostore.cli.parameters import Option
 
 
 def build(

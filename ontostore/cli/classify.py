@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, listed, say, say_json
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 from ontostore.model.writing import counted
 
@@ -20,7 +19,7 @@ _CONCEPTS_SHOWN = 5
 
 def classify(
     reference: options.Reference,
-    source: Annotated[str | None, Argument(metavar="[FILE]", help="New objects, or - for standard input.")] = None,
+    source: Annotated[str | None, Argument(metavar="FILE", help="New objects, or - for standard input.")] = None,
     has: options.Has = None,
     row: options.Row = None,
     stored_object: Annotated[str | None, Option("--object", metavar="NAME", help="A stored object.")] = None,

@@ -4,11 +4,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note
+from ontostore.cli.parameters import Argument, Option
 
 
 def convert(

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, listed, say, say_json
+from ontostore.cli.parameters import Argument
 from ontostore.model.writing import counted
 
 if TYPE_CHECKING:

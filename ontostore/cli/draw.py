@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.classify import classify_given
 from ontostore.cli.output import note
+from ontostore.cli.parameters import Option
 from ontostore.errors import InputError
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .svg, .png or .dot file.")]

@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note
+from ontostore.cli.parameters import Option
 from ontostore.cli.progress import clear_progress
 from ontostore.errors import InputError
 from ontostore.model.writing import counted

@@ -3,12 +3,10 @@
 import sys
 from typing import Annotated
 
-import typer
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, listed, say, say_json, say_saved
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, OntostoreError
 
 
@@ -86,7 +84,8 @@ def drop(
         if not yes:
             if not sys.stdin.isatty():
                 raise InputError(f"Dropping {listed(references)} cannot be undone. Add --yes to go ahead.")
-            if not typer.confirm(f"Drop {listed(references)} for good?", err=True):
+            print(f"Drop {listed(references)} for good? [y/N] ", end="", file=sys.stderr, flush=True)
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise OntostoreError("Nothing was dropped.")
         # Only what was asked about, even if another version has come since.
         dropped = opened.drop(*references)

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 
 Reference = Annotated[str, Argument(metavar="NAME", help="An ontology: NAME is its latest version, NAME@2 its second.")]

@@ -3,11 +3,10 @@
 import json
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import json_text, note, say_json, say_table
+from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 
 

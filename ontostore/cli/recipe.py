@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from ontostore.cli import options
 from ontostore.cli.output import note, say
+from ontostore.cli.parameters import Option
 from ontostore.errors import InputError
 from ontostore.files import replacing
 

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note, say, say_json
+from ontostore.cli.parameters import Option
 from ontostore.errors import InputError
 from ontostore.model.writing import counted
 

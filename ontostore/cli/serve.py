@@ -2,15 +2,14 @@
 
 from typing import Annotated
 
-from typer import Option
-
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import note
+from ontostore.cli.parameters import Option
 from ontostore.errors import import_extra
 from ontostore.progress import listening
 
-Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+Port = Annotated[int, Option(metavar="N", help="0 takes any free port.")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. By default only this machine can connect.")]
 AllowHost = Annotated[
     list[str] | None, Option(metavar="NAME", help="Another name or address by which it may be reached. Repeatable.")

@@ -33,7 +33,11 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
 def open_database(path: Path, expected_bytes: int, read_only: bool) -> ladybug.Database:
     # Left alone, ladybug reserves 8 TiB of address space and 80% of the memory.
     pool = max(384 * _MEGABYTE, 4 * expected_bytes)
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=pool, max_db_size=2 << pool.bit_length())
+    # Each thread sets up large buffers, which for a small graph takes longer than the work.
+    threads = 1 if expected_bytes < 2 * _MEGABYTE else 0
+    return ladybug.Database(
+        path, read_only=read_only, buffer_pool_size=pool, max_db_size=2 << pool.bit_length(), max_num_threads=threads
+    )
 
 
 def _generation() -> str:

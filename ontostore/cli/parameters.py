@@ -1,0 +1,53 @@
+"""A command is a function, and its annotated parameters are its arguments and options.
+
+argparse does the parsing, because the libraries that read signatures take as long to import as a small build to run.
+"""
+
+import argparse
+import inspect
+from collections.abc import Callable
+from types import NoneType, UnionType
+from typing import Any, NoReturn, get_args, get_origin
+
+from ontostore.errors import InputError
+
+
+class Argument:
+    def __init__(self, *, metavar: str, help: str) -> None:
+        self.metavar, self.help = metavar, help
+
+
+class Option:
+    """Without `flags`, it is spelt like its parameter."""
+
+    def __init__(self, *flags: str, help: str, metavar: str | None = None) -> None:
+        self.flags, self.metavar, self.help = flags, metavar, help
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parser_for(name: str, command: Callable[..., None]) -> Parser:
+    parser = Parser(f"ontostore {name}", description=command.__doc__, allow_abbrev=False)
+    for parameter in inspect.signature(command).parameters.values():
+        kind, shape = get_args(parameter.annotation)
+        if isinstance(kind, UnionType):
+            (kind,) = (each for each in get_args(kind) if each is not NoneType)
+        required = parameter.default is parameter.empty
+        settings: dict[str, Any] = {"help": shape.help.replace("%", "%%")}
+        if not required:
+            settings["default"] = parameter.default
+        if kind is bool:
+            settings["action"] = argparse.BooleanOptionalAction if parameter.default else "store_true"
+        elif get_origin(kind) is list:
+            settings |= {"action": "append", "metavar": shape.metavar}
+        else:
+            settings |= {"type": kind, "metavar": shape.metavar}
+        if isinstance(shape, Argument):
+            parser.add_argument(parameter.name, nargs=None if required else "?", **settings)
+        else:
+            flags = shape.flags or ("--" + parameter.name.replace("_", "-"),)
+            parser.add_argument(*flags, dest=parameter.name, required=required, **settings)
+    return parser
