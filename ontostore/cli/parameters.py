@@ -31,6 +31,7 @@ class Parser(argparse.ArgumentParser):
 
 def parser_for(name: str, command: Callable[..., None]) -> Parser:
     parser = Parser(f"ontostore {name}", description=command.__doc__, allow_abbrev=False)
+    usage = ["%(prog)s"]
     for parameter in inspect.signature(command).parameters.values():
         kind, shape = get_args(parameter.annotation)
         if isinstance(kind, UnionType):
@@ -47,7 +48,10 @@ def parser_for(name: str, command: Callable[..., None]) -> Parser:
             settings |= {"type": kind, "metavar": shape.metavar}
         if isinstance(shape, Argument):
             parser.add_argument(parameter.name, nargs=None if required else "?", **settings)
+            usage.append(shape.metavar if required else f"[{shape.metavar}]")
         else:
             flags = shape.flags or ("--" + parameter.name.replace("_", "-"),)
             parser.add_argument(*flags, dest=parameter.name, required=required, **settings)
+            usage += [f"{flags[0]} {shape.metavar}"] if required else []
+    parser.usage = " ".join([*usage, "[OPTIONS]"])
     return parser
