@@ -13,6 +13,8 @@ from ontostore.prepare.spread import Spread
 _LEEWAY = 0.15
 # How much of its information about the label a cut must keep when it moves.
 _KEPT_GAIN = 0.97
+# A cut that may be chance must not split off a mere handful of rows.
+_OFF_CENTRE = 0.25
 _MOST_CANDIDATES = 1024
 
 
@@ -45,7 +47,8 @@ def label_cuts(spread: Spread, bins: int, dates: bool) -> list[float]:
     """Round cuts that tell the labels apart, best first, for as long as each pays for itself.
 
     The test is that of Fayyad and Irani, "Multi-interval discretization of continuous-valued attributes for
-    classification learning" (1993). The best cut of all is kept without it: a column may matter only with others.
+    classification learning" (1993). Where none passes, the best near the middle is kept: a column may matter only
+    together with others.
     """
     edges = np.arange(len(spread.lows) + 1)
     if len(edges) > _MOST_CANDIDATES:
@@ -62,8 +65,13 @@ def label_cuts(spread: Spread, bins: int, dates: bool) -> list[float]:
         whole, left = below[last] - below[first], below[first + 1 : last] - below[first]
         gains = _information(whole) - _information(left) - _information(whole - left)
         best = int(np.argmax(gains))
-        if gains[best] <= 1e-9 or (cuts and gains[best] <= _price(whole, left[best])):
+        if gains[best] <= 1e-9:
             return
+        if gains[best] <= _price(whole, left[best]):
+            gains[np.abs(left.sum(axis=1) / whole.sum() - 0.5) > _OFF_CENTRE] = 0
+            best = int(np.argmax(gains))
+            if cuts or gains[best] <= 1e-9:
+                return
         poor = np.flatnonzero(gains < _KEPT_GAIN * gains[best])
         low, high = poor[poor < best].max(initial=-1) + 1, poor[poor > best].min(initial=len(gains)) - 1
         low_run, best_run, high_run = edges[first + 1 + np.array([low, best, high])]
