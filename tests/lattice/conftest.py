@@ -1,13 +1,13 @@
 import pytest
 
 from ontostore.compute import kernels
-from ontostore.compute.lattice.fast.search import search
+from ontostore.compute.lattice.fast.root import lay_out
 
 
 @pytest.fixture
 def machine_code():
     """Even a tiny context takes the compiled path, as it does after a large one."""
-    kernels.compiled(search)
+    kernels.compiled(lay_out)
 
 
 @pytest.fixture(params=["interpreted", "compiled"])

@@ -7,7 +7,7 @@ from ontostore.compute.kernels import is_loaded
 from ontostore.compute.kernels.crew import Crew
 from ontostore.compute.lattice.dual import dual_order, is_wide
 from ontostore.compute.lattice.fast import fast_order, fast_sizes
-from ontostore.compute.lattice.fast.search import search
+from ontostore.compute.lattice.fast.root import lay_out
 from ontostore.compute.lattice.plain import NotSmall, plain_order
 from ontostore.model.context import Context
 from ontostore.model.lattice import Order
@@ -15,8 +15,8 @@ from ontostore.model.sets import Array
 
 
 def uses_machine_code() -> bool:
-    """Whether some context in this process was large enough to load the search, so that numba is paid for."""
-    return is_loaded(search)
+    """Whether some context in this process was large enough for compiled code, so that numba is paid for."""
+    return is_loaded(lay_out)
 
 
 def auto_order(context: Context, support: int, limit: int, crew: Crew) -> Order | None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ontostore.compute.kernels.crew import DONE, STOP, USED, Crew, new_counters
 from ontostore.compute.lattice.fast import search
+from ontostore.compute.lattice.fast.narrow import WIDTH
 from ontostore.compute.lattice.fast.root import root_of
 from ontostore.compute.lattice.fast.tree import NO_NUMBERS, NO_RECORDS, NUMBER_CHUNK, STEP, Tree
 from ontostore.compute.lattice.ranking import supports_of
@@ -33,6 +34,7 @@ def find_concepts(context: Context, support: int, limit: int, crew: Crew, seed: 
     objects, supports = len(context.objects), supports_of(context)
     root = root_of(context, supports, support, crew, seed)
     ranked = root.attributes
+    kernel = search.search_wide_root if len(ranked) > WIDTH else search.search_narrow_root
     top = np.flatnonzero(supports == objects)
     steps = np.zeros((len(ranked), STEP), np.int32)
     steps[:, 0] = ~ranked
@@ -54,10 +56,10 @@ def find_concepts(context: Context, support: int, limit: int, crew: Crew, seed: 
         counters = new_counters()
         counters[DONE], counters[USED] = 1, len(top_record)
         calls = [
-            (root, tree, support, size_bits(context), *_memory(len(ranked), objects, scratch))
+            (root, search.Job(tree, support, size_bits(context), *_memory(len(ranked), objects, scratch)))
             for _ in range(1 if brief else crew.threads)
         ]
-        crew.run("Finding concepts", search.search, calls, brief=brief, counters=counters)
+        crew.run("Finding concepts", kernel, calls, brief=brief, counters=counters)
         if not counters[STOP]:
             used = counters[DONE]
             return Tree(tree.keys[:used], starts[:used], lengths[:used], branches[:used], tree.records)

@@ -32,7 +32,7 @@ def root_of(context: Context, supports: Array, support: int, crew: Crew, seed: i
     cells, places = (2 * objects, 0) if len(ranked) <= WIDTH else (starts[-1] + ROW_OVERHEAD * objects, starts[-1])
     root = Root(ranked, np.empty(cells, np.int64), np.empty(places, np.int64), np.concatenate(([0], starts[:-1])))
     call = (*flat(context.rows), ranks, root, seed << 32, objects.bit_length())
-    crew.run("Indexing the rows", _lay_out, [call], brief=len(context.rows.members) < _BRIEF_CROSSES)
+    crew.run("Indexing the rows", lay_out, [call], brief=len(context.rows.members) < _BRIEF_CROSSES)
     return root
 
 
@@ -45,7 +45,7 @@ def _weight(noise: int, bits: int) -> int:
 
 
 @lean_kernel
-def _lay_out(counters: Array, offsets: Array, crosses: Array, rank_of: Array, root: Root, seed: int, bits: int) -> None:
+def lay_out(counters: Array, offsets: Array, crosses: Array, rank_of: Array, root: Root, seed: int, bits: int) -> None:
     rows, places, ends = pointer(root.rows), pointer(root.places), pointer(root.ends)
     members, ranks = pointer(crosses), pointer(rank_of)
     if len(root.attributes) <= WIDTH:

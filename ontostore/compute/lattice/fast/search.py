@@ -1,8 +1,10 @@
 """The depth-first search for concepts. Threads take the top's branches in turn, the rarest attribute first."""
 
+from typing import Any, NamedTuple
+
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import NEXT, STOP
-from ontostore.compute.kernels.words import Pointer, advanced, fetch_add, peek, pointer
+from ontostore.compute.kernels.words import advanced, fetch_add, peek, pointer
 from ontostore.compute.lattice.fast import narrow, wide
 from ontostore.compute.lattice.fast.narrow import WIDTH, Narrow
 from ontostore.compute.lattice.fast.root import Root
@@ -30,55 +32,63 @@ FIXED_MEMORY = 3 * 64 + 64 * narrow.FRAME + 2 * (1 << narrow.TABLE_BITS)
 LISTS = 5
 
 
+class Job(NamedTuple):
+    """What one thread is given."""
+
+    output: Tree
+    support: int
+    size_bits: int
+    lists: Any  # LISTS rows of zeros, each longer than there are ranks
+    fixed: Any  # FIXED_MEMORY cells
+    slots: Any  # four for each object or rank
+    scratch: Any
+
+
 @lean_kernel
-def search(
-    counters: Array,
-    root: Root,
-    output: Tree,
-    support: int,
-    size_bits: int,
-    lists: Array,
-    fixed: Array,
-    hash_slots: Array,
-    memory: Array,
-) -> None:
-    """One thread's part of the search. `lists` is LISTS rows of zeros, each longer than there are ranks."""
-    shared, scratch, slots, cursors = pointer(counters), pointer(memory), pointer(hash_slots), pointer(fixed)
-    records = pointer(output.records)
-    tree = Tree(
-        pointer(output.keys), pointer(output.starts), pointer(output.lengths), pointer(output.branches), records
-    )
-    writer = Writer(tree, len(output.keys), len(output.records), shared, cursors, pointer(lists[4]), support, size_bits)
-    table = advanced(cursors, 3 * 64 + 64 * narrow.FRAME)
-    narrow_memory = Narrow(
-        advanced(cursors, 64),
-        advanced(cursors, 2 * 64),
-        advanced(cursors, 3 * 64),
-        table,
-        advanced(table, 1 << narrow.TABLE_BITS),
-        slots,
-    )
+def _equip(counters: Array, job: Job) -> tuple[Writer, Narrow]:
+    keys, starts, lengths, branches, records = job.output
+    tree = Tree(pointer(keys), pointer(starts), pointer(lengths), pointer(branches), pointer(records))
+    cursors, added = pointer(job.fixed), advanced(pointer(job.lists), (LISTS - 1) * job.lists.shape[1])
     for cursor in range(BRANCH):
         cursors[cursor] = 0
-    ranks, cells = len(root.attributes), len(root.rows)
-    if ranks > WIDTH:
-        _search_wide(writer, root, narrow_memory, lists, scratch, len(memory))
-    elif cells > len(memory):
-        shared[STOP] = NO_SCRATCH
-    elif ranks:
-        for rank in range(ranks):
-            narrow_memory.attributes[rank] = root.attributes[rank]
-        for cell in range(cells):
-            scratch[cell] = pointer(root.rows)[cell]
-        top = cursors[RECORD]  # 0, but numba would compile a second search for that literal
-        cursors[RECORD] = top + HEAD + records[top + LENGTH]
-        narrow.search_narrow(writer, narrow_memory, top, (1 << ranks) - 1, scratch, cells // 2, len(memory))
-    for unused in range(cursors[NUMBER], cursors[NUMBER_END]):
-        tree.keys[unused] = 0
+    frames = advanced(cursors, 3 * 64)
+    table = advanced(frames, 64 * narrow.FRAME)
+    meets = advanced(table, 1 << narrow.TABLE_BITS)
+    return (
+        Writer(tree, len(keys), len(records), pointer(counters), cursors, added, job.support, job.size_bits),
+        Narrow(advanced(cursors, 64), advanced(cursors, 2 * 64), frames, table, meets, pointer(job.slots)),
+    )
 
 
 @lean_kernel
-def _search_wide(writer: Writer, root: Root, narrow_memory: Narrow, lists: Array, scratch: Pointer, room: int) -> None:
+def _give_back_numbers(writer: Writer) -> None:
+    for unused in range(writer.cursors[NUMBER], writer.cursors[NUMBER_END]):
+        writer.tree.keys[unused] = 0
+
+
+@lean_kernel
+def search_narrow_root(counters: Array, root: Root, job: Job) -> None:
+    """One thread's part of the search, when rows are words from the start."""
+    writer, memory = _equip(counters, job)
+    scratch, room, ranks, cells = pointer(job.scratch), len(job.scratch), len(root.attributes), len(root.rows)
+    if cells > room:
+        counters[STOP] = NO_SCRATCH
+    elif ranks:
+        for rank in range(ranks):
+            memory.attributes[rank] = root.attributes[rank]
+        for cell in range(cells):
+            scratch[cell] = pointer(root.rows)[cell]
+        top = writer.cursors[RECORD]  # 0, but numba would compile a second search for that literal
+        writer.cursors[RECORD] = HEAD + writer.tree.records[LENGTH]
+        narrow.search_narrow(writer, memory, top, (1 << ranks) - 1, scratch, cells // 2, room)
+        _give_back_numbers(writer)
+
+
+@lean_kernel
+def search_wide_root(counters: Array, root: Root, job: Job) -> None:
+    """One thread's part of the search, when rows are lists until few enough attributes matter."""
+    writer, narrow_memory = _equip(counters, job)
+    lists, scratch, room = job.lists, pointer(job.scratch), len(job.scratch)
     keys, seen, prefix, marks = pointer(lists[0]), pointer(lists[1]), pointer(lists[2]), pointer(lists[3])
     shared, cursors, support, size_bits = writer.counters, writer.cursors, writer.support, writer.size_bits
     records, attributes, slots = writer.tree.records, pointer(root.attributes), narrow_memory.slots
@@ -88,6 +98,7 @@ def _search_wide(writer: Writer, root: Root, narrow_memory: Narrow, lists: Array
         if frame < 0:
             index = cursors[BRANCH] = fetch_add(shared, NEXT, 1)
             if index >= len(root.attributes):
+                _give_back_numbers(writer)
                 return
             parent, free, first = 0, 0, root.ends[index]
             found = Places(pointer(root.rows), advanced(pointer(root.places), first), root.ends[index + 1] - first)
