@@ -18,6 +18,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
+# A command goes on past a line's end inside quotes.
+STEP = re.compile(r"""((?:'[^']*'|"[^"]*"|[^\n])*)\n(.*)""", re.DOTALL)
+
 
 def printed_by(command, capsys):
     """Notes first, then results, as a terminal would show them."""
@@ -53,7 +56,7 @@ def test_examples_do_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
             exec(compile(block, page.name, "exec"), variables)
             continue
         for step in re.split(r"(?m)^\$ ", block.replace("\\\n", ""))[1:]:
-            command, _, expected = step.partition("\n")
+            command, expected = STEP.fullmatch(step).groups()
             status, err, out = printed_by(command, capsys)
             assert not status or "Error:" in expected, f"{command}\n{err}"
             matches = any(re.fullmatch(pattern_of(expected), shown) for shown in (err + out, out + err, out))

@@ -179,5 +179,6 @@ def _with_prediction(answer: Classification, concepts: list[int], voters: _Voter
     prediction, agreeing = next(iter(votes.items()))
     total = sum(votes.values())
     sure = agreeing >= max(_SURE_SHARE * total, _SURE_VOTERS) and not answer.unseen
-    reason = f"{agreeing:,} of the {total:,} stored objects most like it are {prediction}."
+    reason = f"{agreeing:,} of the {total:,} stored objects most like it are {prediction}"
+    reason += ", but it has a value that none has." if answer.unseen else "."
     return replace(answer, prediction=prediction, sure=sure, reason=reason)

@@ -88,9 +88,11 @@ class StoredOntology(Ontology):
         return classify_rows(self, classify_lattice.as_table(rows, self.schema))
 
     def read(self, source: Any, *, format: str | None = None, encoding: str | None = None) -> Context | Table:
-        """New rows, by the stored types."""
+        """New rows, by the stored types. A table's `notes` say what the reader decided."""
         from ontostore.read import read_recipe, read_records, read_rows
 
+        if isinstance(source, Context | Table):
+            return source
         if self.kind != "lattice" and self.model.table is None:
             raise InputError(
                 f"{self.reference} was not made from a table, so it cannot read rows. "

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import ontostore
 from ontostore.cli import options
-from ontostore.cli.output import concept_line, listed, say, say_json
+from ontostore.cli.output import concept_line, listed, note, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 from ontostore.model.writing import counted
@@ -37,7 +37,7 @@ def classify(
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
         if source is not None:
-            answers = stored.classify_all(source, format=format, encoding=encoding)
+            answers = _classify_rows(stored, source, format=format, encoding=encoding)
         elif stored_object is not None:
             answers = [stored.classify_object(stored_object)]
         elif neighbours is not None:
@@ -52,10 +52,17 @@ def classify(
             say("\n".join(_lines(answer, f"Object {answer.object}" if is_named else "The new object")))
 
 
+def _classify_rows(stored: "StoredOntology", source: object, **reading: str | None) -> "list[Classification]":
+    rows = stored.read(source, **reading)
+    for line in getattr(rows, "notes", ()):
+        note(line)
+    return stored.classify_all(rows)
+
+
 def classify_given(stored: "StoredOntology", has: list[str] | None, row: list[str] | None) -> "Classification":
     """The answer for `--row`, or else for `--has`."""
     if row is not None:
-        return stored.classify(options.record_of(row, {column.name for column in stored.schema.columns}))
+        return _classify_rows(stored, [options.record_of(row, {column.name for column in stored.schema.columns})])[0]
     return stored.classify(options.split_names(has, stored.attributes))
 
 

@@ -50,9 +50,13 @@ def _lines(changes: "Diff") -> Iterator[str]:
     for verb, names in (("added", changes.objects_added), ("removed", changes.objects_removed)):
         if names:
             yield f"{counted(len(names), 'object')} {verb}: {listed(names)}"
+    added, removed = changes.added, changes.removed
+    if added and removed and added[-1].size == removed[-1].size == 0 and added[-1].intent:
+        # The empty bottom holds every attribute, so any new one gives it another id. That tells a curator nothing.
+        added, removed = added[:-1], removed[:-1]
     for noun, verb, count, lines in (
-        ("concept", "added", len(changes.added), map(concept_line, changes.added)),
-        ("concept", "removed", len(changes.removed), map(concept_line, changes.removed)),
+        ("concept", "added", len(added), map(concept_line, added)),
+        ("concept", "removed", len(removed), map(concept_line, removed)),
         ("concept", "changed", len(changes.changed), map(_change_line, changes.changed)),
         ("object", "moved", len(changes.moved), map(_move_line, changes.moved)),
     ):

@@ -63,6 +63,10 @@ class Graph:
     edges: tuple[Edges, ...]
 
     @property
+    def size(self) -> int:
+        return sum(nodes.count for nodes in self.nodes) + sum(edges.count for edges in self.edges)
+
+    @property
     def weight(self) -> int:
         return sum(int(nodes.weights.sum()) for nodes in self.nodes) + sum(2 * edges.count for edges in self.edges)
 

@@ -40,6 +40,13 @@ def test_a_lattice_large_enough_for_the_bulk_path_is_stored_whole(store, name):
     assert store.check(name).problems == []
 
 
+def test_the_bulk_path_keeps_awkward_text_in_an_awkward_folder(tmp_path):
+    rows = {f"{text}{number}": set(AWKWARD[: number % 10]) for text in AWKWARD for number in range(300)}
+    with ontostore.connect(tmp_path / "it's [a] * folder") as store:
+        store.save("awkward", ontostore.build(write_context(tmp_path / "awkward.cxt", rows)))
+        assert store.check().problems == []
+
+
 @pytest.mark.parametrize(
     "matrix", [np.ones((1, 1)), np.zeros((1, 1)), np.ones((3, 2)), np.zeros((2, 3)), np.zeros((0, 2)), np.zeros((2, 0))]
 )

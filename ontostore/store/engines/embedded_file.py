@@ -3,6 +3,7 @@
 ladybug's bulk load is not atomic under a crash or a full disk, and its readers take no lock. This rule avoids both.
 """
 
+import shutil
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -55,20 +56,23 @@ def _proper_name(path: Path) -> str:
 
 
 def write_graph_file(folder: Path, version: str, graph: Graph) -> Path:
-    draft = folder / "draft"
+    scratch = folder / "draft"
+    draft = scratch / "graph"
     expected_bytes = 12 * graph.weight
+    scratch.mkdir()
     try:
         with open_database(draft, expected_bytes, read_only=False) as database, ladybug.Connection(database) as writer:
-            statements = [each for migration in migrations_for("embedded") for each in migration.statements]
-            writer.execute(";".join(statements))
-            load_graph(writer, version, graph)
+            writer.execute(";".join(each for migration in migrations_for("embedded") for each in migration.statements))
+            load_graph(writer, version, graph, scratch)
             writer.execute("CHECKPOINT")
         with open_database(draft, expected_bytes, read_only=True) as database, ladybug.Connection(database) as reader:
             _compare_counts(reader, graph)
+        sync(draft)
+        path = draft.replace(folder / _proper_name(draft))
     except RuntimeError as error:
         raise StoreError(f"Cannot write the graph in {folder}: {error}. Is the disk full?") from error
-    sync(draft)
-    path = draft.replace(folder / _proper_name(draft))
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     sync(folder)
     return path
 
@@ -112,6 +116,7 @@ def _rebuild_in_place(folder: Path, version: str, graph: Graph) -> Path:
     with locked(folder / "rebuild.lock"):
         if path := _sound_file(folder):
             return path  # another reader was first
-        for stale in [*folder.glob("draft*"), *folder.glob("*.graph")]:
+        shutil.rmtree(folder / "draft", ignore_errors=True)
+        for stale in folder.glob("*.graph"):
             stale.unlink()
         return write_graph_file(folder, version, graph)

@@ -1,63 +1,130 @@
 """The bulk load into ladybug."""
 
+import glob
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import ladybug
 import numpy as np
 
+from ontostore.model.sets import offsets_of
 from ontostore.progress import report
 from ontostore.store.graph import Graph, Lists, Property, values_between
 
 # Below this many values, importing pyarrow costs more than it saves.
-_ARROW_FROM = 20_000
+_PARQUET_FROM = 20_000
+_ROW_GROUP = 1 << 15
 
 
-def load_graph(connection: ladybug.Connection, version: str, graph: Graph) -> None:
-    # A cached plan keeps pointing at an Arrow table that is gone.
-    connection.execute("CALL enable_cached_prepared_statement='NONE'")
-    copy = _copy_from_arrow if graph.weight >= _ARROW_FROM else _copy_from_lists
-    total = sum(nodes.count for nodes in graph.nodes) + sum(edges.count for edges in graph.edges)
-    done = 0
+@dataclass(frozen=True)
+class _Table:
+    target: str  # what follows COPY
+    columns: list[Property]
+    count: int
+
+
+def _tables(version: str, graph: Graph) -> Iterator[_Table]:
     for nodes in graph.nodes:
-        report("Storing", done, total)
-        columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
         if nodes.count:
-            copy(connection, f"{nodes.label} ({', '.join(columns)})", list(columns.values()), nodes.count)
-        done += nodes.count
+            columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
+            yield _Table(f"{nodes.label} ({', '.join(columns)})", list(columns.values()), nodes.count)
     for edges in graph.edges:
-        report("Storing", done, total)
         if edges.count:
             ends = [edges.targets.owners, edges.targets.members]
-            copy(connection, edges.type, [*ends, *edges.properties.values()], edges.count)
-        done += edges.count
+            yield _Table(edges.type, [*ends, *edges.properties.values()], edges.count)
 
 
-def _copy_from_lists(connection: ladybug.Connection, table: str, columns: list[Property], count: int) -> None:
-    parameters: dict[str, Any] = {}
+def load_graph(connection: ladybug.Connection, version: str, graph: Graph, scratch: Path) -> None:
+    """`scratch` is a folder for files that are needed only meanwhile."""
+    if graph.weight >= _PARQUET_FROM:
+        _copy_through_files(connection, _tables(version, graph), graph.size, scratch)
+        return
+    done = 0
+    for table in _tables(version, graph):
+        report("Storing", done, graph.size)
+        _copy_from_parameter(connection, table)
+        done += table.count
+
+
+def _copy_from_parameter(connection: ladybug.Connection, table: _Table) -> None:
+    values: dict[str, list[Any]] = {}
     fields = []
-    for position, column in enumerate(columns):
+    for position, column in enumerate(table.columns):
         name = f"column{position}"
+        values[name] = values_between(column, 0, table.count)
         if isinstance(column, Lists):
             # ladybug cannot type a parameter that holds an empty list, so each list travels behind a dummy item.
-            dummy = 0 if column.names is None else ""
-            parameters[name] = [[dummy, *items] for items in values_between(column, 0, count)]
+            values[name] = [[0 if column.names is None else "", *items] for items in values[name]]
             fields.append(f"list_slice(row.{name}, 2, size(row.{name}))")
         else:
-            parameters[name] = values_between(column, 0, count)
             fields.append(f"row.{name}")
-    rows = [dict(zip(parameters, values, strict=True)) for values in zip(*parameters.values(), strict=True)]
-    connection.execute(f"COPY {table} FROM (UNWIND $rows AS row RETURN {', '.join(fields)})", {"rows": rows})
+    rows = [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+    connection.execute(f"COPY {table.target} FROM (UNWIND $rows AS row RETURN {', '.join(fields)})", {"rows": rows})
 
 
-def _copy_from_arrow(connection: ladybug.Connection, table: str, columns: list[Property], count: int) -> None:
+def _copy_through_files(connection: ladybug.Connection, tables: Iterator[_Table], total: int, scratch: Path) -> None:
+    """One table is loaded while the next is written, and this thread stays free to hear Ctrl-C.
+
+    ladybug would take Arrow tables directly, but imports pandas and polars to look at them.
+    """
+    with ThreadPoolExecutor(1) as loader:
+        try:
+            loads = []
+            for position, table in enumerate(tables):
+                path = scratch / f"{position}.parquet"
+                _write_parquet(table, path)
+                # COPY takes no parameter for its file, and reads the name as a pattern.
+                pattern = glob.escape(path.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
+                loads.append((loader.submit(connection.execute, f"COPY {table.target} FROM '{pattern}'"), table.count))
+            done = 0
+            for load, count in loads:
+                report("Storing", done, total)
+                load.result()
+                done += count
+        except BaseException:
+            loader.shutdown(wait=False, cancel_futures=True)
+            connection.interrupt()
+            raise
+
+
+def _write_parquet(table: _Table, path: Path) -> None:
     import pyarrow as pa
+    from pyarrow import parquet
 
-    def arrow(column: Property) -> pa.Array:
+    # Arrays are made from their buffers, because `pyarrow.array` imports pandas.
+    def numbers(values: Any) -> Any:
+        return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values.astype(np.int64))])
+
+    def texts(values: Sequence[str]) -> Any:
+        # A clean name holds no line break.
+        data = np.frombuffer("\n".join([*values, ""]).encode(), np.uint8)
+        breaks = data == ord("\n")
+        offsets = offsets_of(np.diff(np.flatnonzero(breaks), prepend=-1) - 1)
+        return pa.LargeStringArray.from_buffers(len(values), pa.py_buffer(offsets), pa.py_buffer(data[~breaks]))
+
+    def arrow(column: Property) -> Any:
         if isinstance(column, Lists):
-            members = arrow(column.sets.members)
-            items = members if column.names is None else arrow(column.names).take(members)
-            return pa.LargeListArray.from_arrays(column.sets.offsets, items)
-        return pa.array(column, pa.int64() if isinstance(column, np.ndarray) else pa.large_string())
+            items = numbers(column.sets.members)
+            if column.names is not None:
+                items = pa.DictionaryArray.from_arrays(items, texts(column.names))
+            return pa.LargeListArray.from_arrays(numbers(column.sets.offsets), items)
+        return numbers(column) if isinstance(column, np.ndarray) else texts(column)
 
-    rows = pa.table({f"column{position}": arrow(column) for position, column in enumerate(columns)})
-    connection.execute(f"COPY {table} FROM $rows", {"rows": rows})
+    names = [f"column{position}" for position in range(len(table.columns))]
+    named_lists = [
+        f"{name}.list.element"
+        for name, column in zip(names, table.columns, strict=True)
+        if isinstance(column, Lists) and column.names
+    ]
+    with path.open("wb") as stream:
+        parquet.write_table(
+            pa.Table.from_arrays(list(map(arrow, table.columns)), names),
+            stream,
+            row_group_size=_ROW_GROUP,
+            compression="none",
+            use_dictionary=named_lists,
+            write_statistics=False,
+        )

@@ -44,8 +44,7 @@ class Writer:
             return transaction.run(query, version=self._version, **parameters).value()[0]
 
     def load(self, graph: Graph, copy: bytes) -> None:
-        total = sum(nodes.count for nodes in graph.nodes) + sum(edges.count for edges in graph.edges)
-        done = 0
+        done, total = 0, graph.size
         for steps in [*map(self._create_nodes, graph.nodes), *map(self._create_edges, graph.edges)]:
             for created in steps:
                 done += created
