@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ontostore.errors import InputError
+from ontostore.errors import InputError, NotFoundError
 from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Schema, Table
@@ -52,7 +52,8 @@ def read_rows(source: Any, schema: Schema, recipe: Recipe, *, format: str | None
                 return read(layout)
             except InputError as error:
                 errors.append(error)
-    raise errors[-1]
+    # A wrong layout shows as unknown columns, so any other error is nearer the truth.
+    raise min(reversed(errors), key=lambda error: isinstance(error, NotFoundError))
 
 
 def read_records(records: Sequence[Mapping[str, object]], schema: Schema, recipe: Recipe) -> Table:

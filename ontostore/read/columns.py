@@ -1,7 +1,7 @@
 """Turning the cells of a sheet into typed columns."""
 
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,14 +24,8 @@ class ColumnReader:
         self.sheet = sheet
         self.recipe = recipe
         self.notes = list(sheet.notes)
-        self.missing = cache(self._missing)
+        self.missing = cache(partial(words.missing_words, recipe))
         self.quantities = Quantities(sheet, recipe, self.missing, self.notes)
-
-    def _missing(self, name: str) -> frozenset[str]:
-        """The cells that stand for no value in a column."""
-        part = self.recipe.column(name)
-        given = next(given for given in (part.missing, self.recipe.missing, words.MISSING) if given is not None)
-        return frozenset(given).difference(part.order or ()) | {""}
 
     def read(self, name: str, kind: Kind, stored: Spelling | None = None) -> tuple[Column, Spelling]:
         """A column, and how it is written. For new rows, `stored` is how the stored ones were."""

@@ -1,6 +1,5 @@
 """pandas and polars frames, and Arrow tables."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import pyarrow as pa
@@ -48,5 +47,5 @@ def frame_sheet(where: str, columns: list[tuple[str, Cells]], rows: int, *, inde
     """If `indexed`, the first column names the rows as one without a header would."""
     names = given_names([name for name, _ in columns], "column")
     unnamed = {new for new, (old, _) in zip(names, columns, strict=True) if not old.strip()}.union(names[:indexed])
-    cells: Iterable[Cells] = (cells for _, cells in columns)
-    return Sheet(where, dict(zip(names, cells, strict=True)), rows, unnamed=frozenset(unnamed))
+    by_name = {name: cells for name, (_, cells) in zip(names, columns, strict=True)}
+    return Sheet(where, by_name, rows, unnamed=frozenset(unnamed))

@@ -6,7 +6,7 @@ from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.table import Kind
 from ontostore.read import crosses, words
 from ontostore.read.columns import ColumnReader
-from ontostore.read.quantities import Quantity
+from ontostore.read.parsed import Quantity
 from ontostore.read.sheet import Cells
 
 _DATE_HEADING = re.compile(r"(?i)(?:^|[^a-z])(?:date|datum|fecha)(?:$|[^a-z])")

@@ -6,9 +6,8 @@ recipe as a whole, the file's other columns, the stored column, and for numbers 
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +15,10 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
 from ontostore.model.writing import date_text, number_text
-from ontostore.read.dates import DATE_ORDERS, date_readings
-from ontostore.read.numbers import CURRENCIES, DECIMAL_MARKS, number_readings, unit_of
+from ontostore.read.dates import DATE_ORDERS
+from ontostore.read.numbers import CURRENCIES, DECIMAL_MARKS
+from ontostore.read.parsed import Parsed, Quantity, parse
 from ontostore.read.sheet import Cells, Sheet
-from ontostore.read.words import NO_QUANTITY
-
-Quantity = Literal["number", "date"]
 
 
 @dataclass(frozen=True)
@@ -37,32 +34,6 @@ _NOTATIONS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    """A column's different cells, read both ways."""
-
-    values: Array  # cells × 2, NaN where a cell cannot be read that way
-    strays: Array  # the cells that are neither a value nor missing
-    unit: str | None
-
-    @property
-    def read(self) -> Array:
-        """Which cells hold a value."""
-        return ~np.isnan(self.values[:, 0]) | ~np.isnan(self.values[:, 1])
-
-    def needing(self, way: int) -> Array:
-        """The cells that can be read this way only."""
-        return np.flatnonzero(~np.isnan(self.values[:, way]) & np.isnan(self.values[:, 1 - way]))
-
-    @property
-    def ways(self) -> set[int]:
-        return {way for way in (0, 1) if len(self.needing(way))}
-
-    @property
-    def doubtful(self) -> Array:
-        return np.flatnonzero(np.abs(self.values[:, 0] - self.values[:, 1]) > 0)
-
-
 @dataclass(eq=False)
 class Quantities:
     sheet: Sheet
@@ -70,25 +41,20 @@ class Quantities:
     missing: Callable[[str], frozenset[str]]
     notes: list[str]
 
-    def __post_init__(self) -> None:
-        self.parsed = cache(self._parsed)
-        self.plain = cache(self._plain)
-        self._file_ways = cache(self._ways_in_file)
+    # Not functools.cache, whose cycle of references would keep a long file's text in memory after it is read.
+    _parsings: dict[tuple[Quantity, Cells], Parsed] = field(default_factory=dict)
+    _shortcuts: dict[object, tuple[Array, Spelling] | None] = field(default_factory=dict)
+    _shown: dict[Quantity, set[int]] = field(default_factory=dict)
 
-    def _parsed(self, name: str, kind: Quantity, cells: Cells) -> Parsed:
-        missing = self.missing(name)
-        unit = unit_of(cells.sample.text_set - missing) if kind == "number" else None
-        readings = partial(number_readings, unit=unit) if kind == "number" else date_readings
-        found = [
-            None if text in missing else readings(cell) for cell, text in zip(cells.distinct, cells.texts, strict=True)
-        ]
-        strays = [
-            code
-            for code, text in enumerate(cells.texts)
-            if found[code] is None and text not in missing and text.casefold() not in NO_QUANTITY
-        ]
-        values = np.array([pair or (np.nan, np.nan) for pair in found], np.float64).reshape(-1, 2)
-        return Parsed(values, np.array(strays, np.int64), unit)
+    def parsed(self, name: str, kind: Quantity, cells: Cells) -> Parsed:
+        if (kind, cells) not in self._parsings:
+            self._parsings[kind, cells] = parse(cells, kind, self.missing(name))
+        return self._parsings[kind, cells]
+
+    def plain(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Array, Spelling] | None:
+        if (name, kind) not in self._shortcuts:
+            self._shortcuts[name, kind] = self._plain(name, kind, stored)
+        return self._shortcuts[name, kind]
 
     def _plain(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Array, Spelling] | None:
         """The short way through a long column of many values. Wherever it could differ from the long way, None."""
@@ -106,9 +72,11 @@ class Quantities:
         values = cells.plain_numbers(missing, chosen) if kind == "number" else cells.plain_dates(missing)
         return None if values is None else (values, Spelling(**{notation.key: chosen}))
 
-    def _ways_in_file(self, kind: Quantity) -> set[int]:
-        samples = (self.parsed(name, kind, cells.sample) for name, cells in self.sheet.columns.items())
-        return {way for parsed in samples if not len(parsed.strays) for way in parsed.ways}
+    def _file_ways(self, kind: Quantity) -> set[int]:
+        if kind not in self._shown:
+            samples = (self.parsed(name, kind, cells.sample) for name, cells in self.sheet.columns.items())
+            self._shown[kind] = {way for parsed in samples if not len(parsed.strays) for way in parsed.ways}
+        return self._shown[kind]
 
     def read(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Column, Spelling]:
         """A column, and how it is written. For new rows, `stored` is how the stored ones were."""

@@ -107,11 +107,13 @@ class Cells:
     def take(self, rows: Array) -> "Cells":
         return Cells([self._values[row] for row in rows.tolist()])
 
-    @cached_property
+    @property
     def sample(self) -> "Cells":
         """Rows from all over the column: enough for a first opinion."""
-        if len(self) <= _SAMPLE:
-            return self
+        return self if len(self) <= _SAMPLE else self._sample
+
+    @cached_property
+    def _sample(self) -> "Cells":
         # Steps of the golden ratio fall in with no pattern that the rows may have.
         return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from ontostore.model.recipe import MOST_WORDS
+from ontostore.model.recipe import MOST_WORDS, Recipe
 from ontostore.read.sheet import LIST_MARK, Cells
 
 # "None" and "na" are left out: they are an answer and an element as often as a gap.
@@ -22,6 +22,13 @@ NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", 
 )
 
 TAG_SEPARATORS = (";", "|", ",")
+
+
+def missing_words(recipe: Recipe, column: str) -> frozenset[str]:
+    """The cells that stand for no value in a column."""
+    part = recipe.column(column)
+    given = next(given for given in (part.missing, recipe.missing, MISSING) if given is not None)
+    return frozenset(given).difference(part.order or ()) | {""}
 
 
 def split_tags(text: str, separators: Collection[str]) -> list[str]:
