@@ -133,7 +133,7 @@ class Browser:
         rows = ask("browse_numbers", ids=ids) if ids else []
         if len(words) == 1 and _ID.fullmatch(words[0]):
             rows += ask("concept_by_id", prefix=words[0])
-        return [row["number"] for row in rows + ask("browse_labels", words=words)]
+        return [row["number"] for row in rows + ask("browse_labels", words=words, longest=max(words, key=len))]
 
     def _names(self) -> dict[HitKind, Sequence[str]]:
         return {"attribute": self._ontology.attributes, "object": self._model.objects}

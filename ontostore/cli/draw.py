@@ -16,7 +16,7 @@ Around = Annotated[
 ]
 Levels = Annotated[int | None, Option(metavar="N", help="Draw the top and this many levels below it.")]
 MostConcepts = Annotated[
-    int | None, Option(metavar="N", help="Draw at most this many. By default all of up to 200, and else 30.")
+    int | None, Option(metavar="N", help="Draw at most this many. By default all of a small ontology, else 30.")
 ]
 MostNames = Annotated[int | None, Option(metavar="N", help="List at most this many names in one label.")]
 StoredObject = Annotated[str | None, Option("--object", metavar="NAME", help="Mark where a stored object is.")]

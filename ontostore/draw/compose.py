@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from ontostore.draw import excerpt
 from ontostore.draw.diagram import Diagram, Mark, Marking, nodes_and_lines
 from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
-from ontostore.draw.hierarchy import Hierarchy
+from ontostore.draw.hierarchy import Entry, Hierarchy
 from ontostore.errors import InputError
 from ontostore.model.lattice import Lattice
 from ontostore.model.ontology import Model
@@ -36,11 +36,10 @@ def compose(hierarchy: Hierarchy, view: View) -> Diagram:
     total, whole = hierarchy.total, len(chosen.concepts) == hierarchy.total
     entries = hierarchy.entries(chosen.concepts, view.max_names or _object_names(hierarchy))
     extent = counted(total, "concept")
-    bottom = entries.get(total - 1)
-    if bottom and bottom.concept.possible_size == 0 and total > _SMALL and view.around != total - 1:
-        # An approximate ontology is mostly a tree, and a line from every leaf would hide that.
-        del entries[total - 1]
-        entries |= {leaf: replace(entries[leaf], child_count=0) for leaf in bottom.parents if leaf in entries}
+    if _hides_bottom(hierarchy, view):
+        entries.pop(total - 1, None)
+        leaves = entries.keys() & hierarchy.parents([total - 1])
+        entries |= {leaf: replace(entries[leaf], child_count=0) for leaf in leaves}
     if whole:
         extent = f"It has {extent}{'; the empty bottom is left out' if len(entries) < total else ''}"
     else:
@@ -54,13 +53,34 @@ def compose(hierarchy: Hierarchy, view: View) -> Diagram:
     if not whole:
         near = [number for number, entry in removed.items() if not entries.keys().isdisjoint(entry.parents)]
         removed = {number: removed[number] for number in near[:_REMOVED_IN_EXCERPT]}
-    # Reduced labels can be read only if every attribute of a shown concept is introduced at a shown one.
-    is_lattice = hierarchy.model.kind == "lattice"
-    reduced = is_lattice and view.around is None and hierarchy.introducers(list(entries)) <= entries.keys()
+    reduced = _reduced_labels(hierarchy, entries, view.around)
     marking = replace(view.marking, marks=marks)
-    nodes, lines = nodes_and_lines({**entries, **removed}, marking, view.max_names or _NAMES, reduced=reduced)
+    nodes, lines = nodes_and_lines({**entries, **removed}, marking, view.max_names or _NAMES, reduced)
     caption = [f"{_about(hierarchy.model)}. {extent}.", *filter(None, [view.marking.note])]
-    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, not is_lattice, whole)
+    return Diagram(view.title, caption, nodes, lines, hierarchy.classes, hierarchy.model.kind != "lattice", whole)
+
+
+def _reduced_labels(hierarchy: Hierarchy, entries: dict[int, Entry], centre: int | None) -> dict[int, list[str]]:
+    """What each concept adds to the shown ones above it, where that says enough: under the centre, or everywhere."""
+    if hierarchy.model.kind != "lattice":
+        return {}
+    if centre is None and not hierarchy.introducers(list(entries)) <= entries.keys():
+        return {}
+    intents = {number: frozenset(entry.concept.intent or ()) for number, entry in entries.items()}
+    labels = {}
+    for number, intent in intents.items():
+        if centre is None or intent > intents[centre]:
+            added = intent.difference(*(other for other in intents.values() if other < intent))
+            labels[number] = [name for name in entries[number].concept.intent or () if name in added]
+    return labels
+
+
+def _hides_bottom(hierarchy: Hierarchy, view: View) -> bool:
+    """An approximate ontology is mostly a tree, and a line from every leaf to an empty bottom would hide that."""
+    model, bottom = hierarchy.model, hierarchy.total - 1
+    return (
+        not isinstance(model, Lattice) and bottom >= _SMALL and not len(model.upper[bottom]) and view.around != bottom
+    )
 
 
 def _about(model: Model) -> str:
@@ -87,9 +107,10 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
         raise InputError("Draw either the top levels or around one concept, not both.")
     if any(count is not None and count < 1 for count in (view.levels, view.max_concepts, view.max_names)):
         raise InputError("The numbers of levels, concepts and names to draw must be at least 1.")
+    most = view.max_concepts or WHOLE_UP_TO[hierarchy.model.kind]
     if view.levels is not None:
-        return excerpt.top_levels(hierarchy, view.levels, excerpt.checked_limit(view.max_concepts or WHOLE_UP_TO))
-    if view.around is None and hierarchy.total <= (view.max_concepts or WHOLE_UP_TO):
+        return excerpt.top_levels(hierarchy, view.levels, excerpt.checked_limit(most))
+    if view.around is None and hierarchy.total <= (most):
         return Excerpt(list(range(excerpt.checked_limit(hierarchy.total))))
     limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)
     if view.around is not None:

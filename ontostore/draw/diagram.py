@@ -60,9 +60,9 @@ class Diagram:
 
 
 def nodes_and_lines(
-    entries: Mapping[int, Entry], marking: Marking, names: int, *, reduced: bool
+    entries: Mapping[int, Entry], marking: Marking, names: int, reduced: Mapping[int, Sequence[str]]
 ) -> tuple[list[Node], list[Line]]:
-    """With `reduced` labels each attribute is written once, where it is introduced. Otherwise each concept is named."""
+    """`reduced` gives the attributes to write at those concepts that have reduced labels. The others are named."""
     position = {number: index for index, number in enumerate(entries)}
     shown = list(entries.values())
     covers = [[position[parent] for parent in entry.parents if parent in position] for entry in shown]
@@ -76,8 +76,8 @@ def nodes_and_lines(
     nodes = []
     for (number, entry), mark, child_count in zip(entries.items(), marks, children, strict=True):
         concept = entry.concept
-        is_named = not reduced or mark == "removed" or concept.label in (concept.names or {}).values()
-        attributes = list(entry.introduces) if reduced else []
+        is_named = number not in reduced or concept.label in (concept.names or {}).values()
+        attributes = list(reduced.get(number, ()))
         heads = [
             Label("name", [concept.label] if is_named else []),
             Label("attributes", attributes[:names], max(0, len(attributes) - names)),
@@ -89,7 +89,7 @@ def nodes_and_lines(
         nodes.append(
             Node(
                 concept.id,
-                _title(entry),
+                _title(entry, attributes),
                 _size(entry, marking.growth.get(number, 0)),
                 [label for label in heads if label.names],
                 [label for label in feet if label.names],
@@ -121,15 +121,15 @@ def _size(entry: Entry, growth: int) -> str:
     return f"{size} ({growth:+,})" if growth else size
 
 
-def _title(entry: Entry) -> str:
+def _title(entry: Entry, attributes: list[str]) -> str:
     concept = entry.concept
     if concept.possible_size is None:
         size = counted(concept.size, "object")
     else:
         size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
     parts = [f"{concept.label} ({size})"]
-    if entry.introduces:
-        parts.append(f"Introduces: {'; '.join(entry.introduces)}")
+    if attributes:
+        parts.append(f"Adds: {'; '.join(attributes)}")
     if entry.objects:
         more = "; …" if entry.object_count > len(entry.objects) else ""
         parts.append(f"Most specific for: {'; '.join(entry.objects)}{more}")

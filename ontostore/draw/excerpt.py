@@ -1,17 +1,19 @@
 """Which concepts of a hierarchy a drawing shows."""
 
-import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from ontostore.draw.hierarchy import Hierarchy
 from ontostore.errors import TooLargeError
 
-WHOLE_UP_TO = 200  # concepts; a larger ontology is drawn in part unless more is asked for
+# With more concepts, an ontology is drawn in part. Every approximate concept bears a name, so fewer of them fit.
+WHOLE_UP_TO = {"lattice": 200, "approximate": 50}
 EXCERPT_SIZE = 30
 MOST_CONCEPTS = 1_000  # no one can read more, and the layout would take minutes
 _ROW = 8  # named concepts that fit side by side on a slide
+_ROWS_ABOVE = 3
 _CANDIDATES = 5_000
 
 
@@ -56,16 +58,11 @@ def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
 
 
 def around(hierarchy: Hierarchy, centre: int, limit: int) -> Excerpt:
-    """A concept, the top, and the rows of concepts above and below it for as long as they fit."""
+    """A concept, the top, the nearest rows above it, and its largest children and grandchildren."""
     row = _row(limit)
-    below = hierarchy.children([centre])[: max(0, min(row, (limit - 2) // 2))]
-    shown = _with_ancestors(hierarchy, centre, limit - len(below), row) | set(below)
-    for step in itertools.count():
-        below = [child for child in hierarchy.children(below) if child not in shown]
-        below = below[:row] if step == 0 else below  # the largest grandchildren, and further down whole rows only
-        if not below or len(below) > row or len(shown) + len(below) > limit:
-            break
-        shown.update(below)
+    children = hierarchy.children([centre])[: max(0, min(row, (limit - 2) // 2))]
+    shown = _with_ancestors(hierarchy, centre, limit - len(children), row).union(children)
+    shown.update(hierarchy.children(children)[: max(0, min(row, limit - len(shown)))])
     return Excerpt(sorted(shown), "those around the chosen one")
 
 
@@ -98,7 +95,7 @@ def _row(limit: int) -> int:
 
 def _with_ancestors(hierarchy: Hierarchy, concept: int, limit: int, row: int) -> set[int]:
     shown, above = {0, concept}, [concept]
-    for step in itertools.count():
+    for step in range(_ROWS_ABOVE):
         above = [parent for parent in hierarchy.parents(above) if parent not in shown]
         room = max(0, min(row, limit - len(shown)))
         above = above[:room] if step == 0 else above  # the largest parents, and further up whole rows only
@@ -113,7 +110,7 @@ def _with_junctions(hierarchy: Hierarchy, concepts: Sequence[int]) -> set[int]:
     shown = {0, *concepts}
     ways = {concept: {concept, *hierarchy.above([concept])} for concept in concepts}
     while len(ways) > 1:
-        junction, one, other = max((max(ways[a] & ways[b]), a, b) for a, b in itertools.combinations(ways, 2))
+        junction, one, other = max((max(ways[a] & ways[b]), a, b) for a, b in combinations(ways, 2))
         del ways[one], ways[other]
         ways[junction] = {junction, *hierarchy.above([junction])}
         shown.add(junction)

@@ -23,7 +23,6 @@ class Entry:
     objects: Sequence[str] = ()  # the first of the objects whose most specific concept it is
     object_count: int = 0
     majority: str | None = None  # the label that most of its members have
-    introduces: Sequence[str] = ()  # the attributes that no concept above it has
 
 
 class Hierarchy:
@@ -87,15 +86,8 @@ class Hierarchy:
                 [self.model.objects[index] for index in own[:names].tolist()],
                 len(own),
                 next((label for label, count in labels.items() if count >= _MOSTLY * concept.size), None),
-                self._introduced_at(number),
             )
         return entries
-
-    def _introduced_at(self, concept: int) -> list[str]:
-        if not isinstance(self.model, Lattice):
-            return []
-        introduced = np.flatnonzero(self.model.attribute_concepts == concept).tolist()
-        return [self.model.context.attributes[attribute] for attribute in introduced]
 
     def _links_to(self, concepts: Sequence[int], links: Sets) -> tuple[Array, Array]:
         """Both ends of the links that lead to the concepts. One pass costs far less than turning all links round."""

@@ -145,7 +145,7 @@ def _key(items: list[KeyItem], width: float) -> tuple[str, float]:
         }[item.shape]
         text = _element("text", {"x": 15, "y": 4, "font-size": 12, "fill": style.MUTED}, escape(item.text))
         parts.append(_group((x + 9, y), sample + text, {}))
-        x += room + 10
+        x += room + 6
     return "".join(parts), y + 4
 
 

@@ -98,7 +98,7 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             message=header.message,
             top=Browser(stored).concepts([0])[0].id,
             label=table.label.name if table and table.label else None,
-            drawn_whole=header.counts.concepts <= WHOLE_UP_TO,
+            drawn_whole=header.counts.concepts <= WHOLE_UP_TO[header.kind],
             form=form_of(stored),
         )
     )

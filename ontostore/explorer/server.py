@@ -17,6 +17,8 @@ class Server:
     def __init__(self, store: Store, host: str = "127.0.0.1", port: int = 0, other_hosts: Collection[str] = ()) -> None:
         if not host.strip():
             raise InputError("The host is empty. Give an address, or leave --host out to listen on this machine only.")
+        if not 0 <= port <= 65535:
+            raise InputError(f"There is no port {port}. Give a --port from 0 to 65535.")
         is_ipv6 = ":" in host
         try:
             self._socket = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)

@@ -101,6 +101,9 @@ def test_around_a_concept_every_line_is_true(large, number):
     assert all(intents[lower] > intents[upper] for lower, upper in picture.lines)
     assert {cover for cover in large.covers if set(cover) <= set(picture.concepts)} <= picture.lines
     assert picture.concepts[centre.id].labels["name"] == [centre.label]
+    for id in picture.concepts:
+        if intents[id] > intents[centre.id] and intents[id] != intents[concepts[-1].id]:  # the bottom's list is cut
+            assert picture.inherited(id) == intents[id] - intents[centre.id]
 
 
 def test_around_an_attribute_or_an_object():

@@ -202,6 +202,7 @@ def test_the_command_serves_until_interrupted(run):
             url, port = re.findall(r"(http://127\.0\.0\.1:(\d+))", server.stderr.readline())[0]
             assert httpx.get(f"{url}/ontologies", timeout=30, trust_env=False).json() == []
             assert "Choose another --port" in run("serve", "--port", port, status=1).err
+            assert "0 to 65535" in run("serve", "--port", 70000, status=2).err
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=20)[1]
         finally:

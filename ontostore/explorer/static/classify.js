@@ -17,7 +17,7 @@ function because({ concepts, neighbours, unknown }) {
   if (neighbours.length) return "Its nearest stored objects decide where it lands.";
   if (concepts.length === 0) return "";
   const those = concepts.length === 1 ? "this concept" : "these concepts";
-  return `It has every attribute of ${those}, but not of any below.`;
+  return `It has all the attributes of ${those}. Each concept below needs one that it lacks.`;
 }
 
 function neighbourRow({ name, label, distance }) {
