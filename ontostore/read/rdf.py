@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 from xml.parsers import expat
 
-from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, Dataset, Graph, Literal, URIRef
+from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontostore.errors import InputError, TooLargeError
@@ -138,9 +138,10 @@ def _parsed(path: str | os.PathLike[str], suffix: str) -> Graph:
     try:
         if syntax == "xml":
             _check_entities(raw, where)
-        # A JSON-LD file may keep its statements in named graphs.
-        graph = Dataset(default_union=True) if syntax == "json-ld" else Graph()
-        graph.parse(data=data, format=syntax, publicID=_BASE)
+        graph = Graph().parse(data=data, format=syntax, publicID=_BASE)
+        for named in list(graph.store.contexts()):  # a JSON-LD file may keep its statements in named graphs
+            if named != graph:
+                graph += named
         return graph
     except InputError:
         raise

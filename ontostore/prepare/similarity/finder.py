@@ -14,7 +14,8 @@ from ontostore.prepare.similarity.features import encoded, known_columns
 from ontostore.prepare.similarity.points import Points
 from ontostore.prepare.similarity.tolerance import alike_rows
 
-VOTERS = 12  # the nearest rows, whose labels vote
+CANDIDATES = 16  # the nearest points, among which the voters are chosen
+_VOTERS = 12
 _BLOCK = 256
 
 
@@ -53,18 +54,18 @@ class Finder:
         if self.similarity.tolerance:
             voting = Nearby.of([other for other in neighbours if other != row])
         else:
-            near = np.argsort(distances, kind="stable")[: VOTERS + 1]
-            voting = nearby_rows(points, near, distances[near], 0, row)
+            near = np.argsort(distances, kind="stable")[: CANDIDATES + 1]
+            voting = nearby_rows(points, values[:, 0], near, distances[near], 0, row)
         neighbours = sorted(neighbours, key=lambda other: distances[points.point_of[other]])
         return replace(voting, neighbours=neighbours, distances=distances[points.point_of[neighbours]].tolist())
 
     def _nearest(self, values: Array, beyond: Array) -> Iterator[Nearby]:
         for start in range(0, len(beyond), _BLOCK):
             block = values[:, start : start + _BLOCK]
-            keys = self.targets.nearest(block, max(VOTERS, self.similarity.nearest))
+            keys = self.targets.nearest(block, max(CANDIDATES, self.similarity.nearest))
             distances = distances_of(keys, block, self.points.features, beyond[start : start + _BLOCK])
-            for near, away in zip(points_of(keys), distances, strict=True):
-                nearby = nearby_rows(self.points, near, away, self.similarity.nearest)
+            for row, near, away in zip(block.T, points_of(keys), distances, strict=True):
+                nearby = nearby_rows(self.points, row, near, away, self.similarity.nearest)
                 yield replace(nearby, far=bool(away[0] > self.similarity.reach))
 
     def _tolerated(self, alike: Array, values: Array, beyond: Array) -> Nearby:
@@ -76,15 +77,15 @@ class Finder:
         return replace(Nearby.of(rows[order].tolist()), distances=distances[order].tolist())
 
 
-def nearby_rows(points: Points, near: Array, distances: Array, size: int, skip: int = -1) -> Nearby:
+def nearby_rows(points: Points, values: Array, near: Array, distances: Array, size: int, skip: int = -1) -> Nearby:
     """The first `size` rows of the nearest points, and the voters among them, leaving the row `skip` out."""
     neighbours = points.first_rows(near.tolist(), size, skip)
     away = dict(zip(near.tolist(), distances.tolist(), strict=True))
+    # A vote falls with the number of rows that are nearer, here by squared differences: a row that differs a little
+    # in many columns tells more about the label than one that differs much in a few.
+    squares = (points.terms(values[:, None], near[None])[:, 0].astype(np.float64) ** 2).sum(axis=0).round(7)
     counts = points.counts[near] - (near == (points.point_of[skip] if skip >= 0 else -1))
-    # A row's vote falls with the number of rows that are nearer. Rows equally far weigh the same.
-    before = np.concatenate(([0], np.cumsum(counts)))
-    nearer = before[np.searchsorted(distances.round(7), distances.round(7))]
-    weights = (VOTERS - nearer).clip(0) ** 2.0
+    weights = (_VOTERS - (squares[:, None] > squares) @ counts).clip(0) ** 2.0
     voting = weights > 0
     voters = points.rows.take(near[voting]).members
     weights = np.repeat(weights[voting], points.counts[near[voting]])

@@ -11,7 +11,7 @@ from ontostore.model.space import Nearby, Similarity, Space
 from ontostore.model.table import Table
 from ontostore.prepare.similarity.distance import distances_of, points_of
 from ontostore.prepare.similarity.features import known_columns, learn_features
-from ontostore.prepare.similarity.finder import VOTERS, nearby_rows
+from ontostore.prepare.similarity.finder import CANDIDATES, nearby_rows
 from ontostore.prepare.similarity.points import Points
 from ontostore.prepare.similarity.search import nearest_points
 from ontostore.prepare.similarity.tolerance import learn_tolerance, tolerance_neighbours
@@ -34,13 +34,15 @@ class RowSpace:
             others = self.space.neighbours[row]
             return Nearby.of(others[others != row].tolist())
         near, distances = np.append(point, self.near[point]), np.append(0, self.distances[point])
-        return nearby_rows(self.points, near, distances, self.similarity.nearest, skip=row)
+        return nearby_rows(
+            self.points, self.points.values[:, point], near, distances, self.similarity.nearest, skip=row
+        )
 
 
 def row_space(table: Table, recipe: Recipe) -> RowSpace:
     similarity = _learn(table, recipe)
     points = Points.of(table, similarity)
-    keys = nearest_points(points, max(VOTERS, similarity.nearest) + 1)
+    keys = nearest_points(points, max(CANDIDATES, similarity.nearest) + 1)
     # A point with gaps need not be nearest to itself.
     others = np.argsort(points_of(keys) == np.arange(len(keys))[:, None], axis=1, kind="stable")[:, :-1]
     keys = np.take_along_axis(keys, others, axis=1)

@@ -42,6 +42,21 @@ class Points:
         return self.rows.sizes
 
     @cached_property
+    def _rules(self) -> Array:
+        """For each feature: the most that a difference counts, its factor, and what a gap counts as."""
+        rules = [
+            (*((1, feature.weight) if feature.nominal else (np.inf, 1)), feature.weight * feature.mean_distance)
+            for feature in self.features
+        ]
+        return np.array(rules, np.float32).T[:, :, None, None]
+
+    def terms(self, rows: Array, chosen: Array) -> Array:
+        """`[feature, row, choice]`: the terms of the distance from each row to a few points chosen for it."""
+        most, factor, gap = self._rules
+        terms = np.minimum(np.abs(self.values[:, chosen] - rows[:, :, None]), most) * factor
+        return np.where(np.isnan(terms), gap * ~np.isnan(rows[:, :, None]), terms)
+
+    @cached_property
     def _lined_up(self) -> dict[int, list[int]]:
         return {}
 

@@ -12,6 +12,7 @@ _CELL = 128  # points, on average
 _PROBES = 24  # the cells that each point is compared with
 _TRAINING_POINTS = 24  # for each cell
 _BLOCK = 1024
+_REFINED_CELLS = 1 << 18
 _STEP = "Finding neighbours"
 
 
@@ -68,18 +69,12 @@ def _refined(points: Points, best: Array) -> Array:
     """A neighbour's neighbour is often a neighbour that the cells missed."""
     near, count = points_of(best), best.shape[1]
     refined = np.empty_like(best)
-    for start in range(0, len(best), _BLOCK):
-        own = near[start : start + _BLOCK]
+    step = max(1, _REFINED_CELLS // (count**2 * len(points.features)))
+    for start in range(0, len(best), step):
+        report("Checking neighbours", start, len(best))
+        own = near[start : start + step]
         candidates = np.sort(np.hstack((own, near[own].reshape(len(own), -1))), axis=1)
-        sums = np.zeros(candidates.shape, np.float32)
-        for values, feature in zip(points.values, points.features, strict=True):
-            mine = values[start : start + _BLOCK]
-            term = np.abs(values[candidates] - mine[:, None])
-            if feature.nominal:
-                term = np.minimum(term, 1) * np.float32(feature.weight)
-            term[np.isnan(term)] = feature.weight * feature.mean_distance
-            term[np.isnan(mine)] = 0
-            sums += term
+        sums = points.terms(points.values[:, start : start + step], candidates).sum(axis=0)
         sums[:, 1:][candidates[:, 1:] == candidates[:, :-1]] = np.inf
-        refined[start : start + _BLOCK] = np.sort(keys_of(sums, candidates), axis=1)[:, :count]
+        refined[start : start + step] = np.sort(keys_of(sums, candidates), axis=1)[:, :count]
     return refined
