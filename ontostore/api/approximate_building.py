@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from ontostore.api.approximate_assurance import assured
 from ontostore.api.approximate_sources import restricted
 from ontostore.compute.approximate import clusters, matrices
 from ontostore.compute.approximate.cliques import cliques
@@ -15,15 +16,14 @@ from ontostore.compute.approximate.levels import generalised
 from ontostore.compute.approximate.matrices import Family, family_of
 from ontostore.compute.approximate.naming import labels_of
 from ontostore.compute.approximate.pairs import Pairs, approximations
-from ontostore.compute.approximate.placing import place
-from ontostore.compute.approximate.prediction import Predictor, learn_assurance, sorted_codes
+from ontostore.compute.approximate.prediction import sorted_codes
 from ontostore.compute.approximate.strict import made_strict
 from ontostore.errors import TooLargeError
 from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
-from ontostore.model.space import Assurance, Given, Space
-from ontostore.model.table import Column, Table
+from ontostore.model.space import Given, Space
+from ontostore.model.table import Table
 from ontostore.model.writing import counted
 from ontostore.prepare import take_rows
 from ontostore.prepare.similarity.named_sets import kept_rows, named_sets
@@ -31,8 +31,6 @@ from ontostore.prepare.similarity.neighbours import RowSpace, row_space
 from ontostore.prepare.similarity.search import EXACT_POINTS
 from ontostore.prepare.similarity.tolerance import tolerance_neighbours
 from ontostore.progress import report
-
-_TRIALS = 6_000  # stored rows that are predicted from the others, to learn when an answer is sure
 
 
 def build(
@@ -70,8 +68,7 @@ def build(
         pairs = _given_pairs(given, neighbours)
     else:
         pairs = approximations(_generated(method, neighbours, ranks, rows, recipe), neighbours)
-        if method == "clusters":  # one that holds nothing for certain is smaller than the similarity can resolve
-            pairs = pairs.take(np.flatnonzero(matrices.sizes(pairs.lower)))
+        pairs = pairs.resolved() if method == "clusters" else pairs
 
     # Knowledge comes first, so that a concept that is ruled out takes no members from the others, and last, since
     # strictness changes lower sets.
@@ -96,8 +93,7 @@ def build(
     model = replace(model, method=method, strict=strict, recipe=recipe, table=table)
     model = replace(model, labels=labels_of(model, names, ranks))
     if rows and table:
-        assurance = _assurance(model, rows, table.label) if table.label else None
-        model = replace(model, similarity=structs.replace(rows.similarity, assurance=assurance))
+        model = replace(model, similarity=assured(model, rows, table.label) if table.label else rows.similarity)
         notes += _row_notes(rows)
     return replace(model, notes=tuple(notes))
 
@@ -143,21 +139,6 @@ def _looser(rows: RowSpace, agreement: float) -> Family:
     assert rows.similarity.tolerance
     tolerance, table = structs.replace(rows.similarity.tolerance, agreement=agreement), rows.points.table
     return family_of(tolerance_neighbours(table, rows.points.point_of >= 0, tolerance), len(table.objects))
-
-
-def _assurance(model: ApproximateOntology, rows: RowSpace, label: Column) -> Assurance | None:
-    report("Learning when a prediction is sure")
-    labelled = rows.points.lined_up(~label.missing)
-    tried = labelled[:: max(1, -(-len(labelled) // _TRIALS))]
-    around = [rows.around(row) for row in tried]
-    predictor = Predictor(model, label)
-    placements = place(model, (nearby.neighbours for nearby in around))
-    trials = [
-        (evidence, label.levels[label.values[row]])
-        for row, nearby, placement in zip(tried, around, placements, strict=True)
-        if (evidence := predictor.evidence(nearby, placement[0], row))
-    ]
-    return learn_assurance(trials)
 
 
 def _row_notes(rows: RowSpace) -> list[str]:

@@ -21,7 +21,7 @@ from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.bounds import Bounds
 from ontostore.model.names import clean_name
 from ontostore.model.scaling import Scaling
-from ontostore.model.space import Nearby
+from ontostore.model.space import Nearby, Similarity
 from ontostore.model.table import Table
 from ontostore.prepare import unseen_values
 from ontostore.prepare.similarity.finder import Finder
@@ -138,8 +138,10 @@ class Classifier:
             verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
         evidence = self.predictor.evidence(nearby, certain, own_row) if self.predictor else None
         if evidence and not reason:
-            similarity = self.model.similarity
-            reason = evidence.objection(similarity.assurance if similarity else None, nearby.partial)
+            similarity = self.model.similarity or Similarity()
+            reason = evidence.objection(similarity.assurance, nearby.partial)
+            if nearby.repeats and not evidence.objection(similarity.repeat_assurance, nearby.partial):
+                reason = ""
         sure = bool(evidence) and not reason
         if verdict == "certain" and certain == [0] != possible:
             verdict, reason = "possible", f"Its neighbours lie in no one concept below the top. {reason}".strip()

@@ -79,6 +79,7 @@ class Similarity(Struct, frozen=True, omit_defaults=True):
     reach: float = 1.0  # a new row that is farther than this from every stored row is unknown
     tolerance: Tolerance | None = None
     assurance: Assurance | None = None  # None if no prediction is sure
+    repeat_assurance: Assurance | None = None  # the same for a new row that equals a stored one
 
 
 class Nearby(Struct, frozen=True):
@@ -90,6 +91,7 @@ class Nearby(Struct, frozen=True):
     weights: Array
     scant: bool = False  # the row lacks most columns
     partial: bool = False  # it lacks more of them than stored rows usually do
+    repeats: bool = False  # it equals a stored row
     far: bool = False  # it lies far outside the distances seen among the stored rows
 
     @staticmethod

@@ -1,10 +1,13 @@
 """One set of defaults against 5 nearest neighbours, by the benchmark's own measurement."""
 
+import pandas as pd
 import pytest
 
 import ontostore
 from benchmarks.approximate import generated_tables, public_tables, score
 from ontostore.api.approximate_holdout import holdout
+from ontostore.api.classify_approximate import Classifier
+from ontostore.read import read_rows
 
 NOISY = [name for name in generated_tables() if "noisy" in name]
 
@@ -24,6 +27,19 @@ def test_noisy_labels_make_sure_answers_rare_not_wrong(table):
     assert found.right >= found.rival - 0.02
     assert found.sure == 0 or found.right_when_sure >= 0.97
     assert found.concepts <= found.rows / 4
+
+
+def test_copies_of_noisy_rows_do_not_vouch_for_new_ones():
+    frame = generated_tables()["blobs, 20% noisy"]
+    ontology = ontostore.approximate(pd.concat([frame[:300]] * 12), label="label")
+    new = read_rows(frame[300:], ontology.schema, ontology.model.recipe)
+    assert not any(answer.sure for answer in Classifier(ontology).rows(new))
+
+
+def test_a_table_of_few_distinct_rows_can_be_sure_of_them():
+    frame = pd.DataFrame({"a": list("ppqq"), "b": list("rsrs"), "label": ["even", "odd", "odd", "even"]})
+    found = holdout(ontostore.approximate(pd.concat([frame] * 30), label="label"))
+    assert (found.accuracy, found.sure) == (1, 1)
 
 
 def test_holdout_hides_the_tested_labels_and_ignores_row_order():

@@ -25,6 +25,7 @@ _LABELLED_CONCEPTS = 400
 _READABLE_CONCEPTS = 24
 _LEAST_GAIN = 0.01  # the share of all variance that a split without labels must explain
 _SPLIT_COST = 1.0  # in nats
+_PRIOR_STRENGTHS = (0.5, 3, 20, 150)  # in rows
 _FLEETING = 0.9  # a node merged at this share of its parent's height is hardly a level of its own
 
 
@@ -145,24 +146,31 @@ def _cut_by_labels(tree: Tree, labels: Array, room: int) -> list[int]:
     rank = np.argsort(np.argsort(-counts, kind="stable")).clip(max=_MAX_LABELS - 1)
     width = min(int(np.count_nonzero(counts)), _MAX_LABELS)
     totals = tree.totals(np.where(labels >= 0, rank[labels.clip(max=len(rank) - 1)], -1), width)
-    prior = 0.5 / width
-    # The log loss of predicting each label from the earlier ones, which is the same in any order.
-    losses = gammaln(totals.sum(axis=1) + 0.5) - gammaln(0.5) - (gammaln(totals + prior) - gammaln(prior)).sum(axis=1)
+    # Labels that the clusters hardly explain are predicted best by a strong prior, which then allows few splits.
+    losses = min((_losses(totals, strength) for strength in _PRIOR_STRENGTHS), key=lambda each: _cut(tree, each)[0])
     cost = _SPLIT_COST
-    while len(split := _best_splits(tree, losses.tolist(), cost)) + 1 > 0.75 * room and len(split) > 1:
+    while len(split := _cut(tree, losses, cost)[1]) + 1 > 0.75 * room and len(split) > 1:
         cost *= 1.15
     return _flattened(tree, split, room)
 
 
-def _best_splits(tree: Tree, losses: list[float], cost: float) -> list[int]:
-    worth = [False] * len(losses)
+def _losses(totals: Array, strength: float) -> Array:
+    """For each node, the log loss of predicting each label from the earlier ones, which is the same in any order."""
+    prior = strength * totals[-1] / totals[-1].sum()
+    whole = gammaln(totals.sum(axis=1) + strength) - gammaln(strength)
+    return whole - (gammaln(totals + prior) - gammaln(prior)).sum(axis=1)
+
+
+def _cut(tree: Tree, node_losses: Array, cost: float = _SPLIT_COST) -> tuple[float, list[int]]:
+    """The least total loss, and the nodes that are split to reach it."""
+    losses, worth = node_losses.tolist(), [False] * len(node_losses)
     for node, children in enumerate(tree.children):
         if children and (apart := losses[children[0]] + losses[children[1]] + cost) < losses[node]:
             losses[node], worth[node] = apart, True
     split = [tree.root] if worth[tree.root] else []
     for node in split:
         split += [child for child in tree.children[node] if worth[child]]
-    return split
+    return losses[tree.root], split
 
 
 def _flattened(tree: Tree, split: list[int], room: int) -> list[int]:

@@ -43,6 +43,13 @@ class Pairs:
         ends = Family(np.repeat(np.array([[1], [0]], np.int32), self.lower.shape[1], axis=1))
         return Pairs(stacked(self.lower, ends), stacked(self.upper, ends), [*self.names, (), ()]).merged()
 
+    def resolved(self) -> "Pairs":
+        """Without what is finer than the similarity can show: pairs that hold nothing for certain, or no more than
+        a tighter pair does."""
+        tightest_first = self.take(np.argsort(sizes(self.upper), kind="stable"))
+        first = distinct_rows(tightest_first.lower)[0]
+        return tightest_first.take(first[sizes(tightest_first.lower)[first] > 0])
+
     def inclusions(self) -> Array:
         """`[i, j]`: pair `i` is included in pair `j` (Proposition 2.1)."""
         return subsets(self.lower) & subsets(self.upper)

@@ -40,7 +40,11 @@ class Finder:
             found = self._nearest(values, beyond)
         for nearby, count in zip(found, known.tolist(), strict=True):
             partial, scant = count < similarity.usual_known, count < similarity.least_known
-            yield replace(nearby, partial=partial, scant=scant) if count else Nearby.of([], scant=True)
+            yield (
+                replace(nearby, partial=partial, scant=scant, repeats=nearby.distances[:1] == [0])
+                if count
+                else Nearby.of([], scant=True)
+            )
 
     def around_stored(self, row: int, neighbours: list[int]) -> Nearby:
         """A stored row's stored neighbours with their distances, and the other rows that vote on its label."""
@@ -57,7 +61,8 @@ class Finder:
             near = np.argsort(distances, kind="stable")[: CANDIDATES + 1]
             voting = nearby_rows(points, values[:, 0], near, distances[near], 0, row)
         neighbours = sorted(neighbours, key=lambda other: distances[points.point_of[other]])
-        return replace(voting, neighbours=neighbours, distances=distances[points.point_of[neighbours]].tolist())
+        away = distances[points.point_of[neighbours]].tolist()
+        return replace(voting, neighbours=neighbours, distances=away, repeats=bool(points.counts[point] > 1))
 
     def _nearest(self, values: Array, beyond: Array) -> Iterator[Nearby]:
         for start in range(0, len(beyond), _BLOCK):

@@ -27,16 +27,16 @@ class RowSpace:
     near: Array  # for each point, the nearest others
     distances: Array
 
-    def around(self, row: int) -> Nearby:
-        """A stored row's surroundings as they would be if it were new."""
-        point = self.points.point_of[row]
+    def around(self, row: int, repeats: bool) -> Nearby:
+        """A stored row's surroundings as they would be if it were new, with or without the rows that equal it."""
+        points, point = self.points, self.points.point_of[row]
         if self.similarity.tolerance:
             others = self.space.neighbours[row]
-            return Nearby.of(others[others != row].tolist())
-        near, distances = np.append(point, self.near[point]), np.append(0, self.distances[point])
-        return nearby_rows(
-            self.points, self.points.values[:, point], near, distances, self.similarity.nearest, skip=row
-        )
+            return Nearby.of(others[others != row if repeats else points.point_of[others] != point].tolist())
+        near, distances = self.near[point], self.distances[point]
+        if repeats:
+            near, distances = np.append(point, near), np.append(0, distances)
+        return nearby_rows(points, points.values[:, point], near, distances, self.similarity.nearest, skip=row)
 
 
 def row_space(table: Table, recipe: Recipe) -> RowSpace:
