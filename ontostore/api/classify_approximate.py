@@ -137,6 +137,8 @@ class Classifier:
         elif nearby.scant:
             verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
         evidence = self.predictor.evidence(nearby, certain, own_row) if self.predictor else None
+        if evidence and not reason and not nearby.distances:
+            reason = "Its neighbours were named, not measured, so how far to trust them is not known."
         if evidence and not reason:
             similarity = self.model.similarity or Similarity()
             reason = evidence.objection(similarity.assurance, nearby.partial)

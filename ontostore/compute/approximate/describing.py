@@ -119,6 +119,8 @@ def _usual_words(column: Column, members: Array, rest: float) -> list[int]:
 def _range_phrase(column: Column, low: float, high: float, span: float) -> str:
     if column.kind == "cross":
         return column.name if low else f"not {column.name}"
+    if low == high and column.kind == "number" and not low.is_integer() and len(number_text(low)) > 10:
+        return f"{column.name}≈{low:.5g}"
     if column.kind == "date":
         ends = [date_text(end // 86_400 * 86_400 if span > 30 * 86_400 else end) for end in (low, high)]
     elif low == high or not math.isfinite(span):
