@@ -45,7 +45,7 @@ def build_lattice(
         elif fit and min_support is None and max_concepts is None:
             order, pruning = _fitted(context, crew)
         else:
-            order = _lattice_or_refusal(context, pruning.min_support, limits, crew)
+            order = _lattice_or_refusal(context, pruning.min_support, limits, max_concepts is not None, crew)
         if algorithm != "auto":
             order = paper_order(context, algorithm, pruning.min_support, order, crew)
         generators = generators_of(context, order, crew, all_parents=not aoc)
@@ -62,10 +62,12 @@ def _fitted(context: Context, crew: Crew) -> tuple[Order, Pruning]:
     return order, Pruning(support, automatic=True)
 
 
-def _lattice_or_refusal(context: Context, support: int, limits: Limits, crew: Crew) -> Order:
+def _lattice_or_refusal(context: Context, support: int, limits: Limits, chosen: bool, crew: Crew) -> Order:
     if order := auto_order(context, support, limits.concepts, crew):
         return order
-    support, order = fitting.fitting_order(context, support, limits, crew)
+    # Nobody asked for a million concepts. A lattice of a table's size is far quicker to find, store and use.
+    advised = limits if chosen else fitting.automatic_limits(context)
+    support, order = fitting.fitting_order(context, support, advised, crew)
     raise _too_many_concepts(limits, support, order)
 
 
@@ -95,7 +97,7 @@ def _links_or_refusal(
 
 def _too_many_concepts(limits: Limits, support: int, order: Order) -> TooLargeError:
     return TooLargeError(
-        f"The lattice is past the limit of {_concepts(limits.concepts)}. "
+        f"The lattice is too large for the limit of {_concepts(limits.concepts)}. "
         f"{_advice(support, order)}, or raise --max-concepts."
     )
 

@@ -6,12 +6,11 @@ from math import inf
 from ontostore.compute.kernels import is_loaded
 from ontostore.compute.kernels.crew import Crew
 from ontostore.compute.lattice.dual import dual_order, is_wide
-from ontostore.compute.lattice.fast import fast_order, fast_sizes
+from ontostore.compute.lattice.fast import fast_order
 from ontostore.compute.lattice.fast.root import lay_out
 from ontostore.compute.lattice.plain import NotSmall, plain_order
 from ontostore.model.context import Context
 from ontostore.model.lattice import Order
-from ontostore.model.sets import Array
 
 
 def uses_machine_code() -> bool:
@@ -31,11 +30,3 @@ def auto_order(context: Context, support: int, limit: int, crew: Crew) -> Order 
         if order or support <= 1:
             return order
     return fast_order(context, support, limit, crew)
-
-
-def auto_sizes(context: Context, support: int, limit: int, crew: Crew) -> Array | None:
-    """Like `auto_order` for a `support` ≥ 1, but only the sizes, which are cheaper."""
-    if uses_machine_code() and not is_wide(context, support):
-        return fast_sizes(context, support, limit, crew)
-    order = auto_order(context, support, limit, crew)
-    return None if order is None else order.sizes

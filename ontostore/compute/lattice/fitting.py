@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontostore.compute.kernels.crew import Crew
-from ontostore.compute.lattice.auto import auto_order, auto_sizes
+from ontostore.compute.lattice.auto import auto_order
 from ontostore.compute.lattice.generators import generators_of
 from ontostore.compute.lattice.links import object_links
 from ontostore.compute.lattice.ranking import pruned
@@ -58,28 +58,23 @@ def fitting_order(context: Context, too_low: int, limits: Limits, crew: Crew) ->
     It is a bisection that starts from above, where trials are cheap. A trial may overshoot the limit a little,
     and then its sizes tell the answer."""
     fits = len(context.objects) + 1
+    order = auto_order(context, fits, 1, crew)
+    assert order is not None
     while fits - too_low > 1:
-        trial = (fits + too_low) // 2
-        report(f"Trying a support of {trial:,}")
-        sizes = auto_sizes(context, trial, limits.concepts * 3 // 2, crew)
-        if sizes is None:
-            too_low = trial
-        elif len(sizes) > limits.concepts:
-            fits = support_for_count(sizes, limits.concepts)
+        support = (fits + too_low) // 2
+        report(f"Trying a support of {support:,}")
+        trial = auto_order(context, support, limits.concepts * 5 // 4, crew)
+        if trial is None:
+            too_low = support
+            continue
+        fits, order = support, trial
+        if len(order.sizes) > limits.concepts:
+            fits = support_for_count(order.sizes, limits.concepts)
             break
-        else:
-            fits = trial
-            # With many objects, links run out long before concepts do, and lower trials would be slow for nothing.
-            if len(sizes) < limits.concepts // 10 and sizes.sum(dtype=np.int64) > limits.links:
-                support, order = _with_links(context, fits, limits, crew)
-                if support > fits:
-                    return support, order
-    return _with_links(context, fits, limits, crew)
-
-
-def _with_links(context: Context, support: int, limits: Limits, crew: Crew) -> tuple[int, Order]:
-    # Long intents can fill the memory that the limit allows, although the concepts are few enough.
-    while (order := auto_order(context, support, limits.concepts, crew)) is None:
-        support += support // 10 + 1
-    support = within_links(context, order, support, limits.links, crew)
-    return support, pruned(order, support)
+        # With many objects, links run out long before concepts do, and lower trials would be slow for nothing.
+        if len(order.sizes) < limits.concepts // 10:
+            support = within_links(context, order, fits, limits.links, crew)
+            if support > fits:
+                return support, pruned(order, support)
+    fits = within_links(context, pruned(order, fits), fits, limits.links, crew)
+    return fits, pruned(order, fits)

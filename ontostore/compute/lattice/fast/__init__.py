@@ -16,7 +16,7 @@ from ontostore.model.lattice import Order
 from ontostore.model.sets import Array, Sets
 
 _MOST_PARTS = 8
-_FIRST_SCRATCH = 1 << 24
+_FIRST_SCRATCH = 1 << 23
 _COVERS_PER_ATTRIBUTE = 2
 
 
@@ -37,12 +37,6 @@ def fast_order(context: Context, support: int, limit: int, crew: Crew) -> Order 
     children = _children(tree, numbering, found, attributes, intents, crew)
     del tree
     return Order(Sets(numbering.offsets, intents), numbering.sizes, _parents(children, len(numbering.sizes), crew))
-
-
-def fast_sizes(context: Context, support: int, limit: int, crew: Crew) -> Array | None:
-    """Only the sizes of the concepts of `support` ≥ 1, descending. There may be a few more than the limit."""
-    tree = find_concepts(context, support, limit, crew, 0)
-    return None if tree is None else np.sort(tree.keys[tree.keys != 0] & size_bits(context))[::-1]
 
 
 def _numbering(context: Context, tree: Tree, found: int, bottom_length: int | None, crew: Crew) -> Numbering | None:
@@ -80,7 +74,7 @@ def _children(tree: Tree, numbering: Numbering, found: int, attributes: int, int
                 np.zeros(attributes + 16, np.int32),
                 np.empty(WAITING * min(found, scratch), np.int32),
                 np.empty(len(tree.keys), np.int32),
-                np.empty(scratch, np.int32),
+                np.empty(scratch, np.int64),
             )
             for _ in range(1 if brief else crew.threads)
         ]

@@ -11,7 +11,18 @@ from typing import Any, NamedTuple
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.crew import DONE, NEXT, STOP, USED
 from ontostore.compute.kernels.words import advanced, fetch_add, peek, pointer, prefetch
-from ontostore.compute.lattice.fast.inherit import CONCEPT, FIRST, FREE, LAST, WAITING, gather, scatter
+from ontostore.compute.lattice.fast.inherit import (
+    CONCEPT,
+    FIRST,
+    FREE,
+    LAST,
+    ONE_WAY,
+    TARGET,
+    WAITING,
+    gather,
+    merge_entries,
+    scatter,
+)
 from ontostore.compute.lattice.fast.numbering import Numbering, Window
 from ontostore.compute.lattice.fast.tree import HEAD, LENGTH, NO_RECORDS, NO_SCRATCH, STEP, STEPS, Tree
 from ontostore.model.sets import Array
@@ -53,6 +64,9 @@ def find_covers(
         record = advanced(records, starts[concept])
         length, step_count = record[LENGTH], record[STEPS]
         steps = advanced(record, HEAD + length)
+        sparse = step_count > 0 and pointer(window.bits)[steps[0]] == 0
+        if sparse:
+            last = first + merge_entries(advanced(targets, first), last - first, unexplained, tree.lengths)
         # The targets of all attributes: the prefix's list has room behind it for the suffix's.
         end, child_count = last + step_count, 0
         if end > len(memory):
@@ -60,7 +74,7 @@ def find_covers(
             return
         free = max(free, end)
         for index in range(step_count):
-            targets[last + index] = steps[STEP * index + 1]
+            targets[last + index] = ONE_WAY | steps[STEP * index + 1]
             child_count += steps[STEP * index + 2]
 
         if concept or fetch_add(shared, NEXT + 1, 1) == 0:
@@ -84,12 +98,12 @@ def find_covers(
             lists[head + 1] = bottom
             out += 1 + ((end == first) & (bottom >= 0))
             for index in range(first, end):
-                target = targets[index]
-                unexplained[target] -= 1
+                target = targets[index] & TARGET
+                unexplained[target] -= targets[index] >> 32
                 lists[out] = positions[target]
                 out += unexplained[target] == length
             for index in range(first, end):
-                unexplained[targets[index]] += 1
+                unexplained[targets[index] & TARGET] += targets[index] >> 32
             lists[head], pointer(children.starts)[position] = out - head - 1, head
             for index in range(length):
                 intent[index] = record[HEAD + index]
@@ -100,7 +114,7 @@ def find_covers(
             top, listed, inherited = advanced(waiting, height), advanced(targets, first), last - first
             if height > len(stack):
                 free = len(memory)
-            elif pointer(window.bits)[steps[0]]:
+            elif not sparse:
                 free = gather(records, window, record, listed, inherited, top, targets, free, len(memory))
             else:
                 free = scatter(tree, cursors, record, listed, inherited, top, targets, free, len(memory))

@@ -1,8 +1,9 @@
 """Two ways to give each child P + i of a concept its list of targets (P + a) + i, for all a before i.
 
-`listed` holds P's own targets: `inherited` ones for its prefix, and then one for each step. The children's lists go
-to `targets[free:room]`, each with room behind it for the child's own steps. The children go on the stack below
-`top`, the first one uppermost. The result is the memory that is still free, or `room` if it did not suffice.
+An entry of a list is a concept, and above its low 32 bits the number of attributes that lead to it. `listed` holds
+P's own entries: `inherited` ones for its prefix, and then one for each step. The children's lists go to
+`targets[free:room]`, each with room behind it for the child's own steps. The children go on the stack below `top`,
+the first one uppermost. The result is the memory that is still free, or `room` if it did not suffice.
 """
 
 from ontostore.compute.kernels import lean_kernel
@@ -13,8 +14,29 @@ from ontostore.compute.lattice.fast.tree import CHILD, HEAD, LENGTH, STEP, STEPS
 # A concept that waits on the stack: its number, where its list starts and ends, and where its siblings' lists end.
 CONCEPT, FIRST, LAST, FREE = range(4)
 WAITING = 4
+ONE_WAY = 1 << 32
+TARGET = ONE_WAY - 1
 # With no more than this much to gain, the children's lists are not measured before they are written.
 _SLACK = 1 << 14
+
+
+@lean_kernel
+def merge_entries(listed: Pointer, count: int, marks: Pointer, lengths: Pointer) -> int:
+    """Make one entry of all that have the same target, and return how many remain.
+
+    `marks` equals `lengths` before and after. Meanwhile a negative one tells where a target's entry is."""
+    kept = 0
+    for index in range(count):
+        entry = listed[index]
+        target = entry & TARGET
+        listed[kept] = target
+        place = ~marks[target] if marks[target] < 0 else kept
+        listed[place] += entry - target
+        marks[target] = ~place
+        kept += place == kept
+    for index in range(kept):
+        marks[listed[index] & TARGET] = lengths[listed[index] & TARGET]
+    return kept
 
 
 @lean_kernel
@@ -38,10 +60,11 @@ def gather(
             top, bit = advanced(top, -WAITING), pointer(window.bits)[steps[STEP * index]]
             top[CONCEPT], top[FIRST] = steps[STEP * index + 1], free
             for earlier in range(inherited + index):
-                summary = advanced(summaries, SUMMARY * listed[earlier])
+                target = listed[earlier] & TARGET
+                summary = advanced(summaries, SUMMARY * target)
                 stepped, held = summary[STEPPED] & bit != 0, summary[HELD] & bit != 0
                 further = records[(summary[STEPS_END] - STEP * bit_count(summary[STEPPED] & -bit) + 1) * stepped]
-                targets[free] = listed[earlier] + (further - listed[earlier]) * stepped
+                targets[free] = listed[earlier] + (further - target) * stepped
                 free += stepped | held
             top[LAST] = free
             free += record[STEPS] - index - 1
@@ -85,18 +108,18 @@ def scatter(
                 entry[LAST], cursors[step[0]] = cursors[step[0]], 0
                 if entry[CONCEPT] == last_entry[CONCEPT]:
                     break
-            target = listed[index]
-            prefetch(tree.records, tree.starts[listed[min(index + 3, inherited + step_count - 1)]])
+            target, ways = listed[index] & TARGET, listed[index] & ~TARGET
+            prefetch(tree.records, tree.starts[listed[min(index + 3, inherited + step_count - 1)] & TARGET])
             theirs = advanced(tree.records, tree.starts[target])
             step = advanced(theirs, HEAD + theirs[LENGTH])
             for _ in range(theirs[STEPS]):
                 cursor = cursors[step[0]]
-                targets[cursor & write], cursors[step[0]] = step[1], cursor + (cursor != 0)
+                targets[cursor & write], cursors[step[0]] = ways | step[1], cursor + (cursor != 0)
                 step = advanced(step, STEP)
             # A child's attribute in the target's own intent leads nowhere further.
             if theirs[LENGTH] > record[LENGTH] + 1:
                 for at in range(HEAD, HEAD + theirs[LENGTH]):
                     cursor = cursors[theirs[at]]
                     if cursor:
-                        targets[cursor & write], cursors[theirs[at]] = target, cursor + 1
+                        targets[cursor & write], cursors[theirs[at]] = listed[index], cursor + 1
     return free
