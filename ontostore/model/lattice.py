@@ -70,24 +70,34 @@ class Lattice:
 
     @cached_property
     def ids(self) -> list[str]:
-        names = self.context.attributes
-        by_name = sorted(range(len(names)), key=names.__getitem__)
-        lines = _joined(self.order.intents, [names[index] for index in by_name], "\n", np.argsort(by_name))
-        return list(map(id_of, lines))
+        return self.ids_between(0, len(self.parents))
 
     @cached_property
     def labels(self) -> list[str]:
-        labels = [text or "everything" for text in _joined(self.generators, self.context.attributes, ", ")]
+        return self.labels_between(0, len(self.parents))
+
+    @cached_property
+    def _sorted_attributes(self) -> tuple[list[str], Array]:
+        """The names in code point order, and each attribute's place in it."""
+        names = self.context.attributes
+        by_name = sorted(range(len(names)), key=names.__getitem__)
+        return [names[index] for index in by_name], np.argsort(by_name)
+
+    def ids_between(self, start: int, stop: int) -> list[str]:
+        names, places = self._sorted_attributes
+        return list(map(id_of, _joined(self.order.intents.block(start, stop), names, "\n", places)))
+
+    def labels_between(self, start: int, stop: int) -> list[str]:
+        names = _joined(self.generators.block(start, stop), self.context.attributes, ", ")
+        labels, sizes = [text or "everything" for text in names], self.order.sizes[start:stop].tolist()
         if self.majority is not None and self.table and self.table.label:
             levels = self.table.label.levels
-            for concept, ((level, count), size) in enumerate(
-                zip(self.majority.tolist(), self.order.sizes.tolist(), strict=True)
-            ):
+            for index, ((level, count), size) in enumerate(zip(self.majority[start:stop].tolist(), sizes, strict=True)):
                 if count == size > 0:
-                    labels[concept] = f"{levels[level]}: {labels[concept]}"
+                    labels[index] = f"{levels[level]}: {labels[index]}"
                 elif size and count >= 0.75 * size:
-                    labels[concept] = f"mostly {levels[level]}: {labels[concept]}"
-        if len(labels) > 1 and self.order.sizes[-1] == 0:
+                    labels[index] = f"mostly {levels[level]}: {labels[index]}"
+        if start + len(labels) > 1 and sizes[-1:] == [0]:
             labels[-1] = "nothing"
         return labels
 

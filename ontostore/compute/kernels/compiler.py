@@ -11,6 +11,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.runtime import rtsys
 from numba.extending import overload
 
 from ontostore.compute.kernels import instructions  # noqa: F401  (importing it teaches numba the `words`)
@@ -58,6 +59,15 @@ class Compiled:
         # numba caches beside the source, or else in the user's cache folder. With neither, each run compiles.
         with suppress(RuntimeError):
             self._dispatcher.enable_caching()
+            if options.get("_nrt") is False:
+                self._load_without_library()
+
+    def _load_without_library(self) -> None:
+        """Before it reads its cache, numba imports all that it can compile, scipy.linalg too. That takes longer than
+        most lattices do, and a lean kernel needs none of it."""
+        rtsys.initialize(self._dispatcher.targetctx)
+        entries = self._dispatcher._cache
+        entries.load_overload = getattr(entries, "_load_overload", entries.load_overload)
 
     def prepare(self, *arguments: Any) -> None:
         """Compile or load now, in the calling thread, which can report progress and be interrupted."""
