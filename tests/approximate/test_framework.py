@@ -1,6 +1,7 @@
 """`ontostore.rough`."""
 
 import csv
+import json
 
 import pytest
 
@@ -31,6 +32,12 @@ def test_it_agrees_with_the_definitions(own_function):
             assert set(ontology.mgc(chosen)) == plain.maximal([p for p in pairs if plain.included(p, pair)])
             assert tuple(map(set, ontology.classify_new(chosen))) == plain.placement(given, pairs, chosen)
         assert all(ontology.classify(item) == ontology.classify_new(given[item]) for item in given)
+
+
+def test_the_colours_give_eight_sets():
+    space = rough.ApproximationSpace(json.loads((EXAMPLES / "colours.json").read_text())["neighbours"])
+    sets = {" ".join(sorted(members)) for members in space.generate()}
+    assert sets == {"", "or r", "dr r", "dr or r", "g y", "g gr", "g gr y", "dr g gr or r y"}
 
 
 def test_a_lenient_inclusion_function_widens_lower_sets():
