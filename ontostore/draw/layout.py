@@ -41,6 +41,7 @@ def lay_out(boxes: tuple[Box, ...], edges: tuple[Edge, ...]) -> Layout:
     layers = untangled(layers, above, below)
     xs = _across(layers, all_boxes, above, below)
     ys = _down(layers, all_boxes, above, xs)
+    _tighten(layers, all_boxes, above, below, xs, ys)
     points = [(x, ys[depth]) for x, depth in zip(xs, depths, strict=True)]
     rows = [[(points[node], boxes[node]) for node in layer if node < len(boxes)] for layer in layers]
     routes = [
@@ -124,3 +125,19 @@ def _down(layers: Layers, boxes: list[Box], above: list[list[int]], xs: list[flo
         ys.append(ys[-1] + max(labels + max(_BETWEEN_LAYERS, 0.1 * run), 76, 0.22 * run))
     stretch = max(0, min(_MOST_STRETCH, (max(xs) / _SHAPE - ys[-1]) / len(ys)))
     return [y + stretch * depth for depth, y in enumerate(ys)]
+
+
+def _tighten(
+    layers: Layers, boxes: list[Box], above: list[list[int]], below: list[list[int]], xs: list[float], ys: list[float]
+) -> None:
+    """Pull each long line taut, as far as its neighbours in each layer allow. That makes no new crossing."""
+    for depth in [*range(1, len(layers) - 1)] * 10:
+        layer, share = layers[depth], (ys[depth] - ys[depth - 1]) / (ys[depth + 1] - ys[depth - 1])
+        for place, node in enumerate(layer):
+            if boxes[node] is BEND:
+                x = (1 - share) * xs[above[node][0]] + share * xs[below[node][0]]
+                for left in layer[max(0, place - 1) : place]:
+                    x = max(x, xs[left] + boxes[left].half_width + BETWEEN_BOXES)
+                for right in layer[place + 1 : place + 2]:
+                    x = min(x, xs[right] - boxes[right].half_width - BETWEEN_BOXES)
+                xs[node] = x
