@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from queue import LifoQueue
 
 import ladybug
 
@@ -16,12 +17,16 @@ from ontostore.store.queries import cypher
 
 # ladybug counts hops in 16 bits, and silently stops at 30 unless told otherwise.
 _MAX_HOPS = 65_000
+# The buffer pool is of a fixed size, and more queries at once could fill it.
+_CONNECTIONS = 4
 
 
 class EmbeddedReader(Reader):
     def __init__(self, path: Path, version: str, cleanup: ExitStack) -> None:
         self._path, self._version, self._cleanup = path, version, cleanup
-        self._idle: list[ladybug.Connection] = []
+        self._idle: LifoQueue[ladybug.Connection | None] = LifoQueue()
+        for _ in range(_CONNECTIONS):
+            self._idle.put(None)  # opened when first needed
         try:
             self._database = cleanup.enter_context(open_database(path, path.stat().st_size, read_only=True))
         except RuntimeError as error:
@@ -29,16 +34,17 @@ class EmbeddedReader(Reader):
 
     @contextmanager
     def _connection(self) -> Iterator[ladybug.Connection]:
+        connection = self._idle.get()
         try:
-            try:
-                connection = self._idle.pop()
-            except IndexError:
+            if connection is None:
                 connection = ladybug.Connection(self._database)
                 connection.execute(f"CALL var_length_extend_max_depth={_MAX_HOPS}")
             yield connection
         except RuntimeError as error:
+            connection = None
             raise StoreError(f"A query on {self._version} failed: {error}") from error
-        self._idle.append(connection)
+        finally:
+            self._idle.put(connection)
 
     def run(self, query: str, parameters: Parameters) -> list[Row]:
         bound = {**parameters, "version": self._version} if "$version" in query else dict(parameters)
