@@ -101,5 +101,8 @@ def _quantity(kind: str, value: float) -> Literal:
     exact = Decimal(number_text(value))
     if kind == "number":
         return Literal(f"{exact:f}", datatype=DATATYPES[kind])
-    # Reasoners need not read more than milliseconds. Rounding down keeps a moment just before a cut before it.
-    return Literal((_EPOCH + timedelta(milliseconds=math.floor(exact * 1000))).isoformat(), datatype=DATATYPES[kind])
+    # HermiT refuses more than milliseconds, even the zeros that rdflib would add. Rounding down keeps a moment that is
+    # just before a cut before it.
+    moment = _EPOCH + timedelta(milliseconds=math.floor(exact * 1000))
+    text = moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
+    return Literal(text, datatype=DATATYPES[kind], normalize=False)

@@ -17,14 +17,15 @@ class Node(NamedTuple):
 
 
 class Collection(NamedTuple):
-    """An RDF list, never empty."""
+    """An RDF list of one or more members of one type."""
 
     members: Sequence["Value"]
 
 
 Value = URIRef | Literal | Node | Collection
-Properties = list[tuple[URIRef, Sequence[Value]]]  # a property may have no values
-Statements = list[tuple[URIRef, Term]]
+# A property has any number of values, all of one type, so that a writer need look only at the first.
+Properties = list[tuple[URIRef, Sequence[Value]]]
+Statements = list[tuple[URIRef, Sequence[Term]]]  # with one or more values, none nested
 
 # Looking a term up in one of rdflib's namespaces is slow enough to matter for each concept.
 TYPE, _FIRST, _REST, _NIL = RDF.type, RDF.first, RDF.rest, RDF.nil
@@ -40,17 +41,21 @@ def flattened(node: Node) -> Iterator[tuple[URIRef | BNode, Statements]]:
         subject, properties = pending.pop()
         statements: Statements = []
         for predicate, values in properties:
-            for value in values:
-                if isinstance(value, str):
-                    statements.append((predicate, value))
-                    continue
-                stem = stem or id_of(node.subject)[:20]
-                blank = BNode(f"b{stem}n{next(numbers)}")
-                statements.append((predicate, blank))
-                pending.append((blank, value.properties if isinstance(value, Node) else _first_cell(value)))
+            if not values:
+                continue
+            if isinstance(values[0], str):
+                statements.append((predicate, values))  # type: ignore[arg-type]
+                continue
+            stem = stem or id_of(node.subject)[:20]
+            blanks = [BNode(f"b{stem}n{next(numbers)}") for _ in values]
+            statements.append((predicate, blanks))
+            pending += zip(blanks, map(_nested, values), strict=True)
         yield subject, statements
 
 
-def _first_cell(collection: Collection) -> Properties:
-    first, *rest = collection.members
-    return [(_FIRST, [first]), (_REST, [Collection(rest) if rest else _NIL])]
+def _nested(value: Value) -> Properties:
+    if isinstance(value, Collection):
+        first, *rest = value.members
+        return [(_FIRST, [first]), (_REST, [Collection(rest) if rest else _NIL])]
+    assert isinstance(value, Node)
+    return value.properties

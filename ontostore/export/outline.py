@@ -18,8 +18,8 @@ from ontostore.model.ontology import Model
 from ontostore.model.sets import Array, Sets
 from ontostore.progress import report
 
-# Python lists are made for this many concepts or objects at a time.
-_BLOCK = 4096
+# Python lists are made for this many concepts or objects at a time: few enough to die before a full collection.
+_BLOCK = 512
 
 
 class Entry(NamedTuple):
@@ -76,22 +76,34 @@ class Outline:
         names = self.model.objects if self.publication.individuals else []
         return np.array(sorted(range(len(names)), key=lambda index: (len(names[index]), names[index])), np.int64)
 
+    @cached_property
+    def _id_order(self) -> tuple[Array, Array]:
+        """The concepts by id, and each concept's place among them."""
+        order = np.argsort(np.array(self.ids, "S"))
+        return order, np.argsort(order)
+
     def by_id(self, concepts: Sets) -> list[list[int]]:
-        return [sorted(members, key=self.ids.__getitem__) for members in concepts.lists()]
+        order, places = self._id_order
+        ranked = concepts.renumbered(places)
+        return Sets(ranked.offsets, order[ranked.members]).lists()
 
     def entries(self) -> Iterator[Entry]:
         """Every exported concept, general ones first."""
         model = self.model
         depth = model.order.intents.sizes if isinstance(model, Lattice) else -(self.sizes + self.possible_sizes)
-        order = np.lexsort((np.array(self.ids[: self.count], "S"), depth[: self.count]))
+        order = np.lexsort((self._id_order[1][: self.count], depth[: self.count]))
         children = model.parents.block(0, self.count).transposed(self.count)
         for block in blocks("Writing concepts", order):
-            yield from self._entries(block, children.take(block))
+            yield from self._entries(block, self.by_id(model.parents.take(block)), self.by_id(children.take(block)))
 
     def entry(self, concept: int) -> Entry:
+        """One concept, without putting all in order."""
         parents = self.model.parents.block(0, self.count)
         children = np.searchsorted(parents.offsets, np.flatnonzero(parents.members == concept), "right") - 1
-        return next(self._entries(np.array([concept]), Sets.of([children.tolist()])))
+        above, below = (
+            sorted(kin.tolist(), key=self.ids.__getitem__) for kin in (self.model.parents[concept], children)
+        )
+        return next(self._entries(np.array([concept]), [above], [below]))
 
     def labels(self, concept: int) -> dict[str, str]:
         """One label for each language. A curator's name without a language counts as one in the publication's."""
@@ -117,14 +129,13 @@ class Outline:
             for concept_id, label, members in zip(self.ids, model.labels, model.upper, strict=True)
         ]
 
-    def _entries(self, concepts: Array, children: Sets) -> Iterator[Entry]:
+    def _entries(self, concepts: Array, parents: list[list[int]], children: list[list[int]]) -> Iterator[Entry]:
         model, own = self.model, self.publication.language
         if isinstance(model, Lattice):
             intents = map(sorted, model.order.intents.take(concepts).lists(model.context.attributes))
         else:
             intents = map(sorted, [()] * len(concepts))
-        relatives = zip(self.by_id(model.parents.take(concepts)), self.by_id(children), strict=True)
-        for concept, intent, (above, below) in zip(concepts.tolist(), intents, relatives, strict=True):
+        for concept, intent, above, below in zip(concepts.tolist(), intents, parents, children, strict=True):
             labels, generated = self.labels(concept), self._generated[concept]
             replaced = None if labels[own] == generated else generated
             definition = self._definition(concept, generated, intent)

@@ -22,8 +22,9 @@ def graph(outline: Outline, form: str) -> Graph:
         filled.bind(prefix, namespace)
     for node in _FORMS[form](outline, iris):
         for subject, statements in flattened(node):
-            for predicate, value in statements:
-                filled.add((subject, predicate, value))
+            for predicate, values in statements:
+                for value in values:
+                    filled.add((subject, predicate, value))
     return filled
 
 

@@ -7,132 +7,147 @@ on valid IRIs, and on text without control characters.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import escape
 
 from rdflib import BNode, Literal, URIRef
 
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Term, Value, flattened
 
 Prefixes = dict[str, str]
+Writers = dict[type, Callable[[Any], str]]  # by the type of value
 
 # Narrower than Turtle allows, since older parsers read no escapes in a prefixed name.
 _LOCAL_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*")
 
 
-def _abbreviator(prefixes: Prefixes, otherwise: str) -> Callable[[str], str]:
+class _Remembered(dict[Any, str]):
+    """Most of a file is IRIs that occur many times. Looking one up here runs no Python code."""
+
+    def __init__(self, write: Callable[[str], str]) -> None:
+        self._write = write
+
+    def __missing__(self, iri: URIRef) -> str:
+        text = self[iri] = self._write(str(iri))
+        return text
+
+
+def _abbreviator(prefixes: Prefixes, otherwise: str) -> Callable[[Any], str]:
     """A function from an IRI to its prefixed name, or to the IRI in the format `otherwise`."""
 
-    @cache
     def abbreviated(iri: str) -> str:
-        text = str(iri)
         for prefix, namespace in prefixes.items():
-            if text.startswith(namespace) and _LOCAL_NAME.fullmatch(text, len(namespace)):
-                return f"{prefix}:{text[len(namespace) :]}"
-        return otherwise.format(text)
+            if iri.startswith(namespace) and _LOCAL_NAME.fullmatch(iri, len(namespace)):
+                return f"{prefix}:{iri[len(namespace) :]}"
+        return otherwise.format(iri)
 
-    return abbreviated
+    return _Remembered(abbreviated).__getitem__
 
 
 def _quoted(literal: Literal, name: Callable[[str], str]) -> str:
     text = '"' + literal.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    if literal.language:
-        return f"{text}@{literal.language}"
+    if language := literal.language:
+        return f"{text}@{language}"
     return f"{text}^^{name(literal.datatype)}" if literal.datatype else text
 
 
 def turtle(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     name = _abbreviator(prefixes, "<{}>")
 
-    def written(value: Value) -> str:
-        if type(value) is URIRef:
-            return name(value)
-        if isinstance(value, Literal):
-            return _quoted(value, name)
-        if isinstance(value, Collection):
-            return f"( {' '.join(map(written, value.members))} )"
-        assert isinstance(value, Node)
-        return f"[ {listed(value.properties, ' ; ', ', ')} ]"
-
     def listed(properties: Properties, semicolon: str, comma: str) -> str:
         return semicolon.join(
-            f"{'a' if predicate is TYPE else name(predicate)} {comma.join(map(written, values))}"
-            for predicate, values in properties
-            if values
+            [
+                f"{'a' if predicate is TYPE else name(predicate)} {comma.join(map(writers[type(values[0])], values))}"
+                for predicate, values in properties
+                if values
+            ]
         )
 
+    writers: Writers = {
+        URIRef: name,
+        Literal: lambda literal: _quoted(literal, name),
+        Collection: lambda items: f"( {' '.join(map(writers[type(items.members[0])], items.members))} )",
+        Node: lambda node: f"[ {listed(node.properties, ' ; ', ', ')} ]",
+    }
     yield from (f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
     for subject, properties in nodes:
-        yield f"\n{name(str(subject))}\n    " + listed(properties, " ;\n    ", ",\n        ") + " .\n"
+        yield f"\n{name(subject)}\n    " + listed(properties, " ;\n    ", ",\n        ") + " .\n"
 
 
 def ntriples(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     name = _abbreviator({}, "<{}>")
-
-    def written(term: Term) -> str:
-        if type(term) is URIRef:
-            return name(term)
-        return _quoted(term, name) if isinstance(term, Literal) else f"_:{term}"
-
+    writers: Writers = {URIRef: name, Literal: lambda literal: _quoted(literal, name), BNode: "_:{}".format}
     for node in nodes:
+        lines = []
         for subject, statements in flattened(node):
-            start = written(subject)
-            yield "".join([f"{start} {name(predicate)} {written(value)} .\n" for predicate, value in statements])
+            start = writers[type(subject)](subject)
+            for predicate, values in statements:
+                lines.append(_each(f"{start} {name(predicate)} ", map(writers[type(values[0])], values), " .\n"))
+        yield "".join(lines)
 
 
 def rdfxml(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     prefixes = {prefix: namespace for prefix, namespace in prefixes.items() if prefix}
-    name = _abbreviator(prefixes, "{}")
+    name, quoted = _abbreviator(prefixes, "{}"), _Remembered(lambda iri: f'"{escape(iri)}"').__getitem__
 
-    def reference(term: Term, attribute: str) -> str:
-        return f"rdf:{'nodeID' if type(term) is BNode else attribute}={quoteattr(str(term))}"
+    def literal_element(tag: str, literal: Any) -> str:
+        language = f' xml:lang="{literal.language}"' if literal.language else ""
+        datatype = f' rdf:datatype="{literal.datatype}"' if literal.datatype else ""
+        return f"    <{tag}{language}{datatype}>{escape(str(literal))}</{tag}>\n"
 
-    def element(tag: str, value: Term) -> str:
-        if type(value) is not Literal:
-            return f"    <{tag} {reference(value, 'resource')}/>\n"
-        language = f' xml:lang="{value.language}"' if value.language else ""
-        datatype = f' rdf:datatype="{value.datatype}"' if value.datatype else ""
-        return f"    <{tag}{language}{datatype}>{escape(str(value))}</{tag}>\n"
+    def elements(tag: str, values: Sequence[Term]) -> str:
+        if type(values[0]) is URIRef:
+            return _each(f"    <{tag} rdf:resource=", map(quoted, values), "/>\n")
+        if type(values[0]) is BNode:
+            return _each(f'    <{tag} rdf:nodeID="', values, '"/>\n')
+        return "".join([literal_element(tag, literal) for literal in values])
 
-    namespaces = "".join(f"\n    xmlns:{prefix}={quoteattr(namespace)}" for prefix, namespace in prefixes.items())
+    namespaces = "".join(f'\n    xmlns:{prefix}="{escape(namespace)}"' for prefix, namespace in prefixes.items())
     yield f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF{namespaces}>\n'
     for node in nodes:
         for subject, statements in flattened(node):
-            elements = "".join([element(name(predicate), value) for predicate, value in statements])
-            yield f"  <rdf:Description {reference(subject, 'about')}>\n{elements}  </rdf:Description>\n"
+            about = f'nodeID="{subject}"' if type(subject) is BNode else f"about={quoted(subject)}"
+            body = "".join([elements(name(predicate), values) for predicate, values in statements])
+            yield f"  <rdf:Description rdf:{about}>\n{body}  </rdf:Description>\n"
     yield "</rdf:RDF>\n"
 
 
 def jsonld(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     prefixes = {prefix: namespace for prefix, namespace in prefixes.items() if prefix}
-    name = _abbreviator(prefixes, "{}")
-    dumped = json.JSONEncoder(ensure_ascii=False).encode
+    name, string = _abbreviator(prefixes, "{}"), json.JSONEncoder(ensure_ascii=False).encode
 
-    def converted(value: Value) -> Any:
-        if type(value) is URIRef:
-            return {"@id": value}
-        if isinstance(value, Literal):
-            if value.language:
-                return {"@value": value, "@language": value.language}
-            return {"@value": value, "@type": name(value.datatype)} if value.datatype else value
-        if isinstance(value, Collection):
-            return {"@list": [*map(converted, value.members)]}
-        assert isinstance(value, Node)
-        return dict(members(value.properties))
+    def value_object(literal: Literal) -> str:
+        if language := literal.language:
+            return f'{{"@value": {string(literal)}, "@language": "{language}"}}'
+        datatype = literal.datatype
+        return f'{{"@value": {string(literal)}, "@type": "{name(datatype)}"}}' if datatype else string(literal)
 
-    def members(properties: Properties) -> Iterator[tuple[str, list[Any]]]:
-        for predicate, values in properties:
-            if values and predicate is TYPE:
-                yield "@type", [name(str(value)) for value in values]
-            elif values:
-                yield name(predicate), [*map(converted, values)]
+    def array(values: Sequence[Value], comma: str) -> str:
+        return f"[{comma.join(map(writers[type(values[0])], values))}]"
 
+    def members(properties: Properties, comma: str) -> list[str]:
+        return [
+            f'"@type": [{comma.join([string(name(value)) for value in values])}]'
+            if predicate is TYPE
+            else f'"{name(predicate)}": {array(values, comma)}'
+            for predicate, values in properties
+            if values
+        ]
+
+    writers: Writers = {
+        URIRef: _Remembered('{{"@id": "{}"}}'.format).__getitem__,
+        Literal: value_object,
+        Collection: lambda items: f'{{"@list": {array(items.members, ", ")}}}',
+        Node: lambda node: f"{{{', '.join(members(node.properties, ', '))}}}",
+    }
     yield f'{{"@context": {json.dumps(prefixes, ensure_ascii=False, indent=2)},\n"@graph": ['
     for position, (subject, properties) in enumerate(nodes):
-        lines = "".join(
-            f',\n   "{key}": [' + ",\n     ".join(map(dumped, values)) + "]" for key, values in members(properties)
-        )
-        yield f'{"," if position else ""}\n  {{"@id": {dumped(subject)}{lines}}}'
+        lines = ",\n   ".join([f'"@id": "{subject}"', *members(properties, ",\n     ")])
+        yield f"{',' if position else ''}\n  {{{lines}}}"
     yield "\n]}\n"
+
+
+def _each(before: str, texts: Iterable[str], after: str) -> str:
+    """One or more texts, each between the same two."""
+    return before + (after + before).join(texts) + after

@@ -10,7 +10,7 @@ COLUMNS = ["name", SIZE, KIND, "grade", "colours", "seen", "legs", "can fly", "g
 ROWS = [
     ["a b", -3.5, "a b", "low", "red;green", "1969-12-31T23:59:59", 0, "yes", "one"],
     ["a_b", 0.1, "a_b", "low", "red", "2020-01-01", 2, "no", "one"],
-    ["a/b", 0.30000000000000004, "a/b", "fair", "", "2020-06-15T12:30:00", 2, "yes", "one"],
+    ["a/b", 0.30000000000000004, "a/b", "fair", "", "2021-02-28T23:59:59.9996", 2, "yes", "one"],
     ["a%20b", 1e-7, "a b", "fair", "green;bleu é", "2021-03-01", 4, "no", "two"],
     ['say "hi"', 12, "<&>\\", "high", "red;bleu é", "", 4, "no", "two"],
     ["..", 15.25, "<&>\\", "", "green", "2022-02-02", "", "yes", "two"],

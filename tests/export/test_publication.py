@@ -33,7 +33,8 @@ def written(ontology, form: str, syntax: str, **options) -> bytes:
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("sample", [samples.pruned, samples.clusters, samples.space])
-def test_every_syntax_holds_the_same_graph(sample, form, tmp_path):
+def test_every_syntax_holds_the_same_graph(sample, form, tmp_path, monkeypatch):
+    monkeypatch.setattr("rdflib.NORMALIZE_LITERALS", False)
     ontology = sample(tmp_path)
     options = {"base_iri": "https://example.org/é?a=1&b='2'#", "title": 'A "<title>"\nover\\two lines'}
     graph = ontology.to_rdflib(form, **options)
