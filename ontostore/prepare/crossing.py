@@ -36,16 +36,18 @@ def apply_scaling(table: Table, scaling: Scaling) -> Context:
     used = [slots[slots >= 0] for _, slots in coded if slots.size]
     in_order = all(earlier.max() < later.min() for earlier, later in pairwise(used))
 
-    def block_at(start: int) -> tuple[Array, Array]:
+    def block_at(start: int) -> Array:
         block = np.concatenate([slots.take(codes[start : start + step], axis=1) for codes, slots in coded])
-        sizes = (block >= 0).sum(axis=0, dtype=np.int32)
+        sizes[start : start + step] = (block >= 0).sum(axis=0, dtype=np.int32)
         block = block.T.copy() if in_order else np.sort(block.T)
-        return sizes, block[block >= 0]
+        return block[block >= 0]
 
-    blocks = side_by_side(block_at, range(0, count, step), count) if width else []
-    sizes, members = zip(*blocks or [(np.zeros(count, np.int32), np.empty(0, dtype))], strict=True)
-    rows = Sets(offsets_of(np.concatenate(sizes)), np.concatenate(members, dtype=np.int32))
-    return Context(table.objects, list(position), rows, table.numbered)
+    sizes, starts = np.zeros(count, np.int32), range(0, count if width else 0, step)
+    blocks = dict(zip(starts, side_by_side(block_at, starts, count), strict=True))
+    offsets = offsets_of(sizes)
+    members = np.empty(offsets[-1], np.int32)
+    side_by_side(lambda start: np.copyto(members[offsets[start] :][: len(blocks[start])], blocks[start]), starts, count)
+    return Context(table.objects, list(position), Sets(offsets, members), table.numbered)
 
 
 def _cases(column: Column, attributes: list[Attribute]) -> tuple[Array, list[list[str]]]:

@@ -77,8 +77,12 @@ class ArrowText(ArrowCells):
         return bool(self._among(characters))
 
     def _among(self, characters: str) -> set[str]:
-        data = self._array.buffers()[2].to_pybytes()
-        return {character for character in set(characters) if character.encode() in data}
+        """Searched a piece at a time, since copying all of a column's text costs more than the search."""
+        data, found = self._array.buffers()[2], set[str]()
+        for start in range(0, len(data), 2**18):
+            piece = data[start : start + 2**18].to_pybytes()
+            found.update(character for character in set(characters) - found if character.encode()[-1] in piece)
+        return found
 
     def matches(self, pattern: str) -> bool:
         return bool(pc.any(pc.match_substring_regex(self._array, pattern)).as_py())

@@ -98,7 +98,7 @@ class _Page:
         unclosed = data.count(b'"', data.rfind(b"\n") + 1) % 2
         if not self._delimiter.isascii() or self._delimiter == " " or unclosed:
             return None
-        columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**22)
+        columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**21)
         if not columns or (quoted and any(cells.has('"') and cells.matches('^ +"') for cells in columns)):
             return None
         if any(cells.longest > limits.CELL_CHARACTERS or (quoted and cells.has("\n\r")) for cells in columns):

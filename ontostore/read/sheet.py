@@ -23,7 +23,7 @@ Cell = str | float
 # Starts each item of a cell that was a list in its source.
 LIST_MARK = "␞"
 
-_SAMPLE = 1000
+_SAMPLE = 400
 
 
 def cell_of(value: Any) -> Cell:
