@@ -3,9 +3,10 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import geometric_mean
+from time import perf_counter
 
 from benchmarks.contexts import afresh, categories, paper_context, transactions
 from benchmarks.measure import Timed, best_time, duration, run_process, table
@@ -30,7 +31,13 @@ lattice.ids, lattice.labels
 """
 
 
-def timed_order(context: Context, support: int = 0, threads: int | None = None, repeats: int = 7) -> Timed:
+def timed_order(
+    context: Context,
+    support: int = 0,
+    threads: int | None = None,
+    repeats: int = 7,
+    clock: Callable[[], float] = perf_counter,
+) -> Timed:
     """From rows to concepts and covers, with warm kernels. Starting the threads is included."""
 
     def work() -> Order | None:
@@ -39,7 +46,7 @@ def timed_order(context: Context, support: int = 0, threads: int | None = None, 
 
     compiled(lay_out)
     work()
-    return best_time(work, repeats)
+    return best_time(work, repeats, clock)
 
 
 def _main_cases(data: Path | None) -> Iterator[Case]:
@@ -113,7 +120,7 @@ def _first_runs(data: Path | None) -> str:
 def run(data: Path | None) -> str:
     return "\n\n".join(
         [
-            f"ontostore uses {usable_cores()} threads, and each peer one.",
+            f"ontostore uses {usable_cores()} threads. The peers run with their defaults.",
             _compare(_main_cases(data), [*PYFIM, *OTHERS]),
             "Random contexts of other shapes:",
             _compare(_other_cases(), [*PYFIM]),

@@ -32,15 +32,15 @@ class Finished(NamedTuple):
     output: str
 
 
-def best_time(work: Callable[[], Any], repeats: int = 3) -> Timed:
-    """The shortest wall time of some calls, and what the last one returned."""
+def best_time(work: Callable[[], Any], repeats: int = 3, clock: Callable[[], float] = time.perf_counter) -> Timed:
+    """The shortest time of some calls, by default on the wall clock, and what the last one returned."""
     times = []
     for _ in range(repeats):
         result = None
         gc.collect()
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return Timed(min(times), result)
 
 

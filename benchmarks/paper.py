@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from time import process_time
 
 import numpy as np
 
@@ -33,17 +34,18 @@ CLAIMS = [
     ("hybrid", "pure Nourine"),
 ]
 Figures = dict[str, dict[str, Array]]  # by shape, then by name, for each seed
+cpu_time = partial(best_time, clock=process_time)
 
 
 def _measure(shape: str, seed: int, crew: Crew) -> dict[str, float]:
     context = paper_context(shape, seed)
-    auto, order = timed_order(context, threads=1, repeats=3)
+    auto, order = timed_order(context, threads=1, repeats=3, clock=process_time)
     problem = problem_of(context, np.arange(len(context.attributes)), 0, order, crew, interpret=False)
-    closure, in_lectic_order = best_time(partial(next_closure, problem))
-    generation, generated = best_time(partial(nourine_generation, problem))
-    lectic, covers = best_time(partial(lectic_covers, problem, in_lectic_order), 1 if len(order.sizes) > 9999 else 3)
-    counting, counted = best_time(partial(nourine_covers, problem, generated))
-    hybrid, mixed = best_time(partial(nourine_covers, problem, in_lectic_order))
+    closure, in_lectic_order = cpu_time(partial(next_closure, problem))
+    generation, generated = cpu_time(partial(nourine_generation, problem))
+    lectic, covers = cpu_time(partial(lectic_covers, problem, in_lectic_order), 1 if len(order.sizes) > 9999 else 3)
+    counting, counted = cpu_time(partial(nourine_covers, problem, generated))
+    hybrid, mixed = cpu_time(partial(nourine_covers, problem, in_lectic_order))
     occupied = order.sizes > 0
     assert len(in_lectic_order.sizes) == len(generated.sizes) == occupied.sum()
     assert len(covers) == len(counted) == len(mixed) == order.parents.sizes[occupied].sum()
@@ -80,7 +82,7 @@ def _plot(figures: Figures) -> None:
         axes.grid(axis="y", color="#e4e4e4")
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False, loc="upper left")
-    figure.axes[0].set_ylabel("milliseconds: mean and range of five contexts")
+    figure.axes[0].set_ylabel("CPU time in ms: mean and range of five")
     PLOT.parent.mkdir(exist_ok=True)
     with rc_context({"svg.hashsalt": "ontostore"}):
         figure.savefig(PLOT, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))

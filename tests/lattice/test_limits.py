@@ -68,7 +68,7 @@ def test_a_refusal_names_the_smallest_support_that_fits(context, options):
 def test_a_lattice_of_2_to_the_100_is_refused():
     with pytest.raises(TooLargeError, match="--min-support 98 to keep the largest 5,051 concepts"):
         build_lattice(context_of(1 - np.eye(100)), max_concepts=20_000)
-    with pytest.raises(TooLargeError, match="limit of 1,000,000 concepts. Use --min-support 98"):
+    with pytest.raises(TooLargeError, match=r"limit of 1,000,000 concepts\. Use --min-support 98"):
         build_lattice(context_of(1 - np.eye(100)))
 
 

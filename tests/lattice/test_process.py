@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from ontostore.compute.kernels import compiled, kernel
 from ontostore.compute.lattice import build_lattice
 from ontostore.progress import listening
 from tests.lattice.contexts import random_context
@@ -65,3 +66,13 @@ def test_ctrl_c_stops_a_kernel_that_would_run_for_minutes():
 
     with listening(interrupt), pytest.raises(KeyboardInterrupt):
         build_lattice(random_context(60, 38, 0.65), algorithm="nextclosure")
+
+
+def test_ctrl_c_in_a_callback_of_the_compiler_is_not_lost():
+    class InterruptedWhileFreed:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    never_cached = kernel(eval("lambda x: x + 1"))
+    with listening(lambda *progress: InterruptedWhileFreed()), pytest.raises(KeyboardInterrupt):
+        compiled(never_cached)(1)

@@ -1,9 +1,10 @@
 """The bridge to numba, imported only when a kernel is first wanted as machine code."""
 
 import inspect
+import sys
 import zlib
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from pathlib import Path
 from types import FunctionType
@@ -38,12 +39,38 @@ def _checksum(folder: Path) -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
-class _Announcer(event.Listener):
+class _Watcher(event.Listener):
+    """Announces compilation, and catches a Ctrl-C that arrives where Python must ignore it: in LLVM's callbacks."""
+
+    def __init__(self) -> None:
+        self.interrupted = False
+        self.earlier_hook = sys.unraisablehook
+
+    def on_unraisable(self, unraisable: Any) -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            self.interrupted = True
+        else:
+            self.earlier_hook(unraisable)
+
     def on_start(self, event: event.Event) -> None:
         report("Compiling, on the first run only")
 
     def on_end(self, event: event.Event) -> None:
-        pass
+        if self.interrupted:
+            raise KeyboardInterrupt
+
+
+@contextmanager
+def _watching() -> Iterator[None]:
+    watcher = _Watcher()
+    sys.unraisablehook = watcher.on_unraisable
+    try:
+        with event.install_listener("numba:compile", watcher):
+            yield
+    finally:
+        sys.unraisablehook = watcher.earlier_hook
+        if watcher.interrupted:
+            raise KeyboardInterrupt from None
 
 
 class Compiled:
@@ -72,7 +99,7 @@ class Compiled:
     def prepare(self, *arguments: Any) -> None:
         """Compile or load now, in the calling thread, which can report progress and be interrupted."""
         if not self._dispatcher.overloads:
-            with event.install_listener("numba:compile", _Announcer()):
+            with _watching():
                 self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
 
     def __call__(self, *arguments: Any) -> Any:

@@ -19,6 +19,7 @@ from ontostore.compute.lattice.fast.inherit import (
     ONE_WAY,
     TARGET,
     WAITING,
+    Handover,
     gather,
     merge_entries,
     scatter,
@@ -111,13 +112,14 @@ def find_covers(
 
         if child_count:
             height += WAITING * child_count
-            top, listed, inherited = advanced(waiting, height), advanced(targets, first), last - first
+            top = advanced(waiting, height)
+            handover = Handover(record, advanced(targets, first), last - first, top, targets, free, len(memory))
             if height > len(stack):
                 free = len(memory)
-            elif not sparse:
-                free = gather(records, window, record, listed, inherited, top, targets, free, len(memory))
+            elif sparse:
+                free = scatter(tree, cursors, handover)
             else:
-                free = scatter(tree, cursors, record, listed, inherited, top, targets, free, len(memory))
+                free = gather(records, window, handover)
             if free >= len(memory):
                 shared[STOP] = NO_SCRATCH
                 return

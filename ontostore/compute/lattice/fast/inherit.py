@@ -1,10 +1,10 @@
 """Two ways to give each child P + i of a concept its list of targets (P + a) + i, for all a before i.
 
-An entry of a list is a concept, and above its low 32 bits the number of attributes that lead to it. `listed` holds
-P's own entries: `inherited` ones for its prefix, and then one for each step. The children's lists go to
-`targets[free:room]`, each with room behind it for the child's own steps. The children go on the stack below `top`,
-the first one uppermost. The result is the memory that is still free, or `room` if it did not suffice.
+An entry of a list is a concept, and above its low 32 bits the number of attributes that lead to it. Both ways return
+where the free memory now starts, or `room` if it did not suffice.
 """
+
+from typing import NamedTuple
 
 from ontostore.compute.kernels import lean_kernel
 from ontostore.compute.kernels.words import Pointer, advanced, bit_count, pointer, prefetch
@@ -18,6 +18,16 @@ ONE_WAY = 1 << 32
 TARGET = ONE_WAY - 1
 # With no more than this much to gain, the children's lists are not measured before they are written.
 _SLACK = 1 << 14
+
+
+class Handover(NamedTuple):
+    record: Pointer  # P's
+    listed: Pointer  # P's own entries: those for its prefix, and then one for each step
+    inherited: int  # how many are for its prefix
+    top: Pointer  # the children go on the stack below this, the first one uppermost
+    targets: Pointer  # their lists go to targets[free:room], each with room behind it for the child's own steps
+    free: int
+    room: int
 
 
 @lean_kernel
@@ -40,18 +50,9 @@ def merge_entries(listed: Pointer, count: int, marks: Pointer, lengths: Pointer)
 
 
 @lean_kernel
-def gather(
-    records: Pointer,
-    window: Window,
-    record: Pointer,
-    listed: Pointer,
-    inherited: int,
-    top: Pointer,
-    targets: Pointer,
-    free: int,
-    room: int,
-) -> int:
+def gather(records: Pointer, window: Window, handover: Handover) -> int:
     """Ask each target for the child's attribute, which must be in the window."""
+    record, listed, inherited, top, targets, free, room = handover
     steps, summaries = advanced(record, HEAD + record[LENGTH]), pointer(window.summaries)
     for index in range(record[STEPS]):
         if steps[STEP * index + 2] == CHILD:
@@ -72,20 +73,11 @@ def gather(
 
 
 @lean_kernel
-def scatter(
-    tree: Tree,
-    cursors: Pointer,
-    record: Pointer,
-    listed: Pointer,
-    inherited: int,
-    top: Pointer,
-    targets: Pointer,
-    free: int,
-    room: int,
-) -> int:
+def scatter(tree: Tree, cursors: Pointer, handover: Handover) -> int:
     """Hand out each target's steps to the children that they concern, which suits sparse data.
 
     Only a child's attribute has a cursor. What is written for any other lands in `targets[0]`."""
+    record, listed, inherited, top, targets, free, room = handover
     steps, step_count = advanced(record, HEAD + record[LENGTH]), record[STEPS]
     measured = step_count * (inherited + step_count) > _SLACK
     # As a mask for cursors, 0 only measures and -1 writes.
