@@ -1,6 +1,6 @@
 """An ontology as nodes and edges, column by column. Both engines load this, and `check` compares against it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,13 +20,26 @@ class Lists:
     names: Sequence[str] | None = None
 
 
-Property = Array | Sequence[str] | Lists
+Values = Array | Sequence[str] | Lists
+
+# Costly values are given as a function of a range, so that they can be made while earlier ones load.
+Property = Values | Callable[[int, int], Values]
+
+
+def part_of(column: Property, start: int, stop: int) -> Values:
+    if callable(column):
+        return column(start, stop)
+    return Lists(column.sets.block(start, stop), column.names) if isinstance(column, Lists) else column[start:stop]
+
+
+def as_list(values: Values) -> list[Any]:
+    if isinstance(values, Lists):
+        return values.sets.lists(values.names)
+    return values.tolist() if isinstance(values, np.ndarray) else list(values)
 
 
 def values_between(column: Property, start: int, stop: int) -> list[Any]:
-    if isinstance(column, Lists):
-        return column.sets.block(start, stop).lists(column.names)
-    return column[start:stop].tolist() if isinstance(column, np.ndarray) else list(column[start:stop])
+    return as_list(part_of(column, start, stop))
 
 
 @dataclass(frozen=True)
@@ -99,11 +112,15 @@ def _optional(targets: Array) -> Sets:
 def _lattice_graph(lattice: Lattice) -> Graph:
     context, order = lattice.context, lattice.order
     tree = tree_parents(order.parents)
-    adds = order.intents.block(1, len(tree)).minus(order.intents, tree[1:])
     tree[0] = -1
+
+    def adds(start: int, stop: int) -> Lists:
+        """The top has no edge, so edge `i` is that of concept `i + 1`."""
+        return Lists(order.intents.block(start + 1, stop + 1).minus(order.intents, tree[start + 1 : stop + 1]))
+
     concepts: dict[str, Property] = {
-        "id": lattice.ids,
-        "label": lattice.labels,
+        "id": lattice.ids_between,
+        "label": lattice.labels_between,
         "size": order.sizes,
         "intent": Lists(order.intents, context.attributes),
     }
@@ -116,7 +133,7 @@ def _lattice_graph(lattice: Lattice) -> Graph:
         ),
         (
             Edges("SUBCONCEPT_OF", "Concept", "Concept", order.parents),
-            Edges("NARROWS", "Concept", "Concept", _optional(tree), {"adds": Lists(adds)}),
+            Edges("NARROWS", "Concept", "Concept", _optional(tree), {"adds": adds}),
             Edges("INSTANCE_OF", "Object", "Concept", lattice.object_concepts),
             Edges("INTRODUCED_AT", "Attribute", "Concept", _optional(lattice.attribute_concepts)),
         ),

@@ -37,7 +37,11 @@ def open_database(path: Path, expected_bytes: int, read_only: bool) -> ladybug.D
     # Each thread sets up large buffers, which for a small graph takes longer than the work.
     threads = 1 if expected_bytes < 2 * _MEGABYTE else 0
     return ladybug.Database(
-        path, read_only=read_only, buffer_pool_size=pool, max_db_size=2 << pool.bit_length(), max_num_threads=threads
+        path,
+        read_only=read_only,
+        buffer_pool_size=pool,
+        max_db_size=2 << pool.bit_length(),
+        max_num_threads=threads,
     )
 
 

@@ -2,7 +2,7 @@
 
 import glob
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,29 +12,32 @@ import numpy as np
 
 from ontostore.model.sets import offsets_of
 from ontostore.progress import report
-from ontostore.store.graph import Graph, Lists, Property, values_between
+from ontostore.store.graph import Graph, Lists, Values, as_list, part_of
 
 # Below this many values, importing pyarrow costs more than it saves.
 _PARQUET_FROM = 20_000
 _ROW_GROUP = 1 << 15
+_NODES_PER_COPY = 1 << 16
 
 
 @dataclass(frozen=True)
 class _Table:
     target: str  # what follows COPY
-    columns: list[Property]
+    columns: list[Values]
     count: int
 
 
 def _tables(version: str, graph: Graph) -> Iterator[_Table]:
     for nodes in graph.nodes:
-        if nodes.count:
-            columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
-            yield _Table(f"{nodes.label} ({', '.join(columns)})", list(columns.values()), nodes.count)
+        columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
+        for start in range(0, nodes.count, _NODES_PER_COPY):
+            stop = min(start + _NODES_PER_COPY, nodes.count)
+            parts = [part_of(column, start, stop) for column in columns.values()]
+            yield _Table(f"{nodes.label} ({', '.join(columns)})", parts, stop - start)
     for edges in graph.edges:
         if edges.count:
-            ends = [edges.targets.owners, edges.targets.members]
-            yield _Table(edges.type, [*ends, *edges.properties.values()], edges.count)
+            parts = [part_of(column, 0, edges.count) for column in edges.properties.values()]
+            yield _Table(edges.type, [edges.targets.owners, edges.targets.members, *parts], edges.count)
 
 
 def load_graph(connection: ladybug.Connection, version: str, graph: Graph, scratch: Path) -> None:
@@ -54,7 +57,7 @@ def _copy_from_parameter(connection: ladybug.Connection, table: _Table) -> None:
     fields = []
     for position, column in enumerate(table.columns):
         name = f"column{position}"
-        values[name] = values_between(column, 0, table.count)
+        values[name] = as_list(column)
         if isinstance(column, Lists):
             # ladybug cannot type a parameter that holds an empty list, so each list travels behind a dummy item.
             values[name] = [[0 if column.names is None else "", *items] for items in values[name]]
@@ -72,8 +75,9 @@ def _copy_through_files(connection: ladybug.Connection, tables: Iterator[_Table]
     """
     with ThreadPoolExecutor(1) as loader:
         try:
-            loads = []
+            loads: list[tuple[Future[Any], int]] = []
             for position, table in enumerate(tables):
+                report("Storing", sum(count for load, count in loads if load.done()), total)
                 path = scratch / f"{position}.parquet"
                 _write_parquet(table, path)
                 # COPY takes no parameter for its file, and reads the name as a pattern.
@@ -105,7 +109,7 @@ def _write_parquet(table: _Table, path: Path) -> None:
         offsets = offsets_of(np.diff(np.flatnonzero(breaks), prepend=-1) - 1)
         return pa.LargeStringArray.from_buffers(len(values), pa.py_buffer(offsets), pa.py_buffer(data[~breaks]))
 
-    def arrow(column: Property) -> Any:
+    def arrow(column: Values) -> Any:
         if isinstance(column, Lists):
             items = numbers(column.sets.members)
             if column.names is not None:

@@ -83,7 +83,7 @@ class Writer:
         sources, targets = self._element_ids[edges.source], np.array(self._element_ids[edges.target], object)
         for start, stop in _batches(_VALUES_PER_EDGE * edges.targets.sizes + 1):
             block = edges.targets.block(start, stop)
-            first, last = edges.targets.offsets[[start, stop]]
+            first, last = edges.targets.offsets[[start, stop]].tolist()
             if last > first:
                 yield self._run(
                     query,
