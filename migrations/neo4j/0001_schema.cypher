@@ -7,4 +7,4 @@ CREATE INDEX ontostore_concept_number IF NOT EXISTS FOR (n:OntostoreConcept) ON 
 CREATE INDEX ontostore_concept_id IF NOT EXISTS FOR (n:OntostoreConcept) ON (n.version, n.id);
 CREATE INDEX ontostore_object_number IF NOT EXISTS FOR (n:OntostoreObject) ON (n.version, n.number);
 CREATE INDEX ontostore_attribute_number IF NOT EXISTS FOR (n:OntostoreAttribute) ON (n.version, n.number);
-CREATE INDEX ontostore_copy_number IF NOT EXISTS FOR (n:OntostoreCopy) ON (n.version, n.number);
+CREATE INDEX ontostore_copy_number IF NOT EXISTS FOR (n:OntostoreCopy) ON (n.of, n.number);

@@ -12,7 +12,7 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.answers import Classification, Matching
 from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice
-from ontostore.model.names import clean_name
+from ontostore.model.names import as_typed, clean_name
 from ontostore.model.table import Column, Schema, Table
 
 if TYPE_CHECKING:
@@ -42,8 +42,7 @@ def lattice_in(stored: "StoredOntology", question: str) -> Lattice:
 
 
 def attribute_numbers(known: Sequence[str], names: Sequence[str]) -> list[int]:
-    """Few keyboards have ≤ and ≥, so <= and >= will do."""
-    numbers = {name.replace("≤", "<=").replace("≥", ">="): number for number, name in enumerate(known)}
+    numbers = {as_typed(name): number for number, name in enumerate(known)}
     numbers |= {name: number for number, name in enumerate(known)}
     cleaned = [clean_name(str(name)) for name in names]
     for name in cleaned:
@@ -124,7 +123,7 @@ def _answers(stored: "StoredOntology", lattice: Lattice, questions: list[_Questi
             attributes=[names[attribute] for attribute in question.has],
             unseen=question.unseen,
             left_out=question.left_out,
-            matching=_matching(lattice, question.has, voters) if question.left_out else None,
+            matching=_matching(lattice, question, voters) if question.left_out else None,
         )
         if lacks:
             lacked = [names[attribute] for attribute in lacks]
@@ -155,8 +154,10 @@ class _Voters:
         return {level: count for level, count in sorted(counts.items(), key=lambda pair: -pair[1]) if count}
 
 
-def _matching(lattice: Lattice, has: list[int], voters: _Voters) -> Matching:
-    context = lattice.context
+def _matching(lattice: Lattice, question: _Question, voters: _Voters) -> Matching:
+    if question.unseen:
+        return Matching(0, [], [])
+    context, has = lattice.context, question.has
     members = context.extent(has)
     shared = context.intent(members).tolist() if len(members) else []
     return Matching(

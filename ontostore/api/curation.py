@@ -21,17 +21,21 @@ def _later_ids(earlier: Version, later: Model) -> dict[str, str]:
     return {id: later.ids[match] for id, match in zip(model.ids, matches, strict=True) if match >= 0}
 
 
-def carried_names(repository: Repository, entry: Entry, model: Model) -> CuratedNames:
-    """The latest version's names, for a new one. A name without a concept waits, in case that comes back."""
-    names = entry.slots[entry.published[-1]].names if entry.published else {}
-    if not names:
-        return {}
-    try:
-        later = _later_ids(repository.version(entry, entry.published[-1]), model)
-    except StoreError:
-        later = {}  # A damaged version must not keep a sound one from replacing it.
+def names_for(version: Version, model: Model) -> CuratedNames:
+    """A version's names, for an ontology that follows it. A name without a concept waits, in case that comes back."""
+    names = version.names
+    later = _later_ids(version, model) if names else {}
     waiting = {id: own for id, own in names.items() if id not in later}
     return waiting | {later[id]: own for id, own in names.items() if id in later}
+
+
+def carried_names(repository: Repository, entry: Entry, model: Model) -> CuratedNames:
+    """The latest version's names, for a new one."""
+    names = entry.slots[entry.published[-1]].names if entry.published else {}
+    try:
+        return names and names_for(repository.version(entry, entry.published[-1]), model)
+    except StoreError:
+        return names  # A damaged version must not keep a sound one from replacing it.
 
 
 def set_name(repository: Repository, version: Version, id: str, text: str, lang: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.api.build import lattice_of
+from ontostore.api.curation import names_for
 from ontostore.api.growing import concat_contexts, rebuilt, resized
 from ontostore.api.ontology import Ontology
 from ontostore.api.stored import StoredOntology
@@ -25,7 +26,7 @@ from ontostore.prepare import concat_tables, extend_scaling, take_rows
 def merged(
     first: StoredOntology, second: StoredOntology, min_support: int | str | None, max_concepts: int | None
 ) -> Ontology:
-    size = resized(first if first.origin.size_options != SizeOptions() else second, min_support, max_concepts)
+    size = resized(first, min_support, max_concepts)
     pair = _Pair(first, second)
     ours, theirs = first.model, second.model
     model: Model
@@ -42,7 +43,8 @@ def merged(
         raise pair.refusal("their recipes, methods or strictness differ. Build both with one recipe")
     else:
         model = rebuilt(ours, pair.table(ours.table, theirs.table), size)
-    return Ontology(model, Origin("merge", based_on=(first.reference, second.reference), size_options=size))
+    origin = Origin("merge", based_on=(first.reference, second.reference), size_options=size)
+    return Ontology(model, origin, names=names_for(second.graph, model) | names_for(first.graph, model))
 
 
 def _settings(model: Model) -> object:

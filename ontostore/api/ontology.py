@@ -37,8 +37,10 @@ class Ontology:
 
     name = "ontology"
 
-    def __init__(self, model: Model, origin: Origin | None = None, notes: Sequence[str] = ()) -> None:
-        self._model = model
+    def __init__(
+        self, model: Model, origin: Origin | None = None, notes: Sequence[str] = (), names: CuratedNames | None = None
+    ) -> None:
+        self._model, self._names = model, names or {}
         self.origin = origin or Origin("build" if isinstance(model, Lattice) else "approximate")
         # How the input was read, and what else its maker should know.
         self.notes = list(dict.fromkeys([*notes, *getattr(model, "notes", ())]))
@@ -57,7 +59,7 @@ class Ontology:
 
     @property
     def names(self) -> CuratedNames:
-        return {}
+        return self._names
 
     @property
     def attributes(self) -> Sequence[str]:

@@ -16,6 +16,7 @@ from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.lattice import Lattice
 from ontostore.model.names import clean_name
 from ontostore.model.version import Header, checked_name, split_reference
+from ontostore.store.catalogue import Address
 from ontostore.store.engines import open_engine
 from ontostore.store.graph import tree_depth
 from ontostore.store.repository import OvertakenError, Repository
@@ -58,16 +59,21 @@ class Store:
     ) -> StoredOntology:
         if not isinstance(ontology, Ontology):
             raise InputError("Only the result of ontostore.build or ontostore.approximate can be saved.")
-        model = ontology.model
-        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        name, model = checked_name(name), ontology.model
         header = Header(
-            model.kind, model.counts, created, __version__, ontology.origin, clean_name(message or "") or None
+            model.kind,
+            model.counts,
+            datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            __version__,
+            ontology.origin,
+            clean_name(message or "") or None,
+            max(self._repository.engine.entry(name).published, default=None),
         )
         if isinstance(model, Lattice):
             header = replace(header, pruning=model.pruning, depth=tree_depth(model.parents))
         own_names = ontology.names
         version = self._repository.publish(
-            checked_name(name),
+            name,
             header,
             model,
             lambda entry: own_names | carried_names(self._repository, entry, model),
@@ -79,7 +85,12 @@ class Store:
         return StoredOntology(self._repository, self._repository.get(reference))
 
     def list(self) -> builtins.list[Listing]:
-        return [Listing(entry.name, entry.published) for entry in self._repository.entries()]
+        return [Listing(entry.name, entry.published) for entry in self._repository.engine.entries() if entry.published]
+
+    def references(self, reference: str) -> builtins.list[str]:
+        """The versions that a bare name stands for, as NAME@N, without opening them."""
+        entry, numbers = self._repository.resolve(reference)
+        return [str(Address(entry.name, number)) for number in numbers]
 
     def versions(self, reference: str) -> builtins.list[StoredOntology]:
         """Every version of a bare name, oldest first, or the one that is named."""

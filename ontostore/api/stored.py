@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Record = Mapping[str, object]
 
-QUERY_SECONDS = 30.0
+_QUERY_SECONDS = 30
 
 
 class StoredOntology(Ontology):
@@ -62,8 +62,7 @@ class StoredOntology(Ontology):
         return [row["number"] for row in self.graph.ask("concept_by_id", prefix=prefix)]
 
     def publication(self, **options: Any) -> "Publication":
-        # By number alone, so that an export is the same in every store, whatever was dropped there.
-        return super().publication(version=self.version, prior_version=self.version - 1 or None, **options)
+        return super().publication(version=self.version, prior_version=self.header.previous, **options)
 
     def classify(self, new: Record | Iterable[str]) -> Classification:
         """The most specific concepts of one new object: a mapping is a row, and a set holds attribute names."""
@@ -95,16 +94,17 @@ class StoredOntology(Ontology):
             return source
         if self.kind != "lattice" and self.model.table is None:
             raise InputError(
-                f"{self.reference} was not made from a table, so it cannot read rows. "
-                "Classify a new object by its --neighbours."
+                f"{self.reference} was not made from a table, so it cannot read rows. Classify a new object by its "
+                "--neighbours. To add objects, put them in its file and run `approximate` again."
             )
         recipe = read_recipe(self.model.recipe, encoding=encoding)
         if isinstance(source, list | tuple):
             return read_records(source, self.schema, recipe)
         return read_rows(source, self.schema, recipe, format=format)
 
-    def classify_object(self, name: str) -> Classification:
+    def classify_object(self, name: str | int) -> Classification:
         """The most specific concepts of a stored object."""
+        name = str(name)
         if self.kind == "lattice":
             return classify_lattice.classify_stored(self, name)
         from ontostore.api.classify_approximate import classify_stored
@@ -123,13 +123,15 @@ class StoredOntology(Ontology):
         """The stored objects that have all the attributes, their concept, and what would narrow it."""
         from ontostore.api.find import find
 
+        if isinstance(attributes, Mapping):
+            raise InputError("`find` takes attribute names, such as {'covering=fur', 'flies'}. `classify` takes a row.")
         return find(self, [attributes] if isinstance(attributes, str) else list(attributes))
 
     def query(
-        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, timeout: float = QUERY_SECONDS
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, timeout: float | None = None
     ) -> list[dict[str, Any]]:
         """Run read-only Cypher. It must use `$version`, which is bound to this version."""
-        return self.graph.query(cypher, parameters or {}, timeout)
+        return self.graph.query(cypher, parameters or {}, _QUERY_SECONDS if timeout is None else timeout)
 
     def label(self, id: str, text: str, *, lang: str | None = None) -> Concept:
         """Give a concept a name of your own, here and in later versions. An empty text takes it away."""

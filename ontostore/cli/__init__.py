@@ -63,8 +63,11 @@ def _run(words: list[str]) -> None:
         print(f"ontostore {__version__}")
     else:
         command = _command(words[0])
+        parser = parser_for(words[0], command)
+        # Only the intermixed parser finds an optional FILE after options, and only the plain one honours `--`.
+        given = parser.parse_args(words[1:]) if "--" in words else parser.parse_intermixed_args(words[1:])
         with showing_progress():
-            command(**vars(parser_for(words[0], command).parse_intermixed_args(words[1:])))
+            command(**vars(given))
     sys.stdout.flush()
 
 

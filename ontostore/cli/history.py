@@ -79,8 +79,7 @@ def drop(
 ) -> None:
     """Remove versions for good. Their numbers are never used again."""
     with ontostore.connect(store) as opened:
-        versions = opened.versions(reference)
-        references = [stored.reference for stored in versions]
+        references = opened.references(reference)
         if not yes:
             if not sys.stdin.isatty():
                 raise InputError(f"Dropping {listed(references)} cannot be undone. Add --yes to go ahead.")
@@ -90,6 +89,8 @@ def drop(
         # Only what was asked about, even if another version has come since.
         dropped = opened.drop(*references)
     if as_json:
-        say_json({"name": versions[0].name, "dropped": [int(each.rpartition("@")[2]) for each in dropped]})
+        say_json(
+            {"name": references[0].rpartition("@")[0], "dropped": [int(each.rpartition("@")[2]) for each in dropped]}
+        )
     else:
         say(f"Dropped {listed(dropped)}")

@@ -54,10 +54,10 @@ def name_for(source: str, name: str | None) -> str:
 
 def split_names(lists: Iterable[str] | None, known: Collection[str]) -> list[str]:
     """The names in options such as `--has a,b`. A known name may hold commas itself."""
-    from ontostore.model.names import clean_name
+    from ontostore.model.names import as_typed, clean_name
 
     with_commas = {name for name in known if "," in name}
-    with_commas |= {name.replace("≤", "<=").replace("≥", ">=") for name in with_commas}
+    with_commas |= set(map(as_typed, with_commas))
     names = []
     for text in lists or ():
         parts = text.split(",")

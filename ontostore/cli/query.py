@@ -16,7 +16,7 @@ def query(
     param: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A parameter: JSON, or else text. Repeatable.")
     ] = None,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="The time limit.")] = 30,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The time limit. By default 30.")] = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:

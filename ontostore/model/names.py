@@ -17,6 +17,11 @@ def clean_name(text: str) -> str:
     return unicodedata.normalize("NFC", _SPACE_OR_CONTROL.sub(" ", text).strip())
 
 
+def as_typed(name: str) -> str:
+    """Few keyboards have ≤ and ≥, so <= and >= will do."""
+    return name.replace("≤", "<=").replace("≥", ">=")
+
+
 def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """A repeated name becomes `x`, `x (2)`, avoiding the names that are `taken` or that come later."""
     given = list(names)

@@ -40,6 +40,7 @@ class Header(Struct, frozen=True, omit_defaults=True):
     release: str
     origin: Origin
     message: str | None = None
+    previous: int | None = None  # the latest version of its name when it was made
     pruning: Pruning | None = None
     depth: int = 0  # of a lattice's spanning tree
 

@@ -45,4 +45,6 @@ def decode_entry(data: bytes | str, where: str) -> Entry:
     try:
         return msgspec.json.decode(data, type=Entry)
     except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
-        raise StoreError(f"The catalogue {where} is damaged ({error}). Put it back from a backup.") from None
+        raise StoreError(
+            f"The catalogue {where} is damaged ({error}). Put it back, or restore a dump into a new store."
+        ) from None

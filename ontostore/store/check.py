@@ -20,11 +20,13 @@ _NODES_AT_ONCE = 25_000
 
 
 def check_store(repository: Repository, reference: str | None) -> Report:
+    if not repository.engine.exists:
+        raise NotFoundError(f"There is no store {repository.engine.location}. Choose one with --store.")
     checked: list[str] = []
     problems: list[Problem] = []
     if reference is None:
         entries = repository.engine.entries(on_damage=lambda what: problems.append(Problem("catalogue", what)))
-        chosen = [(entry, entry.published) for entry in sorted(entries, key=lambda entry: entry.name)]
+        chosen = [(entry, entry.published) for entry in entries]
     else:
         chosen = [repository.resolve(reference)]
     for entry, numbers in chosen:

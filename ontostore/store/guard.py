@@ -4,7 +4,9 @@ Both engines run it read-only as well. But a read-only engine still reads files,
 """
 
 import re
+from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
 from ontostore.errors import InputError
 
@@ -28,7 +30,7 @@ _FORM = "MATCH (c:Concept {version: $version}) RETURN count(c)"
 
 def guarded(query: str) -> str:
     """The query without comments, so that the engine reads exactly what was checked."""
-    if "\\u" in query.lower():
+    if "\\u" in query.lower().replace("\\\\", ""):
         # Neo4j decodes these before it finds where a string ends.
         raise InputError("A query cannot hold \\u escapes. Write the character itself, or pass it as a parameter.")
     bare = _TOKEN.sub(lambda token: " " if token["comment"] else token[0], query).strip().removesuffix(";")
@@ -75,3 +77,53 @@ def _check_function(matches: list[re.Match[str]], bracket: int) -> None:
     name = "".join(match[0] for match in matches[start:bracket]).replace("`", "")
     if "." in name and not name[0].isdigit() and name.split(".")[0].lower() not in _BUILT_IN_FAMILIES:
         raise InputError(f"`query` runs only Cypher's built-in functions, and {name} is not one.")
+
+
+def column_names(query: str) -> list[str]:
+    """What a guarded query's result columns are called: each alias, or else the expression as it was written."""
+    spans: list[list[re.Match[str]]] = []
+    depth, previous, listing = 0, "", False
+    for match in _TOKEN.finditer(query):
+        token = match[0].upper()
+        keyword = token if depth == 0 and previous not in (".", "$", "AS") else ""
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if keyword == "RETURN":
+            spans, listing = [[]], True
+        elif keyword in ("ORDER", "SKIP", "LIMIT", "UNION"):
+            listing = False
+        elif listing and keyword == ",":
+            spans.append([])
+        elif listing and (keyword, previous) != ("DISTINCT", "RETURN"):
+            spans[-1].append(match)
+        previous = token
+    return [
+        span[-1][0].strip("`")
+        if span[-2:-1] and span[-2][0].upper() == "AS"
+        else query[span[0].start() : span[-1].end()]
+        for span in spans
+        if span
+    ]
+
+
+def checked_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what both engines take: text, numbers, booleans, null, and maps and like-typed lists of those."""
+
+    def plain(value: Any, name: str) -> Any:
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, Mapping):
+            return {str(key): plain(item, name) for key, item in value.items()}
+        if isinstance(value, list | tuple | set | frozenset):
+            items = [plain(item, name) for item in value]
+            types = {type(item) for item in items if item is not None}
+            if types == {int, float}:
+                return [item if item is None else float(item) for item in items]
+            if len(types) < 2:
+                return items
+        elif value is None or isinstance(value, str | float) or (isinstance(value, int) and abs(value) < 2**63):
+            return value
+        raise InputError(
+            f"The parameter {name!r} must be text, a number within 64 bits, a boolean, null, a map, "
+            "or a list of one type."
+        )
+
+    return {name: plain(value, name) for name, value in parameters.items()}

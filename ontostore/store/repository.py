@@ -14,7 +14,7 @@ from ontostore.model.version import Header, split_reference
 from ontostore.progress import report
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Entry, Slot
-from ontostore.store.engines.base import Engine
+from ontostore.store.engines.base import Engine, lost_lease
 from ontostore.store.graph import graph_of
 from ontostore.store.migrations import migrations_for, pending
 from ontostore.store.version import Version
@@ -25,6 +25,10 @@ _OPEN_VERSIONS = 16
 
 class OvertakenError(StoreError):
     """Another writer published the next version first."""
+
+
+def _pass_over(damage: str) -> None:
+    """One ontology's damage must not stop work on another. `check` names it."""
 
 
 class Repository:
@@ -47,15 +51,12 @@ class Repository:
                 self.engine.apply(migration)
         return [migration.record.name for migration in missing]
 
-    def entries(self) -> list[Entry]:
-        return sorted((entry for entry in self.engine.entries() if entry.published), key=lambda entry: entry.name)
-
     def resolve(self, reference: str) -> tuple[Entry, list[int]]:
         """`NAME@N` is that version, and a bare name is all of them."""
         name, number = split_reference(reference)
         entry = self.engine.entry(name)
         if not entry.published:
-            if known := [other.name for other in self.entries()]:
+            if known := [other.name for other in self.engine.entries(on_damage=_pass_over) if other.published]:
                 raise not_found("ontology", name, known)
             raise NotFoundError(
                 f"There is no ontology {name!r}: the store {self.engine.location} is empty. "
@@ -90,7 +91,7 @@ class Repository:
         # Slots are read before leases: a writer has its lease before its slot, so none is taken for dead too early.
         busy = [
             (Address(entry.name, number), slot.lease)
-            for entry in self.engine.entries(on_damage=lambda _: None)
+            for entry in self.engine.entries(on_damage=_pass_over)
             for number, slot in entry.slots.items()
             if slot.state == "busy"
         ]
@@ -144,7 +145,7 @@ class Repository:
                 with self.engine.editing(name) as entry:
                     slot = entry.slots.get(address.number)
                     if slot is None or slot.lease != lease:
-                        raise StoreError(f"The write of {address} lost its connection and was cleared. Run it again.")
+                        raise lost_lease(address)
                     if follows is not None and entry.published[-1:] != [follows]:
                         raise OvertakenError(f"{name!r} got a new version meanwhile. Run it again.")
                     curated = names(entry) if callable(names) else names

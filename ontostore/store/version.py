@@ -13,7 +13,7 @@ from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Entry, Slot
 from ontostore.store.engines.base import Engine, Parameters, Reader, Row
 from ontostore.store.graph import graph_of
-from ontostore.store.guard import guarded
+from ontostore.store.guard import checked_parameters, guarded
 from ontostore.store.queries import cypher
 
 _ROWS_PER_QUERY = 250
@@ -59,6 +59,7 @@ class Version:
         with self._while_published():
             with self._lock:
                 if self._open_reader is None:
+                    self._slot()  # or an engine would rebuild what was dropped
                     self._open_reader = self._engine.reader(
                         self.address, lambda: graph_of(self.model), self.damage.append
                     )
@@ -96,7 +97,7 @@ class Version:
             raise InputError(f"The time limit must be above 0 and at most {_MAX_QUERY_SECONDS} seconds.")
         query = guarded(text)
         with self.reading() as reader:
-            return reader.run_users_query(query, parameters, seconds)
+            return reader.run_users_query(query, checked_parameters(parameters), seconds)
 
     def _in_batches(self, rows: Sequence[list[int]], run: Callable[[Reader, list[list[int]]], list[Any]]) -> list[Any]:
         """One answer for each row. Equal rows are asked once."""

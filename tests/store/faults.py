@@ -96,7 +96,9 @@ def remains(store, prefix, server):
     """Whatever lies in the store and belongs to no version."""
     published = stored_versions(store, prefix)
     if "://" in store.location:
-        rows = server.cypher("MATCH (n) WHERE n.version STARTS WITH $p RETURN DISTINCT n.version AS v", p=prefix)
+        rows = server.cypher(
+            "MATCH (n) WITH coalesce(n.version, n.of) AS v WHERE v STARTS WITH $p RETURN DISTINCT v", p=prefix
+        )
         return sorted({row["v"] for row in rows} - published.keys())
     kept = Counter(path.suffix for path in Path(store.location).rglob("*") if path.is_file())
     del kept[".json"], kept[".lock"]

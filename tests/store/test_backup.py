@@ -102,7 +102,7 @@ def test_a_broken_order_is_found(tmp_path):
         ("MATCH (o:Object {version: $version, number: 2}) DETACH DELETE o", "13 Object nodes where 14"),
         ("MATCH (:Concept {version: $version, number: 1})-[e:SUBCONCEPT_OF]->() DELETE e", "SUBCONCEPT_OF"),
         ("MATCH (c:Concept {version: $version, number: 0}) CREATE (c)-[:SUBCONCEPT_OF]->(c)", "Concept number 0"),
-        ("MATCH (c:OntostoreCopy {version: $version}) DELETE c", "neutral copy"),
+        ("MATCH (c:OntostoreCopy {of: $version}) DELETE c", "neutral copy"),
     ],
 )
 def test_check_names_damage_in_neo4j(neo4j_server, neo4j_location, name, damage, named):
@@ -164,6 +164,37 @@ def test_damage_in_a_folder_is_named_and_spreads_no_further(folder, file, damage
         with pytest.raises(StoreError):
             store.dump("zoo", folder / "zoo.dump")
     assert len(list(folder.rglob("*.graph"))) == 2
+
+
+def test_an_old_catalogue_never_costs_a_version(folder):
+    catalogue = next(folder.rglob("catalogue.json"))
+    old = catalogue.read_bytes()
+    with ontostore.connect(folder) as store:
+        store.save("zoo", random_lattice(0))
+        catalogue.write_bytes(old)
+        assert "out of date" in store.check().problems[0].what
+        with pytest.raises(StoreError, match="out of date"):
+            store.save("zoo", random_lattice(1))
+    assert len(list(folder.rglob("copy.zip"))) == 2
+
+
+def test_a_reader_does_not_bring_a_dropped_version_back(folder):
+    with ontostore.connect(folder) as reader, ontostore.connect(folder) as writer:
+        zoo = reader.get("zoo")
+        assert "flies" in zoo.attributes
+        writer.drop("zoo")
+        with pytest.raises(InputError, match="dropped"):
+            zoo.find({"flies"})
+    assert list(folder.rglob("*.graph")) == []
+
+
+def test_a_version_whose_record_is_damaged_can_be_dropped(folder, run):
+    catalogue = next(folder.rglob("catalogue.json"))
+    catalogue.write_text(catalogue.read_text().replace('"header"', '"lost"'))
+    assert "Drop it" in run("check", status=1).out
+    run("drop", "zoo", "--yes")
+    assert run("check", "--json").json == {"checked": [], "problems": []}
+    assert "no store" in run("check", "--store", folder / "mistyped", status=2).err
 
 
 @pytest.mark.parametrize(

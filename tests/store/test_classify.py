@@ -53,6 +53,7 @@ def test_unknown_names_are_errors_and_unseen_values_are_reported(store, name):
         stored.classify({"coverng": "fur"})
     answer = stored.classify({"covering": "shell", "lays_eggs": True})
     assert (answer.unseen, intents(answer)) == ({"covering": "shell"}, [["lays_eggs"]])
+    assert answer.matching.size == 0
 
 
 def test_a_partial_row_gets_the_stored_objects_that_match(store, name):

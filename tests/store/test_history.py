@@ -146,6 +146,7 @@ def test_a_curators_name_carries_forward_and_not_back(store, name):
     assert by_label(added, "Birds").names == {"": "Birds", "de": "Vögel"}
     assert added.classify({"covering=feathers", "lays_eggs"}).concepts[0].label == "Birds"
     assert store.get(f"{name}@1").names == {}
+    assert by_label(store.merge(f"{name}@1", name, name=f"{name}-merged"), "Birds").id == id
     assert added.label(id, "").label == "covering=feathers"
     assert by_label(store.get(f"{name}@3"), "Birds").id == id
 

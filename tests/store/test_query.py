@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import ontostore
@@ -61,6 +62,24 @@ def test_sums_and_paths_look_the_same_on_both_engines(store, name):
     assert stored.query(MATCH + "WHERE c.number < 2 RETURN sum(c.size) AS total") == [{"total": 23}]
     (row,) = stored.query("MATCH p = (:Concept {version: $version, number: 1})-[:SUBCONCEPT_OF]->(:Concept) RETURN p")
     assert [step.get("label") for step in row["p"]] == ["lays_eggs", None, "everything"]
+
+
+def test_columns_are_named_as_they_were_written(store, name):
+    stored = store.save(name, ontostore.build(ANIMALS))
+    query = MATCH + "RETURN DISTINCT count(c), max(c.size) AS `the top`, min(coalesce(c.size,  1)) LIMIT 1"
+    assert stored.query(query) == [{"count(c)": 41, "the top": 14, "min(coalesce(c.size,  1))": 0}]
+    assert stored.query(r"MATCH (n {version: $version}) RETURN count(n), 'C:\\u0027' AS path") == [
+        {"count(n)": 41 + 14 + 11, "path": r"C:\u0027"}
+    ]
+
+
+def test_parameters_are_taken_or_refused_alike(store, name):
+    stored = store.save(name, ontostore.build(ANIMALS))
+    query = MATCH + "WHERE c.size IN $sizes RETURN count(c) AS n"
+    assert stored.query(query, {"sizes": {np.int64(9), 14}}) == [{"n": 2}]
+    for bad in ([1, "a"], [10**30], object()):
+        with pytest.raises(InputError, match="'sizes'"):
+            stored.query(query, {"sizes": bad})
 
 
 def test_a_mistake_in_a_query_is_bad_input(store, name):

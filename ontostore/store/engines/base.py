@@ -37,6 +37,10 @@ class Engine(ABC):
     kind: str  # names its folder of migrations
     location: str  # for messages, so never with a password
 
+    @property
+    def exists(self) -> bool:
+        return True
+
     @abstractmethod
     def applied_migrations(self) -> list[Applied]:
         """Reads only, and creates nothing."""
@@ -50,8 +54,20 @@ class Engine(ABC):
         """Run a migration, then record it."""
 
     @abstractmethod
-    def entries(self, on_damage: Callable[[str], None] | None = None) -> list[Entry]:
-        """Every catalogue entry. A damaged one raises, or is described to `on_damage` and left out."""
+    def entry_readers(self) -> list[Callable[[], Entry | None]]:
+        """One for each ontology, so that a damaged entry does not hide the others."""
+
+    def entries(self, on_damage: Callable[[str], object] | None = None) -> list[Entry]:
+        """Every catalogue entry, by name. A damaged one raises, or is described to `on_damage` and left out."""
+        entries = []
+        for read in self.entry_readers():
+            try:
+                entries.append(read())
+            except StoreError as error:
+                if on_damage is None:
+                    raise
+                on_damage(str(error))
+        return sorted(filter(None, entries), key=lambda entry: entry.name)
 
     @abstractmethod
     def entry(self, name: str) -> Entry: ...
@@ -89,3 +105,7 @@ class Engine(ABC):
 
 def too_slow(seconds: float) -> StoreError:
     return StoreError(f"The query passed its time limit of {seconds:g} s. Narrow it, or raise --timeout.")
+
+
+def lost_lease(version: object) -> StoreError:
+    return StoreError(f"The write of {version} lost its connection and was cleared. Run it again.")

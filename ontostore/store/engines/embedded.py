@@ -12,6 +12,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -38,6 +39,10 @@ class EmbeddedEngine(Engine):
         self._root = folder.expanduser().absolute()
         if self._root.exists() and not self._root.is_dir():
             raise InputError(f"The store {folder} is a file. Give a folder, or a bolt:// or neo4j:// URL.")
+
+    @property
+    def exists(self) -> bool:
+        return self._root.is_dir()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -81,29 +86,27 @@ class EmbeddedEngine(Engine):
             stream.write(msgspec.json.encode(record))
         sync(self._root.parent)
 
-    def entries(self, on_damage: Callable[[str], None] | None = None) -> list[Entry]:
-        entries = []
-        for folder in sorted(self._root.glob("ontologies/*-" + "[0-9a-f]" * 16)):
-            try:
-                if entry := self._entry_in(folder):
-                    entries.append(entry)
-            except StoreError as error:
-                if on_damage is None:
-                    raise
-                on_damage(str(error))
-        return entries
+    def entry_readers(self) -> list[Callable[[], Entry | None]]:
+        return [partial(self._entry_in, folder) for folder in self._root.glob("ontologies/*-" + "[0-9a-f]" * 16)]
 
     def entry(self, name: str) -> Entry:
         return self._entry_in(self._folder(name)) or Entry(name)
 
     def _entry_in(self, folder: Path) -> Entry | None:
         path = folder / "catalogue.json"
-        has_versions = any(folder.glob("[0-9]*"))
-        data = self._read(path)
-        if data is None and has_versions:
-            # Taking this for a new ontology would let a writer clear those versions as remains.
-            raise StoreError(f"The catalogue {path} is missing. Put it back from a backup.")
-        return None if data is None else decode_entry(data, str(path))
+        # A writer that clears a folder meanwhile makes it look unlisted, so one look is not enough.
+        for _ in range(3):
+            numbers = {int(each.name) for each in folder.glob("[0-9]*") if each.name.isdecimal()}
+            data = self._read(path)
+            entry = None if data is None else decode_entry(data, str(path))
+            unlisted = sorted(numbers.difference(entry.slots if entry else ()))
+            if not unlisted:
+                return entry
+        # Going on would give those numbers to new versions, in the place of what is there.
+        raise StoreError(
+            f"The catalogue {path} is {'out of date' if entry else 'missing'}: it does not list the version in the "
+            f"folder {unlisted[0]} beside it. Put a newer catalogue back, or move such folders out of the store."
+        )
 
     @contextmanager
     def editing(self, name: str) -> Iterator[Entry]:

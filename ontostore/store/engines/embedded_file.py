@@ -117,7 +117,8 @@ def usable_graph_file(
 
 
 def _rebuild_in_place(folder: Path, version: str, graph: Graph) -> Path:
-    with locked(folder / "rebuild.lock"):
+    # A lock inside the folder would bring it back if the version has just been dropped.
+    with locked(folder.parent / "rebuild.lock"):
         if path := _sound_file(folder):
             return path  # another reader was first
         shutil.rmtree(folder / "draft", ignore_errors=True)

@@ -62,9 +62,8 @@ def main() -> None:
         connection.set_query_timeout(math.ceil(1000 * request["seconds"]))
         result = connection.execute(request["query"], request["parameters"])
         assert not isinstance(result, list)
-        names = result.get_column_names()
-        answer = {"rows": [dict(zip(names, _plain(row), strict=True)) for row in result.get_all()]}
-    except RuntimeError as error:
+        answer = {"names": result.get_column_names(), "rows": _plain(result.get_all())}
+    except (RuntimeError, TypeError, ValueError) as error:
         answer = {"error": str(error)}
     print(json.dumps(answer, default=str))
 

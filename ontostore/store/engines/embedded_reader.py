@@ -13,6 +13,7 @@ import ladybug
 from ontostore.errors import InputError, StoreError
 from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
 from ontostore.store.engines.embedded_file import open_database
+from ontostore.store.guard import column_names
 from ontostore.store.queries import cypher
 
 # ladybug counts hops in 16 bits, and silently stops at 30 unless told otherwise.
@@ -85,8 +86,10 @@ class EmbeddedReader(Reader):
         answer = json.loads(done.stdout)
         if "error" in answer:
             raise too_slow(seconds) if "Interrupted" in answer["error"] else InputError(answer["error"])
-        rows: list[Row] = answer["rows"]
-        return rows
+        # ladybug respells an expression, as in COUNT(c._ID), where Neo4j keeps it.
+        written = column_names(query)
+        names = written if len(written) == len(answer["names"]) and "*" not in written else answer["names"]
+        return [dict(zip(names, row, strict=True)) for row in answer["rows"]]
 
     def _longest_chain(self) -> int:
         """A bound on the hops of any path without a repeated node along one kind of edge."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 from ontostore.errors import StoreError
 from ontostore.store.catalogue import Address, Entry, decode_entry
@@ -50,16 +51,9 @@ class Neo4jEngine(Engine):
             checksum=migration.record.checksum,
         )
 
-    def entries(self, on_damage: Callable[[str], None] | None = None) -> list[Entry]:
-        entries = []
-        for row in self._server.read("MATCH (o:OntostoreOntology) RETURN o.name AS name, o.catalogue AS catalogue"):
-            try:
-                entries.append(decode_entry(row["catalogue"], f"of {row['name']!r}"))
-            except StoreError as error:
-                if on_damage is None:
-                    raise
-                on_damage(str(error))
-        return entries
+    def entry_readers(self) -> list[Callable[[], Entry | None]]:
+        rows = self._server.read("MATCH (o:OntostoreOntology) RETURN o.name AS name, o.catalogue AS catalogue")
+        return [partial(decode_entry, row["catalogue"], f"of {row['name']!r}") for row in rows]
 
     def entry(self, name: str) -> Entry:
         rows = self._server.read("MATCH (o:OntostoreOntology {name: $name}) RETURN o.catalogue AS catalogue", name=name)
@@ -129,7 +123,7 @@ class Neo4jEngine(Engine):
 
     def read_copy(self, address: Address) -> bytes:
         chunks = self._server.read(
-            "MATCH (c:OntostoreCopy {version: $version}) WHERE c.number >= 0 RETURN c.bytes AS bytes ORDER BY c.number",
+            "MATCH (c:OntostoreCopy {of: $version}) WHERE c.number >= 0 RETURN c.bytes AS bytes ORDER BY c.number",
             version=str(address),
         )
         return b"".join(chunk["bytes"] for chunk in chunks if isinstance(chunk["bytes"], bytes | bytearray))

@@ -12,6 +12,7 @@ import numpy as np
 from ontostore.errors import StoreError
 from ontostore.model.sets import Array
 from ontostore.progress import report
+from ontostore.store.engines.base import lost_lease
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.graph import Edges, Graph, Nodes, values_between
 
@@ -40,7 +41,7 @@ class Writer:
                 token=self._lease,
             ).value()
             if held != [self._lease]:
-                raise StoreError(f"The write of {self._version} lost its connection and was cleared. Run it again.")
+                raise lost_lease(self._version)
             return transaction.run(query, version=self._version, **parameters).value()[0]
 
     def load(self, graph: Graph, copy: bytes) -> None:
@@ -51,9 +52,10 @@ class Writer:
                 report("Storing", done, total)
         if done != total:
             raise StoreError(f"Neo4j stored {done} of the {total} nodes and edges of {self._version}. Run it again.")
+        # The copy has no `version` property, so users' queries never meet it.
         for number, start in enumerate(range(0, len(copy), _COPY_CHUNK_BYTES)):
             self._run(
-                "CREATE (:OntostoreCopy {version: $version, number: $number, bytes: $bytes}) RETURN 1",
+                "CREATE (:OntostoreCopy {of: $version, number: $number, bytes: $bytes}) RETURN 1",
                 number=number,
                 bytes=copy[start : start + _COPY_CHUNK_BYTES],
             )
@@ -96,8 +98,13 @@ class Writer:
     def delete(self) -> None:
         # Edges go first, so that a concept with a million members never has to fit in one batch.
         for step in ("MATCH (n)-[edge]->() DELETE edge", "DETACH DELETE n"):
-            for label in ("Object", "Attribute", "Concept", "Copy"):
+            for label in ("Object", "Attribute", "Concept"):
                 self._delete_in_ranges(f"MATCH (n:Ontostore{label} {{version: $version}})", step)
+        chunks = (
+            "MATCH (n:OntostoreCopy {of: $version}) WHERE n.number >= 0 WITH n LIMIT 8 DETACH DELETE n RETURN count(*)"
+        )
+        while self._run(chunks):
+            pass
 
     def _delete_in_ranges(self, match: str, step: str) -> None:
         nodes = self._run(f"{match} WHERE n.number >= 0 RETURN collect([n.number, COUNT {{ (n)-->() }}])")
