@@ -5,7 +5,6 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ontostore.model.columnwise import side_by_side
+from ontostore.model.columnwise import kept, side_by_side
 from ontostore.model.sets import Array, offsets_of
 from ontostore.model.table import DecimalMark
 from ontostore.read import limits
@@ -87,7 +86,7 @@ class ArrowText(ArrowCells):
     def matches(self, pattern: str) -> bool:
         return bool(pc.any(pc.match_substring_regex(self._array, pattern)).as_py())
 
-    @cached_property
+    @kept
     def longest(self) -> int:
         """In characters, where it matters, and otherwise in bytes, which are quicker to count."""
         longest = pc.max(pc.binary_length(self._array)).as_py() or 0

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 
 from ontostore.errors import InputError, TooLargeError
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.recipe import Recipe
 from ontostore.model.writing import counted
 from ontostore.read import limits
@@ -101,7 +102,8 @@ class _Page:
         columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**21)
         if not columns or (quoted and any(cells.has('"') and cells.matches('^ +"') for cells in columns)):
             return None
-        if any(cells.longest > limits.CELL_CHARACTERS or (quoted and cells.has("\n\r")) for cells in columns):
+        longest = max(side_by_side(lambda cells: cells.longest, columns, len(columns[0])))
+        if longest > limits.CELL_CHARACTERS or (quoted and any(cells.has("\n\r") for cells in columns)):
             deque(self.rows(), 0)  # Arrow minds neither a long cell nor a stray quotation mark.
         return columns
 

@@ -59,7 +59,7 @@ class Quantities:
     def _plain(self, name: str, kind: Quantity, stored: Spelling | None) -> tuple[Array, Spelling] | None:
         """The short way through a long column of many values. Wherever it could differ from the long way, None."""
         cells, missing = self.sheet.columns[name], self.missing(name)
-        if cells.sample is cells or len(cells.sample.texts) <= 20:
+        if len(cells.sample) == len(cells) or len(cells.sample.texts) <= 20:
             return None
         parsed = self.parsed(name, kind, cells.sample)
         if len(parsed.strays) or len(parsed.ways) > 1 or parsed.unit:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, time
-from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from ontostore.errors import InputError
+from ontostore.model.columnwise import kept
 from ontostore.model.names import clean_name
 from ontostore.model.sets import Array
 from ontostore.model.table import DecimalMark
@@ -62,7 +62,7 @@ class Cells:
         position = {value: index for index, value in enumerate(dict.fromkeys(self._values))}
         return list(position), np.fromiter(map(position.__getitem__, self._values), np.int32, len(self._values))
 
-    @cached_property
+    @kept
     def _cleaned(self) -> tuple[list[Any], Array, list[str]]:
         cells, codes = self._encoded()
         try:
@@ -86,11 +86,11 @@ class Cells:
     def texts(self) -> list[str]:
         return self._cleaned[2]
 
-    @cached_property
+    @kept
     def text_set(self) -> set[str]:
         return set(self.texts)
 
-    @cached_property
+    @kept
     def counts(self) -> Array:
         return np.bincount(self.codes, minlength=len(self.distinct))
 
@@ -112,7 +112,7 @@ class Cells:
         """Rows from all over the column: enough for a first opinion."""
         return self if len(self) <= _SAMPLE else self._sample
 
-    @cached_property
+    @kept
     def _sample(self) -> "Cells":
         # Steps of the golden ratio fall in with no pattern that the rows may have.
         return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
