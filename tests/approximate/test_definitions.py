@@ -89,10 +89,19 @@ def test_bounds_in_a_lattice(size):
 
 
 @pytest.mark.parametrize("speedup", [1e-9, 1e9], ids=["sparse", "dense"])
-def test_products_in_blocks(monkeypatch, speedup):
-    monkeypatch.setattr(matrices, "_DENSE_SPEEDUP", speedup)
-    monkeypatch.setattr(matrices, "_BLOCK_CELLS", 100)
+@pytest.mark.parametrize("needs", ["one", "all", "some"])
+def test_products_in_blocks(monkeypatch, speedup, needs):
+    settings = {"_BLAS_SPEEDUP": speedup, "_BITS_SPEEDUP": speedup, "_ROW_STEPS": 0, "_BLOCK_CELLS": 100}
+    for setting, value in settings.items():
+        monkeypatch.setattr(matrices, setting, value)
     chance = np.random.default_rng(0)
-    left, right, needed = chance.random((30, 20)) < 0.5, chance.random((20, 25)) < 0.5, chance.integers(1, 8, 30)
-    found = matrices.product(matrices.from_dense(left), matrices.from_dense(right), needed)
-    assert (found.toarray() == (left.astype(int) @ right >= needed[:, None])).all()
+    left, right = chance.random((30, 21)) < np.linspace(0, 0.6, 30)[:, None], chance.random((21, 25)) < 0.6
+    needed = {"one": np.ones(30, int), "all": left.sum(axis=1), "some": chance.integers(1, 8, 30)}[needs]
+    found = matrices.product(matrices.from_dense(left), matrices.from_dense(right), None if needs == "one" else needed)
+    assert (found.toarray() == (left.astype(int) @ right >= needed.clip(1)[:, None])).all()
+
+
+def test_large_sets_that_all_overlap_are_compared_not_refused(monkeypatch):
+    monkeypatch.setattr(matrices, "_MAX_STEPS", 1e6)  # counting the shared members takes more
+    prefixes = np.tri(600, dtype=bool)
+    assert (matrices.subsets(matrices.from_dense(prefixes)) == prefixes.T).all()

@@ -7,14 +7,16 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ontostore.errors import TooLargeError
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, Sets, offsets_of
 
 Family: TypeAlias = csr_array
 
 MAX_CONCEPTS = 10_000
 MAX_MEMBERSHIPS = 30_000_000
 _MAX_STEPS = 1.5e9  # of one product: some seconds
-_DENSE_SPEEDUP = 200  # multiplications that BLAS does in the time of one sparse step
+_BLAS_SPEEDUP = 200  # multiplications that BLAS does in the time of one sparse step
+_BITS_SPEEDUP = 2_000  # the same for a product that needs no counts
+_ROW_STEPS = 500  # the interpreter's work on each right row, in each block of a dense product
 _MAX_DENSE_CELLS = 120_000_000
 _BLOCK_CELLS = 8_000_000
 
@@ -34,7 +36,8 @@ def check_size(sets: int, memberships: int = 0) -> None:
 
 
 def family_of(sets: Sets, universe: int) -> Family:
-    return csr_array((np.ones(len(sets.members), np.int32), sets.members, sets.offsets), (len(sets), universe))
+    offsets = sets.offsets.astype(np.int32)  # With wider ones, scipy would widen the members too.
+    return csr_array((np.ones(len(sets.members), np.int32), sets.members, offsets), (len(sets), universe))
 
 
 def sets_of(family: Family) -> Sets:
@@ -72,30 +75,67 @@ def distinct(family: Family) -> Family:
 
 
 def from_dense(matrix: Array) -> Family:
-    return family_of(Sets.from_dense(matrix), matrix.shape[1])
+    # For a matrix that is mostly full, this is several times as quick as `nonzero`.
+    members = np.broadcast_to(np.arange(matrix.shape[1], dtype=np.int32), matrix.shape)[matrix]
+    return family_of(Sets(offsets_of(np.count_nonzero(matrix, axis=1)), members), matrix.shape[1])
+
+
+def _cells(family: Family, kind: type) -> Array:
+    # `astype` would sort the members first.
+    return csr_array((np.ones(family.nnz, kind), family.indices, family.indptr), family.shape).toarray()
 
 
 def _products(left: Family, right: Family, needed: Array | None) -> Iterator[Family | Array]:
     """Where `left @ right` is positive, or at least `needed[row]`: in blocks of rows, each sparse or dense."""
     steps = np.concatenate(([0], np.cumsum(left @ sizes(right).astype(np.int64))))
     (rows, inner), columns = left.shape, right.shape[1]
-    dense_steps = rows * columns * (1 + inner / _DENSE_SPEEDUP) if inner * columns <= _MAX_DENSE_CELLS else np.inf
+    needs_all = needed is not None and np.array_equal(needed, sizes(left))
+    counts = needed is not None and not needs_all
+    speedup = _BLAS_SPEEDUP if counts else _BITS_SPEEDUP
+    block = max(1, _BLOCK_CELLS // max(inner, columns, 1))
+    dense_steps = rows * columns * (1 + inner / speedup) + (1 + rows // block) * inner * _ROW_STEPS
+    if inner * columns > _MAX_DENSE_CELLS:
+        dense_steps = np.inf
     if min(steps[-1], dense_steps) > _MAX_STEPS:
         raise too_large("too long, because very many large sets overlap")
-    dense = right.toarray().astype(np.float32) if dense_steps < steps[-1] else None
     needed = np.ones(rows, np.int32) if needed is None else needed.clip(1)
-    block, start = max(1, _BLOCK_CELLS // max(inner, columns, 1)), 0
-    while start < rows or start == 0:
-        if dense is None:
-            stop = max(start + block, int(np.searchsorted(steps, steps[start] + _BLOCK_CELLS)))
-            counts = left[start:stop] @ right
-            counts.data = (counts.data >= np.repeat(needed[start:stop], sizes(counts))).astype(np.int32)
-            counts.eliminate_zeros()
-            yield counts
-        else:
-            stop = start + block
-            yield left[start:stop].toarray().astype(np.float32) @ dense >= needed[start:stop, None].astype(np.float32)
+    if steps[-1] <= dense_steps:
+        return _sparse_products(left, right, needed, steps, block)
+    return _dense_products(left, right, needed, block) if counts else _bit_products(left, right, needs_all, block)
+
+
+def _sparse_products(left: Family, right: Family, needed: Array, steps: Array, block: int) -> Iterator[Family]:
+    start = 0
+    while start < len(needed) or start == 0:
+        stop = max(start + block, int(np.searchsorted(steps, steps[start] + _BLOCK_CELLS)))
+        counts = left[start:stop] @ right
+        counts.data = (counts.data >= np.repeat(needed[start:stop], sizes(counts))).astype(np.int32)
+        counts.eliminate_zeros()
+        yield counts
         start = stop
+
+
+def _dense_products(left: Family, right: Family, needed: Array, block: int) -> Iterator[Array]:
+    dense = _cells(right, np.float32)
+    for start in range(0, len(needed), block):
+        part = slice(start, start + block)
+        yield _cells(left[part], np.float32) @ dense >= needed[part, None].astype(np.float32)
+
+
+def _bit_products(left: Family, right: Family, needs_all: bool, block: int) -> Iterator[Array]:
+    """The union of the right rows that each left row names, or their intersection: the Four Russians' method."""
+    flip = np.uint8(255 * needs_all)  # An intersection is what the complements' union leaves.
+    packed = np.packbits(_cells(right, bool), axis=1) ^ flip
+    unions = np.zeros((256, packed.shape[1]), np.uint8)  # of every choice among eight rows
+    for start in range(0, left.shape[0], block):
+        part = left[start : start + block]
+        joined = np.zeros((part.shape[0], packed.shape[1]), np.uint8)
+        for eighth, choices in enumerate(np.packbits(_cells(part, bool), axis=1, bitorder="little").T):
+            for bit, row in enumerate(packed[8 * eighth : 8 * eighth + 8]):
+                np.bitwise_or(unions[: 1 << bit], row, out=unions[1 << bit : 2 << bit])
+            joined |= unions.take(choices, axis=0)
+        joined[sizes(part) == 0] = flip
+        yield np.unpackbits(joined ^ flip, axis=1, count=right.shape[1]).view(bool)
 
 
 def product(left: Family, right: Family, needed: Array | None = None, limit: float = np.inf) -> Family:
