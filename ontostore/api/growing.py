@@ -10,13 +10,13 @@ from ontostore.api.stored import StoredOntology
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice
-from ontostore.model.names import distinct_names, numbered_names
+from ontostore.model.objects import appended
 from ontostore.model.ontology import Model
 from ontostore.model.sets import Sets, offsets_of
-from ontostore.model.table import Table
+from ontostore.model.table import ColumnType, Schema, Table
 from ontostore.model.version import Origin, SizeOptions
 from ontostore.model.writing import counted
-from ontostore.prepare import apply_scaling, concat_tables, extend_scaling
+from ontostore.prepare import apply_scaling, concat_tables, extend_scaling, fit_scaling
 
 
 def resized(stored: StoredOntology, min_support: int | str | None, max_concepts: int | None) -> SizeOptions:
@@ -52,11 +52,12 @@ def with_rows(
     notes = list(rows.notes) if isinstance(rows, Table) else []
     joined: Context | Table
     if model.table:
-        joined = concat_tables(model.table, as_table(rows, model.table.schema))
+        joined = concat_tables(model.table, as_table(rows, _with_new_crosses(model.table, rows)))
     else:
         assert isinstance(model, Lattice)
-        context = apply_scaling(rows, model.context.scaling) if isinstance(rows, Table) else rows
-        joined = concat_contexts(model.context, context)
+        if isinstance(rows, Table):
+            rows = apply_scaling(rows, fit_scaling(rows, model.recipe))
+        joined = concat_contexts(model.context, rows)
     renamed = [
         new for given, new in zip(rows.objects, joined.objects[len(model.objects) :], strict=True) if given != new
     ]
@@ -68,6 +69,14 @@ def with_rows(
     return Ontology(rebuilt(model, joined, size), origin, notes)
 
 
+def _with_new_crosses(table: Table, rows: Context | Table) -> Schema:
+    """A table of crosses is a context, and grows by another context's attributes."""
+    known = {column.name for column in table.columns}
+    new = rows.attributes if table.is_context and isinstance(rows, Context) else ()
+    added = tuple(ColumnType(name, "cross") for name in new if name not in known)
+    return replace(table.schema, columns=table.schema.columns + added)
+
+
 def concat_contexts(first: Context, second: Context) -> Context:
     """The objects of both, all kept apart, over the attributes of both."""
     attributes = {name: number for number, name in enumerate(dict.fromkeys([*first.attributes, *second.attributes]))}
@@ -75,6 +84,5 @@ def concat_contexts(first: Context, second: Context) -> Context:
     rows = Sets(
         offsets_of(np.concatenate([first.rows.sizes, added.sizes])), np.concatenate([first.rows.members, added.members])
     )
-    names = numbered_names(len(second.objects), len(first.objects)) if second.numbered else second.objects
-    objects = [*first.objects, *distinct_names(names, first.objects)]
-    return Context(objects, list(attributes), rows, first.numbered and second.numbered)
+    objects, numbered, unnamed = appended(first, second)
+    return Context(objects, list(attributes), rows, numbered, unnamed)

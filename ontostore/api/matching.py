@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from ontostore.model.lattice import Lattice
-from ontostore.model.ontology import Model
+from ontostore.model.ontology import Model, rows_of
 from ontostore.model.sets import Array, Sets
 
 # Approximate concepts match when this share of the objects in either are in both.
@@ -18,12 +18,8 @@ def _places(earlier: Iterable[Hashable], later: Iterable[Hashable]) -> Array:
     return np.array([places.get(key, -1) for key in earlier], np.int64)
 
 
-def _is_numbered(model: Model) -> bool:
-    return model.context.numbered if isinstance(model, Lattice) else bool(model.table and model.table.numbered)
-
-
-def _contents(model: Model, columns: Sequence[str]) -> list[Hashable]:
-    """Each row's values, and how many equal rows came before it."""
+def _keys(model: Model, columns: Sequence[str], names_count: bool) -> list[Hashable]:
+    """Each row's name or else its values, and how many equal rows came before it."""
     rows: Iterable[Hashable]
     if model.table and columns:
         by_name = {column.name: column for column in model.table.columns}
@@ -41,21 +37,25 @@ def _contents(model: Model, columns: Sequence[str]) -> list[Hashable]:
         rows = model.objects
     seen: Counter[Hashable] = Counter()
     contents: list[Hashable] = []
-    for row in rows:
-        contents.append((row, seen[row]))
-        seen[row] += 1
+    unnamed = rows_of(model).unnamed
+    for name, row in zip(model.objects, rows, strict=True):
+        key = name if names_count and name not in unnamed else row
+        contents.append((key, seen[key]))
+        seen[key] += 1
     return contents
 
 
 def match_objects(earlier: Model, later: Model) -> Array:
     """By name. A number is no identity, so numbered objects are matched by what their rows hold."""
-    if not (_is_numbered(earlier) or _is_numbered(later)):
+    ours, theirs = rows_of(earlier), rows_of(later)
+    if not (ours.numbered or theirs.numbered or ours.unnamed or theirs.unnamed):
         return _places(earlier.objects, later.objects)
     first, second = (
         {each.name for each in model.table.columns} if model.table else set() for model in (earlier, later)
     )
     columns = sorted(first & second)
-    return _places(_contents(earlier, columns), _contents(later, columns))
+    names_count = not (ours.numbered or theirs.numbered)
+    return _places(_keys(earlier, columns, names_count), _keys(later, columns, names_count))
 
 
 def match_concepts(earlier: Model, later: Model, objects: Array) -> Array:

@@ -13,13 +13,14 @@ from ontostore.api.stored import StoredOntology
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice
+from ontostore.model.objects import is_identity
 from ontostore.model.ontology import Model
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.model.version import Origin, SizeOptions
-from ontostore.model.writing import date_text, number_text
+from ontostore.model.writing import date_text, in_reading_order, number_text
 from ontostore.prepare import concat_tables, extend_scaling, take_rows
 
 
@@ -57,6 +58,7 @@ def _settings(model: Model) -> object:
 class _Pair:
     def __init__(self, first: StoredOntology, second: StoredOntology) -> None:
         self._first, self._second = first.reference, second.reference
+        self._recipe = first.model.recipe
 
     def refusal(self, reason: str) -> InputError:
         return InputError(f"Cannot merge {self._first} and {self._second}: {reason}.")
@@ -107,7 +109,7 @@ class _Pair:
         labels = {table.schema.label for table in (ours, theirs)} - {None}
         if len(labels) > 1 or labels & {column.name for table in (ours, theirs) for column in table.columns}:
             raise self.refusal("they have different label columns. Build both with one --label")
-        joined = concat_tables(ours, theirs)
+        joined = concat_tables(ours, _spelt_like(theirs, ours, self._recipe))
         kept, repeated = _shared(ours, theirs)
         for column in filter(None, (*joined.columns, joined.label)):
             known, other_known = ~column.missing[kept], ~column.missing[repeated]
@@ -115,16 +117,34 @@ class _Pair:
                 values = _text(column, kept[clash]), _text(column, repeated[clash])
                 raise self._disagreement(ours.objects[kept[clash]], column.name, *values)
             column.values[kept[~known]] = column.values[repeated[~known]]
-        used = {column.name for column in joined.columns} | labels
-        ignored = tuple(name for name in dict.fromkeys(ours.schema.ignored + theirs.schema.ignored) if name not in used)
-        joined = replace(joined, schema=structs.replace(joined.schema, ignored=ignored))
         return take_rows(joined, np.delete(np.arange(len(joined.objects)), repeated))
+
+
+def _spelt_like(theirs: Table, ours: Table, recipe: Recipe) -> Table:
+    """`Red` beside a stored `red` is that word, as it would be in `add`."""
+
+    def respelt(column: Column) -> Column:
+        stored = ours.schema.spellings.get(column.name)
+        if stored is None or recipe.column(column.name).exact:
+            return column
+        words = {word.casefold(): word for word in stored.words}
+        levels = (
+            in_reading_order({word if word in stored.words else words.get(word.casefold(), word) for word in cell})
+            for cell in (level.split(TAG_SEPARATOR) for level in column.levels)
+        )
+        return replace(column, levels=tuple(map(TAG_SEPARATOR.join, levels)))
+
+    return replace(theirs, columns=tuple(map(respelt, theirs.columns)), label=theirs.label and respelt(theirs.label))
 
 
 def _shared(ours: Context | Table, theirs: Context | Table) -> tuple[Array, Array]:
     """Where the objects that both have are, among our rows followed by theirs."""
-    places = {} if ours.numbered or theirs.numbered else {name: place for place, name in enumerate(ours.objects)}
-    pairs = [(places[name], place) for place, name in enumerate(theirs.objects, len(ours.objects)) if name in places]
+    places = {name: place for place, name in enumerate(ours.objects) if is_identity(ours, name)}
+    pairs = [
+        (places[name], place)
+        for place, name in enumerate(theirs.objects, len(ours.objects))
+        if name in places and is_identity(theirs, name)
+    ]
     kept, repeated = np.array(pairs, np.int64).reshape(-1, 2).T
     return kept, repeated
 

@@ -113,7 +113,7 @@ class Store:
         from ontostore.api.origin import origin_of
 
         base = self.get(reference)
-        rows = base.read(source, format=format, encoding=encoding)
+        rows = base.read(source, format=format, encoding=encoding, to_store=True)
         origin = origin_of(source, command="add")
         while True:
             grown = with_rows(base, rows, origin, min_support, max_concepts)

@@ -86,7 +86,9 @@ class StoredOntology(Ontology):
 
         return classify_rows(self, classify_lattice.as_table(rows, self.schema))
 
-    def read(self, source: Any, *, format: str | None = None, encoding: str | None = None) -> Context | Table:
+    def read(
+        self, source: Any, *, format: str | None = None, encoding: str | None = None, to_store: bool = False
+    ) -> Context | Table:
         """New rows, by the stored types. A table's `notes` say what the reader decided."""
         from ontostore.read import read_recipe, read_records, read_rows
 
@@ -99,8 +101,8 @@ class StoredOntology(Ontology):
             )
         recipe = read_recipe(self.model.recipe, encoding=encoding)
         if isinstance(source, list | tuple):
-            return read_records(source, self.schema, recipe)
-        return read_rows(source, self.schema, recipe, format=format)
+            return read_records(source, self.schema, recipe, to_store=to_store)
+        return read_rows(source, self.schema, recipe, format=format, to_store=to_store)
 
     def classify_object(self, name: str | int) -> Classification:
         """The most specific concepts of a stored object."""

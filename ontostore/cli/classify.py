@@ -52,8 +52,10 @@ def classify(
             say("\n".join(_lines(answer, f"Object {answer.object}" if is_named else "The new object")))
 
 
-def _classify_rows(stored: "StoredOntology", source: object, **reading: str | None) -> "list[Classification]":
-    rows = stored.read(source, **reading)
+def _classify_rows(
+    stored: "StoredOntology", source: object, format: str | None = None, encoding: str | None = None
+) -> "list[Classification]":
+    rows = stored.read(source, format=format, encoding=encoding)
     for line in getattr(rows, "notes", ()):
         note(line)
     return stored.classify_all(rows)

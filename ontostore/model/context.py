@@ -16,6 +16,7 @@ class Context:
     attributes: Sequence[str]  # clean and distinct
     rows: Sets  # each object's attributes
     numbered: bool = False  # the input named no objects, so their names are only positions
+    unnamed: frozenset[str] = frozenset()  # where named and numbered objects were joined, the numbered ones
 
     @cached_property
     def columns(self) -> Sets:

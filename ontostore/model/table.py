@@ -87,6 +87,7 @@ class Table:
     label: Column | None = None  # always a category
     numbered: bool = False  # the input named no objects, so their names are only positions
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
+    unnamed: frozenset[str] = frozenset()  # where named and numbered objects were joined, the numbered ones
 
     @property
     def is_context(self) -> bool:

@@ -47,7 +47,7 @@ def apply_scaling(table: Table, scaling: Scaling) -> Context:
     offsets = offsets_of(sizes)
     members = np.empty(offsets[-1], np.int32)
     side_by_side(lambda start: np.copyto(members[offsets[start] :][: len(blocks[start])], blocks[start]), starts, count)
-    return Context(table.objects, list(position), Sets(offsets, members), table.numbered)
+    return Context(table.objects, list(position), Sets(offsets, members), table.numbered, table.unnamed)
 
 
 def _cases(column: Column, attributes: list[Attribute]) -> tuple[Array, list[list[str]]]:

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError
-from ontostore.model.names import distinct_names, numbered_names
+from ontostore.model.objects import appended
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, Kind, Spelling, Table
+from ontostore.model.table import Column, Kind, Schema, Spelling, Table
 from ontostore.model.writing import in_reading_order
 
 
@@ -25,6 +25,7 @@ def take_rows(table: Table, indices: Array) -> Table:
 
 def concat_tables(first: Table, second: Table) -> Table:
     """The rows of both, under the first one's schema. Where a table lacks a column, its values are missing."""
+    _check_units(first.schema, second.schema)
     types = {column.name: column for column in (*second.schema.columns, *first.schema.columns)}
     order = dict.fromkeys(column.name for column in (*first.schema.columns, *second.schema.columns))
     counts = len(first.objects), len(second.objects)
@@ -37,18 +38,20 @@ def concat_tables(first: Table, second: Table) -> Table:
     for column in filter(None, (*columns, label)):
         if column.levels:
             spellings[column.name] = structs.replace(spellings.get(column.name, Spelling()), words=column.words)
-    schema = structs.replace(
-        first.schema, columns=tuple(map(types.__getitem__, order)), label=label_name, spellings=spellings
-    )
-    added = numbered_names(counts[1], _last_number(first)) if second.numbered else second.objects
-    objects = [*first.objects, *distinct_names(added, first.objects)]
-    return Table(objects, columns, schema, label, first.numbered and second.numbered, second.notes)
+    # The second's id column may be called otherwise, and its files should stay readable.
+    unused = dict.fromkeys(filter(None, (*first.schema.ignored, *second.schema.ignored, second.schema.id)))
+    ignored = tuple(name for name in unused if name not in order and name not in (label_name, first.schema.id))
+    reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
+    schema = Schema(tuple(map(types.__getitem__, order)), first.schema.id, label_name, ignored, reasons, spellings)
+    objects, numbered, unnamed = appended(first, second)
+    return Table(objects, columns, schema, label, numbered, second.notes, unnamed)
 
 
-def _last_number(table: Table) -> int:
-    """Rows may have been filtered out, so the count alone could give a number twice."""
-    last = table.objects[-1] if table.numbered and table.objects else ""
-    return max(len(table.objects), int(last) if last.isdecimal() else 0)
+def _check_units(first: Schema, second: Schema) -> None:
+    for name in first.spellings.keys() & second.spellings.keys():
+        ours, theirs = first.spellings[name].unit, second.spellings[name].unit
+        if ours and theirs and ours != theirs:
+            raise InputError(f"Column {name!r} is in {ours} in one table and in {theirs} in the other. Use one unit.")
 
 
 def _joined(name: str, kind: Kind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:

@@ -32,15 +32,20 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
     return without_attributes(opened, recipe.ignore)
 
 
-def read_rows(source: Any, schema: Schema, recipe: Recipe, *, format: str | None = None) -> Context | Table:
-    """Read new objects by the stored types. The table holds only the columns that the source has."""
+def read_rows(
+    source: Any, schema: Schema, recipe: Recipe, *, format: str | None = None, to_store: bool = False
+) -> Context | Table:
+    """Read new objects by the stored types. The table holds only the columns that the source has.
+
+    Rows `to_store` may widen the schema: by a column that was empty, or by a context's new attributes.
+    """
     open_with = opener(source, format, new_rows=True)
 
     def read(layout: Recipe) -> Context | Table:
         opened = open_with(layout)
         if isinstance(opened, Context):
             return without_attributes(opened, [name for name in recipe.ignore if name in opened.attributes])
-        return further_table(opened, schema, recipe)
+        return further_table(opened, schema, recipe, to_store)
 
     # What the recipe says about the first file's layout need not hold for this one, whose columns are known.
     found_afresh = replace(recipe, header=None, delimiter=None)
@@ -56,6 +61,8 @@ def read_rows(source: Any, schema: Schema, recipe: Recipe, *, format: str | None
     raise min(reversed(errors), key=lambda error: isinstance(error, NotFoundError))
 
 
-def read_records(records: Sequence[Mapping[str, object]], schema: Schema, recipe: Recipe) -> Table:
+def read_records(
+    records: Sequence[Mapping[str, object]], schema: Schema, recipe: Recipe, *, to_store: bool = False
+) -> Table:
     """Read rows given as mappings of text or Python values. What a record leaves out or empty is missing."""
-    return further_table(records_sheet(records, stored_names(schema)), schema, recipe)
+    return further_table(records_sheet(records, stored_names(schema)), schema, recipe, to_store)

@@ -1,6 +1,6 @@
 """From a sheet to a table: by what its cells look like the first time, and by the stored schema ever after."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -93,7 +93,10 @@ def _corner_column(sheet: Sheet) -> str | None:
     return name if name in sheet.unnamed and len(sheet.columns) > 1 and len(cells.text_set) == len(cells) else None
 
 
-def further_table(sheet: Sheet, schema: Schema, recipe: Recipe) -> Table:
+def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, to_store: bool) -> Table:
+    notes: list[str] = []
+    if to_store:
+        schema, notes = _with_new_columns(sheet, schema, recipe)
     sheet, id_name = _with_stored_names(sheet, schema, recipe)
     reader = ColumnReader(sheet, recipe)
     columns = tuple(
@@ -104,7 +107,39 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe) -> Table:
     label = None
     if schema.label and schema.label in sheet.columns:
         label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]
-    return Table(_objects(sheet, id_name), columns, schema, label, id_name is None, tuple(reader.notes))
+    return Table(_objects(sheet, id_name), columns, schema, label, id_name is None, (*notes, *reader.notes))
+
+
+def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Schema, list[str]]:
+    """Rows to store may fill a column that was empty, and may bring a context new attributes."""
+    reader, find = ColumnReader(sheet, recipe), Finder(stored_names(schema))
+    absent = {column.name for column in schema.columns} - {find.get(name) for name in sheet.columns}
+    added, read = [], []
+    for name in sheet.columns:
+        stored = find.get(name)
+        was_empty = schema.reasons.get(stored or "") == "empty"
+        is_new = (
+            not stored and all(column.kind == "cross" for column in schema.columns) and not _resembles(name, absent)
+        )
+        kind = guess_kind(reader, name) if was_empty or is_new else None
+        if kind is None:
+            continue
+        column = profile(reader, name, kind)
+        if not reason_to_ignore(column) and (was_empty or (kind == "cross" and not column.called_id)):
+            added.append(ColumnType(stored or name, kind))
+            read.append(reader.read(name, kind))
+    spellings = {find.get(name) or name: spelling for name, spelling in _spellings(sheet, read).items()}
+    ignored = tuple(name for name in schema.ignored if all(name != column.name for column in added))
+    widened = structs.replace(
+        schema, columns=(*schema.columns, *added), ignored=ignored, spellings=schema.spellings | spellings
+    )
+    return widened, [f"Column {column.name!r} has its first values, of the type {column.kind!r}." for column in added]
+
+
+def _resembles(name: str, others: Iterable[str]) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(name.casefold(), [other.casefold() for other in others], cutoff=0.75))
 
 
 def stored_names(schema: Schema) -> list[str]:
@@ -134,14 +169,12 @@ def _with_stored_names(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Sh
 
 def _names_rows(sheet: Sheet, name: str, schema: Schema, recipe: Recipe, absent: list[str]) -> bool:
     """Whether a column that the stored rows lack holds names, and is no misspelling of one that they have."""
-    from difflib import get_close_matches
-
     reader = ColumnReader(sheet, recipe)
     column = profile(reader, name, guess_kind(reader, name))
     leads = name == next(iter(sheet.columns))
     if not column.heading:
         return True
-    if get_close_matches(name.casefold(), [other.casefold() for other in absent if other != schema.id], cutoff=0.75):
+    if _resembles(name, set(absent) - {schema.id or ""}):
         return False
     among_crosses = all(stored.kind == "cross" for stored in schema.columns)
     like_names = column.kind == "category" or (leads and column.counting and sheet.row_count > 1)

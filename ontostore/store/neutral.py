@@ -17,7 +17,7 @@ from ontostore.errors import InputError
 from ontostore.model.approximate import ApproximateOntology
 from ontostore.model.context import Context
 from ontostore.model.lattice import Lattice, Order, Pruning
-from ontostore.model.ontology import Model
+from ontostore.model.ontology import Model, rows_of
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, offsets_of
@@ -43,6 +43,7 @@ class _About(Struct, omit_defaults=True):
     objects: list[str]
     numbered: bool
     recipe: Recipe
+    unnamed: list[str] = []
     schema: Schema | None = None
     columns: list[_Column] = []
     label: _Column | None = None
@@ -76,7 +77,8 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
 
 def encode(header: Header, model: Model) -> bytes:
     table = model.table
-    about = _About(list(model.objects), bool(table and table.numbered), model.recipe)
+    rows = rows_of(model)
+    about = _About(list(model.objects), rows.numbered, model.recipe, sorted(rows.unnamed))
     arrays: dict[str, Array] = {}
     if table:
         about.schema = table.schema
@@ -86,8 +88,7 @@ def encode(header: Header, model: Model) -> bytes:
             about.label = _Column(table.label.name, table.label.kind, table.label.levels)
             arrays["label"] = table.label.values
     if isinstance(model, Lattice):
-        about.numbered, about.attributes = model.context.numbered, list(model.context.attributes)
-        about.scaling = model.scaling
+        about.attributes, about.scaling = list(model.context.attributes), model.scaling
         arrays |= {"sizes": model.order.sizes, "attribute_concepts": model.attribute_concepts}
         if model.majority is not None:
             arrays["majority"] = model.majority
@@ -138,7 +139,7 @@ def decode(copy: bytes) -> tuple[Header, Model]:
     if about.schema:
         columns = tuple(column(f"column-{position}", shape) for position, shape in enumerate(about.columns))
         label = column("label", about.label) if about.label else None
-        table = Table(about.objects, columns, about.schema, label, about.numbered)
+        table = Table(about.objects, columns, about.schema, label, about.numbered, unnamed=frozenset(about.unnamed))
     if header.kind == "approximate":
         families: dict[str, Any] = {name: sets(name) for name in _APPROXIMATE_SETS}
         return header, ApproximateOntology(
@@ -152,7 +153,7 @@ def decode(copy: bytes) -> tuple[Header, Model]:
             **families,
         )
     return header, Lattice(
-        context=Context(about.objects, about.attributes, sets("rows"), about.numbered),
+        context=Context(about.objects, about.attributes, sets("rows"), about.numbered, frozenset(about.unnamed)),
         order=Order(sets("intents"), array("sizes"), sets("parents")),
         object_concepts=sets("object_concepts"),
         attribute_concepts=array("attribute_concepts"),

@@ -49,6 +49,56 @@ def test_add_keeps_a_repeated_name_apart(store, name):
     assert "bat (2)" in added.notes[-1]
 
 
+def test_add_fills_a_column_that_was_empty(store, name):
+    first = pd.DataFrame({"name": ["a", "b", "c"], "colour": ["red", "red", "blue"], "kind": [None] * 3})
+    more = pd.DataFrame({"name": ["d", "e", "f"], "colour": ["red"] * 3, "Kind": ["B", "C", "B"]})
+    store.save(name, ontostore.build(first, id="name"))
+    added = store.add(name, more)
+    assert added.find({"kind=B"}).members == ["d", "f"]
+    assert "kind=C" in added.classify({"kind": "c"}).attributes
+
+
+@pytest.mark.parametrize("start", ["first.cxt", "first.csv"])
+def test_a_context_grows_by_attributes_but_not_by_misspellings(store, name, tmp_path, start):
+    write_context(tmp_path / "first.cxt", {"x": {"swims"}, "y": {"flies"}})
+    (tmp_path / "first.csv").write_text("name,flies,swims\nx,,X\ny,X,\n")
+    (tmp_path / "more.dat").write_text("swims dives\n")
+    store.save(name, ontostore.build(tmp_path / start))
+    store.add(name, [{"name": "z", "flies": True, "digs": True}])
+    rows = store.add(name, tmp_path / "more.dat").model.context
+    assert list(map(set, rows.rows.lists(rows.attributes))) == [
+        {"swims"},
+        {"flies"},
+        {"flies", "digs"},
+        {"swims", "dives"},
+    ]
+    with pytest.raises(InputError, match="Did you mean 'swims'"):
+        store.add(name, [{"swimms": True}])
+
+
+def test_numbered_rows_among_named_ones_are_no_identities(store, name):
+    store.save(name, ontostore.build(ANIMALS))
+    one, other = (store.add(f"{name}@1", [{"covering": covering}]) for covering in ("fur", "skin"))
+    assert one.model.objects[-1] == other.model.objects[-1] == "15"
+    diff = store.diff(one.reference, other.reference)
+    assert (diff.objects_added, diff.objects_removed, diff.moved) == (["15"], ["15"], [])
+    assert store.merge(one.reference, other.reference, name=name).counts.objects == 16
+
+
+def test_merge_reads_words_units_and_ids_as_add_does(store, name):
+    def saved(id, colours, unit):
+        frame = pd.DataFrame({id: ["a", "b", unit], "colour": colours, "weight": [f"{n} {unit}" for n in (1, 2, 3)]})
+        return store.save(name, ontostore.build(frame, id=id)).reference, frame
+
+    first, _ = saved("name", ["red", "blue", "red"], "kg")
+    second, frame = saved("animal", ["Red", "BLUE", "Red"], "kg")
+    merged = store.merge(first, second, name=name)
+    assert shape(merged) == shape(store.get(first))
+    assert len(merged.classify_all(frame)) == 3
+    with pytest.raises(InputError, match="in kg in one table and in g"):
+        store.merge(first, saved("name", ["red", "blue", "red"], "g")[0], name=name)
+
+
 def test_add_to_an_approximate_ontology_equals_a_fresh_one(store, name):
     more = fruit(30, seed=1, first=60)
     store.save(name, rough_fruit())
