@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from ontostore.model.sets import Array, Sets
 
+ROUNDING = 1e-9  # by which a share may miss its threshold: 1 - 3/10 must reach 0.7
+
 
 @dataclass(frozen=True, eq=False)
 class Space:

@@ -192,3 +192,11 @@ def test_the_literal_methods_refuse_what_they_cannot_hold():
     chain = {number: [max(number - 1, 0), min(number + 1, 2999)] for number in range(3000)}
     with pytest.raises(ontostore.TooLargeError, match="more than 10,000 concepts"):
         ontostore.approximate({"neighbours": chain})
+
+
+def test_a_column_of_weight_zero_is_no_part_of_a_tolerance():
+    frame = pd.DataFrame({"site": ["north", "south"] * 2, "x": [0.5, 0.75, 9.5, 9.75]})
+    ontology = ontostore.approximate(frame, recipe={"similarity": {"tolerance": 0.9, "weights": {"site": 0}}})
+    assert ontology.model.space.neighbours.lists() == [[0, 1], [0, 1], [2, 3], [2, 3]]
+    [answer] = Classifier(ontology).rows(read_rows(frame[["x"]][:1], ontology.schema, ontology.model.recipe))
+    assert [neighbour.name for neighbour in answer.neighbours] == ["1", "2"]

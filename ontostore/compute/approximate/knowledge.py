@@ -12,6 +12,7 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.knowledge import Constraint, Knowledge
 from ontostore.model.names import clean_name
 from ontostore.model.sets import Array
+from ontostore.model.space import ROUNDING
 
 _TERM = re.compile(r"(not )?(?:(certainly|possibly) )?(.*)")
 
@@ -44,7 +45,7 @@ class Vocabulary:
 def allowed(pairs: Pairs, knowledge: Knowledge, vocabulary: Vocabulary) -> Pairs:
     """The pairs that satisfy every constraint and measure, with the top and the bottom."""
     lower, upper = sizes(pairs.lower), sizes(pairs.upper)
-    kept = (lower >= (knowledge.min_size or 0)) & (lower >= (knowledge.min_accuracy or 0) * upper - 1e-9)
+    kept = (lower >= (knowledge.min_size or 0)) & (lower >= (knowledge.min_accuracy or 0) * upper - ROUNDING)
     if knowledge.max_size is not None:
         kept &= upper <= knowledge.max_size
     for constraint in knowledge.constraints:

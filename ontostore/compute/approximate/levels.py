@@ -19,9 +19,8 @@ from ontostore.compute.approximate.matrices import (
     transposed,
 )
 from ontostore.compute.approximate.pairs import cores
+from ontostore.model.space import ROUNDING
 from ontostore.progress import report
-
-_ROUNDING = 1e-9
 
 
 def generalised(base: Family, neighbours: Family, power: float | None = None) -> Family:
@@ -53,7 +52,7 @@ def _by_tolerance(elements: Family, neighbours: Family, power: float) -> Iterato
         if power == 0:
             yield Family((flat.sum(axis=0) > 0).astype(np.int32)[None])
             return
-        needed = np.ceil(power * sizes(elements) - _ROUNDING)
+        needed = np.ceil(power * sizes(elements) - ROUNDING)
         included = product(elements, transposed(cores(elements, neighbours)), needed, MAX_MEMBERSHIPS)
         neighbours = Family(included.multiply(included.T))
         elements = neighbours[distinct_rows(neighbours)[0]]

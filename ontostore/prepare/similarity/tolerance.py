@@ -7,7 +7,7 @@ import numpy as np
 from ontostore.errors import TooLargeError
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.space import ColumnTolerance, Tolerance
+from ontostore.model.space import ROUNDING, ColumnTolerance, Tolerance
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.prepare.similarity.features import numbers_of, order_of
 from ontostore.progress import report
@@ -15,7 +15,6 @@ from ontostore.progress import report
 MAX_ROWS = 20_000
 MAX_PAIRS = 20_000_000
 _DEFAULT_THRESHOLD = 0.9
-_ROUNDING = 1e-9  # 1 - 3/10 must reach 0.7
 _BLOCK_CELLS = 1 << 17
 
 
@@ -32,6 +31,8 @@ def learn_tolerance(table: Table, rows: Array, recipe: Recipe) -> Tolerance | No
         )
     columns = []
     for column in table.columns:
+        if asked.weights.get(column.name) == 0:
+            continue
         given, order = recipe.column(column.name), order_of(column, recipe)
         values = numbers_of(column)[rows]
         values = values[~np.isnan(values)]
@@ -45,13 +46,13 @@ def learn_tolerance(table: Table, rows: Array, recipe: Recipe) -> Tolerance | No
 
 def alike_rows(rows: Table, stored: Table, tolerance: Tolerance) -> Iterator[Array]:
     """Blocks of `[row, stored row]`: whether they are alike. A missing value is like no other."""
-    ours = {column.name: column for column in rows.columns}
+    ours, theirs = ({column.name: column for column in table.columns} for table in (rows, stored))
     compared = [
-        _Comparison(ours[rule.column], column, rule)
-        for rule, column in zip(tolerance.columns, stored.columns, strict=True)
+        _Comparison(ours[rule.column], theirs[rule.column], rule)
+        for rule in tolerance.columns
         if rule.column in ours and rule.threshold > 0
     ]
-    needed = tolerance.agreement * len(tolerance.columns) - _ROUNDING
+    needed = tolerance.agreement * len(tolerance.columns) - ROUNDING
     needed -= sum(rule.threshold == 0 for rule in tolerance.columns)
     step = max(1, _BLOCK_CELLS // len(stored.objects))
     for start in range(0, len(rows.objects), step):
@@ -85,7 +86,7 @@ class _Comparison:
     """One column's tolerance function, between some rows and the stored ones."""
 
     def __init__(self, ours: Column, theirs: Column, rule: ColumnTolerance) -> None:
-        self.ours, self.theirs, self.threshold = ours, theirs, rule.threshold - _ROUNDING
+        self.ours, self.theirs, self.threshold = ours, theirs, rule.threshold - ROUNDING
         levels = rule.order or theirs.levels
         self.left, self.right = numbers_of(ours, levels), numbers_of(theirs, levels)
         if levels:
