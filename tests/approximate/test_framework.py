@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pandas as pd
 import pytest
 
 import ontostore
@@ -93,6 +94,8 @@ def test_names_last_through_strictness_and_into_the_store():
     [
         (lambda: rough.ApproximationSpace({}), "at least one"),
         (lambda: rough.ApproximationSpace({"red": ["rde"]}), "Did you mean 'red'"),
+        (lambda: rough.Ontology(rough.ApproximationSpace({1: []}), [({1}, {1})]), "pair as ApproximateSet"),
+        (lambda: rough.information_system(pd.DataFrame({"x": [1, 2]})), "to_dict"),
         (lambda: rough.ApproximationSpace({1: []}, lambda *_: 2).lower({1}), "from 0 to 1"),
         (lambda: rough.ToleranceSpace([1, 2], lambda x, y: float(x <= y), 0.5), "same both ways"),
         (lambda: rough.ToleranceSpace([1], lambda x, y: 0.5, 0.5), "an object and itself"),
@@ -104,3 +107,9 @@ def test_names_last_through_strictness_and_into_the_store():
 def test_wrong_use(make, message):
     with pytest.raises(ontostore.InputError, match=message):
         make()
+
+
+def test_a_frames_gaps_are_like_no_other_value():
+    rows = pd.DataFrame({"x": [1, 2, None, None]}).to_dict("index")
+    space = rough.information_system(rows, {"x": (lambda x, y: min(x, y) / max(x, y), 0.5)})
+    assert space.neighbours == {0: {0, 1}, 1: {0, 1}, 2: {2}, 3: {3}}

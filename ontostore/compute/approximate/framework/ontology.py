@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class Ontology:
         within = self._inclusions(self._pairs)
         return within & ~within.T
 
-    def _extremes(self, test: Callable[[ApproximateSet], Any], *, least: bool = True) -> list[ApproximateSet]:
+    def _extremes(self, test: Callable[[ApproximateSet], object], *, least: bool = True) -> list[ApproximateSet]:
         chosen = [number for number, concept in enumerate(self.concepts) if test(concept)]
         beaten = self._below[np.ix_(chosen, chosen)].sum(axis=0 if least else 1)
         return [self.concepts[chosen[place]] for place in np.flatnonzero(beaten == 0)]
@@ -119,7 +119,7 @@ class Ontology:
         strict.names = {name: pair for pair, names in zip(concepts, pairs.names, strict=True) for name in names}
         return strict
 
-    def where(self, *theory: Callable[[ApproximateSet], Any]) -> "Ontology":
+    def where(self, *theory: Callable[[ApproximateSet], object]) -> "Ontology":
         """Example 4.1 and Remark 4.1: the concepts that pass every test, with the top and the bottom."""
         kept = Ontology(self.space, (concept for concept in self.concepts if all(test(concept) for test in theory)))
         concepts = set(kept.concepts)

@@ -67,7 +67,11 @@ class ApproximationSpace:
         """Some of the space's objects, as a set."""
         if isinstance(objects, str):
             raise InputError(f"Give a set of objects, such as {{{objects!r}}}, not one name.")
-        if unknown := (chosen := frozenset(objects)) - self.objects:
+        try:
+            chosen = frozenset(objects)
+        except TypeError as error:
+            raise InputError(f"Give a set of objects, or a pair as ApproximateSet(lower, upper): {error}.") from None
+        if unknown := chosen - self.objects:
             raise not_found("object", min(map(str, unknown)), map(str, self.objects))
         return chosen
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from ontostore.compute.approximate.framework.spaces import ApproximationSpace, Objects, check_compared
 from ontostore.errors import InputError, not_found
+from ontostore.model.space import ROUNDING
 
 ToleranceFunction = Callable[[Any, Any], float]
-
-_ROUNDING = 1e-9  # 1 - 3/10 must reach 0.7
 
 
 def within_range(low: float, high: float) -> ToleranceFunction:
@@ -21,12 +20,12 @@ def within_range(low: float, high: float) -> ToleranceFunction:
 
 def _alike(tolerance: ToleranceFunction, threshold: float, first: Any, second: Any) -> bool:
     there, back = tolerance(first, second), tolerance(second, first)
-    if not 0 <= there <= 1 or abs(there - back) > _ROUNDING:
+    if not 0 <= there <= 1 or abs(there - back) > ROUNDING:
         raise InputError(
             "A tolerance function gives a degree from 0 to 1, the same both ways. "
             f"For {first!r} and {second!r} this one gave {there!r} and {back!r}."
         )
-    return there >= threshold - _ROUNDING
+    return there >= threshold - ROUNDING
 
 
 class ToleranceSpace(ApproximationSpace):
@@ -69,15 +68,17 @@ def information_system(
     """Definition 8.4: two objects are alike when the share of their values that are is at least `agreement`.
 
     A column's values are compared by its tolerance space, or its function and threshold, or else by equality. In an
-    ignored column all values are alike (Remark 8.1). A value that is None, or absent, is like no other.
+    ignored column all values are alike (Remark 8.1). A value that is None, NaN or absent is like no other.
     """
+    if not isinstance(rows, Mapping):
+        raise InputError('Give the rows as {object: {column: value}}. For a DataFrame, that is `to_dict("index")`.')
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
     columns, ignored = columns or {}, {ignore} if isinstance(ignore, str) else set(ignore)
     for name in (ignored | set(columns)).difference(names):
         raise not_found("column", name, names)
 
     def agrees(name: str, first: Any, second: Any) -> bool:
-        if name in ignored or first is None or second is None:
+        if name in ignored or any(value is None or value != value for value in (first, second)):
             return name in ignored
         if name not in columns:
             return bool(first == second)
