@@ -1,12 +1,12 @@
 """Approximate ontologies from tables, spaces and crisp ontologies."""
 
 from collections.abc import Iterable
-from typing import Any, cast, get_args
+from typing import get_args
 
 from msgspec.structs import replace
 
 from ontostore.api.approximate_building import build
-from ontostore.api.approximate_sources import read_sources
+from ontostore.api.approximate_sources import Source, SpaceSource, read_sources
 from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
 from ontostore.api.stored import StoredOntology
@@ -20,18 +20,19 @@ from ontostore.model.space import Given
 from ontostore.model.table import Table
 from ontostore.prepare import describe_columns
 from ontostore.read import read_recipe
+from ontostore.read.recipe import RecipeSource
 
 
 def approximate(
-    source: Any,
+    source: Source | Ontology,
     *,
     id: str | None = None,
     label: str | None = None,
     ignore: Iterable[str] = (),
-    recipe: Any = None,
+    recipe: RecipeSource = None,
     method: str | None = None,
     strict: bool = True,
-    space: Any = None,
+    space: SpaceSource | None = None,
     max_concepts: int | None = None,
     encoding: str | None = None,
     format: str | None = None,
@@ -55,18 +56,15 @@ def approximate(
         if not 4 <= max_concepts <= MAX_CONCEPTS:
             raise InputError(f"--max-concepts is from 4 to {MAX_CONCEPTS:,}, top and bottom included.")
         settled = replace(settled, similarity=replace(settled.similarity, max_concepts=max_concepts))
-    _check_method(method)
+    if method is not None and method not in get_args(Method):
+        raise not_found("method", method, get_args(Method))
     table, given = read_sources(crisp, space, settled, format)
     if table is None and (id or label or ignore):
         raise InputError("--id, --label and --ignore name columns, and only a table has those. Leave them out.")
     model = build(table, given, settled, _method(method, table, given, settled), strict)
     notes = [*describe_columns(table), *table.notes] if table else []
     based_on = (source.reference,) if isinstance(source, StoredOntology) else ()
-    return Ontology(model, origin_of(source, command="approximate", based_on=based_on), [*notes, *model.notes])
-
-
-def approximate_model(source: Any, **options: Any) -> ApproximateOntology:
-    return cast(ApproximateOntology, approximate(source, **options).model)
+    return Ontology(model, origin_of(source, command="approximate", based_on=based_on), notes)
 
 
 def rebuild(model: ApproximateOntology, table: Table) -> ApproximateOntology:
@@ -77,11 +75,6 @@ def rebuild(model: ApproximateOntology, table: Table) -> ApproximateOntology:
             "Add the objects to its files, and run `ontostore approximate` again."
         )
     return build(table, None, model.recipe, model.method, model.strict, checked=False)
-
-
-def _check_method(method: str | None) -> None:
-    if method is not None and method not in get_args(Method):
-        raise not_found("method", method, get_args(Method))
 
 
 def _method(asked: str | None, table: Table | None, given: Given | None, recipe: Recipe) -> str:

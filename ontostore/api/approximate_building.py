@@ -54,13 +54,10 @@ def build(
         )
 
     rows = row_space(table, recipe) if table else None
-    space = (
-        rows.space
-        if rows
-        else Space(objects, given.neighbours)
-        if given and given.neighbours
-        else Space.discrete(objects)
-    )
+    if rows:
+        space = rows.space
+    else:
+        space = Space(objects, given.neighbours) if given and given.neighbours else Space.discrete(objects)
     ranks = rows.points.point_of if rows else np.argsort(sorted(range(len(objects)), key=objects.__getitem__))
     neighbours = family_of(space.neighbours, len(objects))
     report("Making concepts")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -26,9 +26,24 @@ from ontostore.read.space import read_space
 RDF_SUFFIXES = (".ttl", ".owl", ".rdf", ".nt", ".jsonld")
 
 
-def read_sources(source: Any, space: Any, recipe: Recipe, format: str | None) -> tuple[Table | None, Given | None]:
+class Frame(Protocol):
+    """Of pandas or polars."""
+
+    @property
+    def columns(self) -> object: ...
+
+
+SpaceSource = str | os.PathLike[str] | Mapping[str, Any] | Frame | Array | Table | Context | ApproximationSpace
+Source = SpaceSource | RoughOntology | Lattice | ApproximateOntology
+
+
+def read_sources(
+    source: Source, space: SpaceSource | None, recipe: Recipe, format: str | None
+) -> tuple[Table | None, Given | None]:
     """Where both are returned, they have the same objects."""
     first = _read(source, recipe, format)
+    if not first.objects:
+        raise InputError("There are no objects to approximate. Give a source that has some.")
     if space is None and isinstance(source, Lattice):
         space = source.table or source.context
     if space is None:
@@ -46,8 +61,8 @@ def read_sources(source: Any, space: Any, recipe: Recipe, format: str | None) ->
     return None, _over(first, second.objects, second.neighbours)
 
 
-def _read(source: Any, recipe: Recipe, format: str | None) -> Table | Given:
-    if isinstance(source, Table | Given):
+def _read(source: Source, recipe: Recipe, format: str | None) -> Table | Given:
+    if isinstance(source, Table):
         return source
     if isinstance(source, ApproximationSpace):
         return replace(RoughOntology(source).given(), names=(), sets=None, upper=None)
@@ -57,14 +72,16 @@ def _read(source: Any, recipe: Recipe, format: str | None) -> Table | Given:
         return _extents(source)
     if isinstance(source, ApproximateOntology):
         raise InputError("That ontology is approximate already. Give a lattice, or the file that it was made from.")
-    suffix = Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
-    suffix = f".{format.lower().lstrip('.')}" if format else suffix
-    if isinstance(source, Mapping) or suffix == ".json":
+    if isinstance(source, Mapping):
         return read_space(source)
-    if suffix in RDF_SUFFIXES:
-        from ontostore.read.rdf import read_rdf
+    if isinstance(source, str | os.PathLike):
+        suffix = f".{format.lstrip('.')}".lower() if format else Path(source).suffix.lower()
+        if suffix == ".json":
+            return read_space(source)
+        if suffix in RDF_SUFFIXES:
+            from ontostore.read.rdf import read_rdf
 
-        return read_rdf(source, suffix)
+            return read_rdf(source, suffix)
     data = source if isinstance(source, Context) else read_data(source, recipe, format=format)
     return _table_of(data) if isinstance(data, Context) else data
 

@@ -9,7 +9,6 @@ import os
 import re
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 from xml.parsers import expat
 
@@ -152,7 +151,7 @@ def _parsed(path: str | os.PathLike[str], suffix: str) -> Graph:
         logger.setLevel(level)
 
 
-def _refuse_remote_contexts(document: Any, where: str) -> None:
+def _refuse_remote_contexts(document: object, where: str) -> None:
     waiting = [(document, False)]
     while waiting:
         value, names_context = waiting.pop()

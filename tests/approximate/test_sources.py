@@ -115,3 +115,11 @@ def test_bad_files(tmp_path, file, text, message):
     (tmp_path / file).write_text(text)
     with pytest.raises(ontostore.InputError, match=re.escape(message)):
         ontostore.approximate(tmp_path / file)
+
+
+def test_a_source_without_objects_is_refused(tmp_path):
+    path = tmp_path / "empty.cxt"
+    path.write_text("B\n\n0\n2\n\nm\nn\n")
+    for source in (path, ontostore.build(path)):
+        with pytest.raises(ontostore.InputError, match="no objects to approximate"):
+            ontostore.approximate(source)
