@@ -19,27 +19,30 @@ from ontostore.explorer.routing import (
     preferred,
 )
 from ontostore.export import MEDIA_TYPES, describe_concept
+from ontostore.export.formats import checked_syntax
 from ontostore.model.answers import Concept
 
 _CONCEPT = "/concepts/{id:segment}"
 _FIRST_CHILDREN = 12
-_RDF = {"ttl": MEDIA_TYPES["turtle"], "jsonld": MEDIA_TYPES["jsonld"]}
+_RDF = {media_type: syntax for syntax, media_type in MEDIA_TYPES.items() if syntax != "csv"}
 
 Id = Annotated[str, Path(description="A concept's id, or enough of its start")]
 
 router = APIRouter(prefix=ONTOLOGY)
 
 
-@router.get(_CONCEPT, **described(ConceptPage, *_RDF.values(), HTML))
+@router.get(_CONCEPT, **described(ConceptPage, *_RDF, HTML))
 def get_a_concept(
     request: Request,
     store: OpenStore,
     reference: Reference,
     id: Id,
-    syntax: Annotated[Literal["ttl", "jsonld"] | None, Query(alias="as", description="Overrides `Accept`")] = None,
+    syntax: Annotated[
+        Literal["ttl", "nt", "rdf", "jsonld"] | None, Query(alias="as", description="Overrides `Accept`")
+    ] = None,
 ) -> Response:
-    """A concept's own URL. By the `Accept` header it gives JSON, SKOS in Turtle or JSON-LD, or the explorer's page."""
-    media_type = _RDF[syntax] if syntax else preferred(request, [JSON, *_RDF.values(), HTML])
+    """A concept's own URL. By the `Accept` header it gives JSON, SKOS in any RDF syntax, or the explorer's page."""
+    media_type = MEDIA_TYPES[checked_syntax("skos", syntax)] if syntax else preferred(request, [JSON, *_RDF, HTML])
     if media_type == HTML:
         return explorer_page()
     stored = store.get(reference)
@@ -47,8 +50,8 @@ def get_a_concept(
     number = browser.number_of(id)
     if media_type == JSON:
         return json_response(browser.page(number, _FIRST_CHILDREN))
-    rdf_syntax = "ttl" if media_type == _RDF["ttl"] else "jsonld"
-    return Response(describe_concept(stored.model, number, stored.publication(), rdf_syntax), media_type=media_type)
+    description = describe_concept(stored.model, number, stored.publication(), _RDF[media_type])
+    return Response(description, media_type=media_type)
 
 
 @router.get(f"{_CONCEPT}/children", **described(list[Concept]))

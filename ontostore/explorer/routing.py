@@ -57,7 +57,7 @@ Stored = Annotated[StoredOntology, Depends(_stored)]
 Part = Annotated[slice, Depends(_part)]
 
 
-def json_response(value: Any) -> Response:
+def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type=JSON)
 
 
@@ -75,7 +75,7 @@ def preferred(request: Request, offered: Sequence[str]) -> str:
     return max(offered, key=lambda media_type: weights.get(media_type, 0))
 
 
-def described(answer: Any = None, *others: str, request: Any = None) -> dict[str, Any]:
+def described(answer: object = None, *others: str, request: object = None) -> dict[str, Any]:
     """A route's options for OpenAPI: the type of its JSON answer, its other media types, and its request's type."""
     content = (_content(answer) if answer else {}) | {other: {"schema": {"type": "string"}} for other in others}
     return {
@@ -85,7 +85,7 @@ def described(answer: Any = None, *others: str, request: Any = None) -> dict[str
     }
 
 
-def _content(kind: Any) -> dict[str, Any]:
+def _content(kind: object) -> dict[str, Any]:
     (schema,), components = msgspec.json.schema_components([kind], ref_template="#/components/schemas/{name}")
     _schemas.update(components)
     return {JSON: {"schema": schema}}

@@ -87,7 +87,12 @@ def test_a_concepts_url_answers_in_rdf(store, client, name):
     stored = examples.animals(store, name)
     concept = stored.find({"flies"}).concept
     whole, path = stored.to_rdflib("skos"), f"/ontologies/{name}@1/concepts/{concept.id}"
-    for accept, syntax in (("text/turtle", "turtle"), ("text/html;q=0.5, application/ld+json", "json-ld")):
+    for accept, syntax in (
+        ("text/turtle", "turtle"),
+        ("text/html;q=0.5, application/ld+json", "json-ld"),
+        ("application/rdf+xml", "xml"),
+        ("application/n-triples", "nt"),
+    ):
         response = client.get(path, headers={"Accept": accept})
         assert response.headers["content-type"].split(";")[0] in accept
         part = Graph().parse(data=response.text, format=syntax)
