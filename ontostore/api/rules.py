@@ -21,26 +21,16 @@ def rules(
     time_limit: float | None = None,
 ) -> list[Rule]:
     """The canonical basis; or, given a confidence, its implications that have objects, then the associations."""
-    if min_confidence is None:
-        return implications(model, min_support=min_support, max_rules=max_rules, time_limit=time_limit)
-    context, support, limits = _setting(model, min_support, max_rules, time_limit, min_confidence)
-    inexact = _associations(model, context, min_confidence, support, limits)
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"--min-confidence must be a share from 0 to 1, such as 0.9, not {min_confidence:g}.")
+    check_positive("--max-rules", max_rules)
+    if time_limit is not None and not time_limit > 0:
+        raise InputError(f"--time-limit must be a number of seconds above 0, not {time_limit:g}.")
+    context = _context(model)
+    support = max(asked_pruning(min_support, len(context.objects)).min_support, int(min_confidence is not None))
+    limits = Limits(max_rules or MAX_RULES, time_limit or SECONDS)
+    inexact = [] if min_confidence is None else _associations(model, context, min_confidence, support, limits)
     return _ranked(canonical_basis(context, support, limits) + inexact)
-
-
-def implications(
-    model: Model, *, min_support: int | str = 0, max_rules: int | None = None, time_limit: float | None = None
-) -> list[Rule]:
-    """The canonical basis: the fewest rules without exception from which all others follow."""
-    return _ranked(canonical_basis(*_setting(model, min_support, max_rules, time_limit)))
-
-
-def association_rules(
-    model: Model, min_confidence: float, *, min_support: int | str = 0, max_rules: int | None = None
-) -> list[Rule]:
-    """The rules with exceptions: one for each cover whose child keeps at least that share of its parent's objects."""
-    context, support, limits = _setting(model, min_support, max_rules, None, min_confidence)
-    return _ranked(_associations(model, context, min_confidence, support, limits))
 
 
 def _associations(model: Model, context: Context, min_confidence: float, support: int, limits: Limits) -> list[Rule]:
@@ -61,23 +51,6 @@ def _ranked(found: list[Rule]) -> list[Rule]:
     return sorted(
         found, key=lambda rule: (-rule.confidence, -rule.support, len(rule.premise), rule.premise, rule.conclusion)
     )
-
-
-def _setting(
-    model: Model,
-    min_support: int | str,
-    max_rules: int | None,
-    time_limit: float | None,
-    min_confidence: float | None = None,
-) -> tuple[Context, int, Limits]:
-    if min_confidence is not None and not 0 <= min_confidence <= 1:
-        raise InputError(f"--min-confidence must be a share from 0 to 1, such as 0.9, not {min_confidence:g}.")
-    check_positive("--max-rules", max_rules)
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(f"--time-limit must be a number of seconds above 0, not {time_limit:g}.")
-    context = _context(model)
-    support = max(asked_pruning(min_support, len(context.objects)).min_support, int(min_confidence is not None))
-    return context, support, Limits(max_rules or MAX_RULES, time_limit or SECONDS)
 
 
 def _context(model: Model) -> Context:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import ontostore
-from ontostore.api.rules import association_rules, implications
 from ontostore.errors import InputError, TooLargeError
 from tests import naive
 from tests.conftest import EXAMPLES
@@ -15,8 +14,8 @@ ANIMALS = EXAMPLES / "animals.csv"
 @pytest.mark.parametrize("seed", range(12))
 def test_associations_are_the_covers_that_are_sure_and_common_enough(seed):
     matrix = np.random.default_rng(seed).random((12, 6)) < 0.6
-    model, confidence, support = ontostore.build(matrix).model, [0, 0.5, 0.6, 0.8][seed % 4], seed % 3
-    rows, names = naive.rows_of(model.context), model.context.attributes
+    lattice, confidence, support = ontostore.build(matrix), [0, 0.5, 0.6, 0.8][seed % 4], seed % 3
+    rows, names = naive.rows_of(lattice.model.context), lattice.attributes
     expected = []
     for child, parent in naive.covers(naive.intents(rows, 6)):
         both, given = len(naive.extent(rows, child)), len(naive.extent(rows, parent))
@@ -24,7 +23,7 @@ def test_associations_are_the_covers_that_are_sure_and_common_enough(seed):
             expected.append(
                 ([names[a] for a in sorted(parent)], [names[a] for a in sorted(child - parent)], both, both / given)
             )
-    found = association_rules(model, confidence, min_support=support)
+    found = [rule for rule in lattice.rules(min_confidence=confidence, min_support=support) if rule.confidence < 1]
     assert sorted((r.premise, r.conclusion, r.support, r.confidence) for r in found) == sorted(expected)
     assert [rule.confidence for rule in found] == sorted((rule.confidence for rule in found), reverse=True)
 
@@ -46,17 +45,17 @@ def test_an_approximate_ontology_has_the_rules_of_its_rows():
 
 
 def test_too_many_associations_are_refused_with_a_support_that_works():
-    model = ontostore.build(ANIMALS).model
+    lattice = ontostore.build(ANIMALS)
     with pytest.raises(TooLargeError, match="Try --min-support 4 "):
-        association_rules(model, 0, max_rules=12)
-    assert 0 < len(association_rules(model, 0, min_support=4, max_rules=12)) <= 12
+        lattice.rules(min_confidence=0, max_rules=12)
+    assert 0 < sum(rule.confidence < 1 for rule in lattice.rules(min_confidence=0, min_support=4, max_rules=12)) <= 12
 
 
 def test_the_command(location, name, run):
     run("build", ANIMALS, "--name", name, "--min-support", 3)
     found = run("rules", name, "--json").json
     assert found[0] == {"if": ["covering=fur"], "then": ["gives_milk"], "support": 5, "confidence": 1}
-    assert len(found) == len(implications(ontostore.build(ANIMALS).model))
+    assert len(found) == len(ontostore.build(ANIMALS).rules())
     assert found[-1]["support"] == 0
     assert run("rules", name, "--json", "--min-support", "25%").json == [rule for rule in found if rule["support"] >= 4]
     assert "(never)" not in run("rules", name, "--min-support", 1).out
