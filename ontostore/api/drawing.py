@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ontostore.api import marking
 from ontostore.api.browse import Browser
@@ -19,6 +19,10 @@ from ontostore.files import replacing
 from ontostore.model.answers import Classification
 from ontostore.model.lattice import Lattice
 from ontostore.model.names import clean_name
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+    from pandas import DataFrame
 
 _WRITERS: dict[str, Callable[[Diagram], bytes]] = {
     ".svg": lambda diagram: to_svg(diagram).encode(),
@@ -70,14 +74,14 @@ def diagram_of(
     return compose(browser.hierarchy, View(heading, centre, levels, max_concepts, max_names, marked))
 
 
-def to_dataframe(ontology: Ontology) -> Any:
+def to_dataframe(ontology: Ontology) -> "DataFrame":
     """A row for each concept, from the top down, indexed by id."""
     pandas = import_extra("pandas", "notebook", "Making a DataFrame")
     model = ontology.model
     return pandas.DataFrame({**_columns(ontology), "parents": model.parents.lists(model.ids)}).set_index("id")
 
 
-def to_networkx(ontology: Ontology) -> Any:
+def to_networkx(ontology: Ontology) -> "DiGraph":
     """A DiGraph whose nodes are ids. Each edge is a cover, from child to parent."""
     graph = import_extra("networkx", "notebook", "Making a networkx graph").DiGraph(name=ontology.name)
     columns = _columns(ontology)

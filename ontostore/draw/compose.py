@@ -110,7 +110,7 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
     most = view.max_concepts or WHOLE_UP_TO[hierarchy.model.kind]
     if view.levels is not None:
         return excerpt.top_levels(hierarchy, view.levels, excerpt.checked_limit(most))
-    if view.around is None and hierarchy.total <= (most):
+    if view.around is None and hierarchy.total <= most:
         return Excerpt(list(range(excerpt.checked_limit(hierarchy.total))))
     limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)
     if view.around is not None:

@@ -104,7 +104,7 @@ def _least_offsets(boxes: list[Box]) -> list[float]:
 
 
 def _nearest_ascending(values: list[float], weights: list[int]) -> list[float]:
-    """Isotonic regression, by pooling adjacent violators."""
+    """Isotonic regression, by pooling adjacent violators. Importing scipy's takes longer than most layouts."""
     pools: list[tuple[float, int, int]] = []
     for value, weight in zip(values, weights, strict=True):
         count = 1

@@ -1,9 +1,11 @@
 """A diagram as SVG. With no style sheet and no script, it looks the same in a notebook, a slide and the explorer."""
 
 import re
+from collections.abc import Mapping
 from html import escape
 from itertools import pairwise
 from math import dist, hypot
+from typing import Any
 
 from ontostore.draw import style
 from ontostore.draw.diagram import Diagram, Node
@@ -26,6 +28,8 @@ _MARGIN = 24
 _LEAST_WIDTH = 520  # for the caption and the key
 _CROWDED = 150  # lines
 _STRAYING = 4  # how far a curve may be from the corner that it rounds
+
+_Attributes = Mapping[str, Any]  # of an element: text and numbers
 
 
 def to_svg(diagram: Diagram, *, framed: bool = True) -> str:
@@ -154,23 +158,23 @@ def _ellipsis(y: float) -> str:
 
 
 def _rounded(
-    kind: str, width: float, height: float, top: float, radius: float, paint: Paint, extra: dict | None = None
+    kind: str, width: float, height: float, top: float, radius: float, paint: Paint, extra: _Attributes | None = None
 ) -> str:
     shape = {"class": kind, "x": -width / 2, "y": top, "width": width, "height": height, "rx": radius}
     return _element("rect", {**shape, **_painted(paint), **(extra or {})})
 
 
-def _painted(paint: Paint) -> dict:
+def _painted(paint: Paint) -> _Attributes:
     dashes = {"stroke-dasharray": "5 3"} if paint.dashed else {}
     return {"fill": paint.fill, "stroke": paint.stroke, "stroke-width": paint.width, **dashes}
 
 
-def _group(origin: Point, content: str, attributes: dict, zoom: float = 1) -> str:
+def _group(origin: Point, content: str, attributes: _Attributes, zoom: float = 1) -> str:
     transform = "translate({:.1f} {:.1f})".format(*origin) + (f" scale({zoom:.3f})" if zoom != 1 else "")
     return _element("g", {**attributes, "transform": transform}, content)
 
 
-def _element(name: str, attributes: dict, markup: str = "") -> str:
+def _element(name: str, attributes: _Attributes, markup: str = "") -> str:
     written = "".join(
         f' {key}="{escape(value) if isinstance(value, str) else round(value, 1)}"' for key, value in attributes.items()
     )
