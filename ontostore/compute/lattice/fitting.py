@@ -19,7 +19,7 @@ MAX_LINKS = 50_000_000
 # What a table is pruned to when no size is asked for. It may always have as many links as it has crosses, since
 # even the concepts of single attributes need those.
 AUTOMATIC_CONCEPTS = 50_000
-AUTOMATIC_LINKS = 5_000_000
+AUTOMATIC_LINKS = 10_000_000
 
 
 @dataclass(frozen=True)
