@@ -121,9 +121,11 @@ class Outline:
     @cached_property
     def _generated(self) -> list[str]:
         model = self.model
-        if self.publication.individuals or isinstance(model, Lattice) or model.table:
+        if self.publication.individuals or isinstance(model, Lattice):
             return model.labels
-        # Without a table, a concept may be named after its members, whose names must not get out.
+        if model.table and (model.table.numbered or model.method not in ("sets", "pairs")):
+            return model.labels
+        # A name that was not made from the columns may be that of a member, which must not get out.
         return [
             concept_id[:8] if any(_mentions(label, model.objects[member]) for member in members.tolist()) else label
             for concept_id, label, members in zip(self.ids, model.labels, model.upper, strict=True)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -106,6 +107,15 @@ def test_without_individuals_no_object_is_named(sample, form, syntax, tmp_path):
     assert names
     assert all(name in whole and name not in bare for name in names)
     assert "object/" not in bare
+
+
+def test_without_individuals_a_given_name_does_not_tell_a_members():
+    table = pd.DataFrame({"name": ["Zoë", "Gus", "Fay"], "age": [5.5, 6.5, 70.5]})
+    sets = {"sets": {"Zoë and friends": ["Zoë", "Gus"], "elders": ["Fay"]}}
+    ontology = ontostore.approximate(sets, space=table, id="name", recipe={"similarity": {"nearest": 1}})
+    bare = written(ontology, "skos", "nt", individuals=False).decode()
+    assert "elders" in bare
+    assert "Zoë" not in bare
 
 
 @settings(derandomize=True, max_examples=60)
