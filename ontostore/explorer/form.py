@@ -8,7 +8,7 @@ from msgspec import Struct
 from ontostore.api.ontology import Ontology
 from ontostore.model.lattice import Lattice
 from ontostore.model.table import Column, Kind
-from ontostore.model.writing import date_text, number_text
+from ontostore.model.writing import date_text
 
 _MOST_CHOICES = 150
 
@@ -46,6 +46,6 @@ def _choosing(name: str, kind: Kind, choices: Sequence[str]) -> InputField:
 def _field(column: Column) -> InputField:
     if column.kind not in ("number", "date"):
         return _choosing(column.name, column.kind, ("yes", "no") if column.kind == "cross" else column.words)
-    values, text = column.values[~column.missing], date_text if column.kind == "date" else number_text
+    values, text = column.values[~column.missing], date_text if column.kind == "date" else "{:.12g}".format
     hint = f"{text(values.min())} to {text(values.max())}" if len(values) else ""
     return InputField(column.name, column.kind, [], False, hint)

@@ -10,9 +10,12 @@ from urllib.parse import quote
 
 import httpx
 import msgspec
+import pandas as pd
 import pytest
 from rdflib import SKOS, Graph
 
+import ontostore
+from ontostore.explorer.form import form_of
 from ontostore.explorer.guards import MOST_BYTES
 from tests.draw.pictures import Picture
 from tests.explorer import examples
@@ -212,3 +215,8 @@ def test_the_command_serves_until_interrupted(run):
             assert "Traceback" not in server.communicate(timeout=20)[1]
         finally:
             server.kill()
+
+
+def test_a_fields_hint_is_rounded():
+    [field] = form_of(ontostore.approximate(pd.DataFrame({"dose": [0.1, 0.25, 0.1 + 0.2]}))).fields
+    assert field.hint == "0.1 to 0.3"
