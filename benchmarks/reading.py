@@ -1,5 +1,7 @@
 """Generated CSV files of a million rows and 20 columns are read, typed, cut and turned into a context, beside
-`pandas.read_csv`, which only reads them. Each time is the best of three.
+`pandas.read_csv`, which only reads them. pandas has its defaults, but for the last file's delimiter and decimal
+mark; with them, pandas 3.1 reads a long file on several threads. Each time is the best of three. Like pandas, we make
+Python strings of the objects' names only when they are used.
 The mixed table has eight columns of measurements, three of counts, five of categories, three of crosses and one of
 dates, with one measurement in fifty missing. The others replace one of its columns, or change its spelling.
 """

@@ -11,9 +11,10 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.table import Schema, Table
 from ontostore.read.contexts import without_attributes
 from ontostore.read.memory import records_sheet
+from ontostore.read.new_rows import further_table, stored_names
 from ontostore.read.recipe import read_recipe
 from ontostore.read.sources import opener
-from ontostore.read.tables import first_table, further_table, stored_names
+from ontostore.read.tables import first_table
 
 __all__ = ["read_data", "read_recipe", "read_records", "read_rows"]
 

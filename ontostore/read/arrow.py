@@ -3,7 +3,7 @@
 `pa.array`, `pa.scalar` and `to_numpy` import pandas, which takes longer than most files do, so buffers are used.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +16,7 @@ from ontostore.model.columnwise import kept, side_by_side
 from ontostore.model.sets import Array, offsets_of
 from ontostore.model.table import DecimalMark
 from ontostore.read import limits
+from ontostore.read.late_names import LateNames
 from ontostore.read.numbers import LONGEST_NUMBER
 from ontostore.read.sheet import Cells, cell_of, checked
 
@@ -66,10 +67,25 @@ class ArrowText(ArrowCells):
     """A column of text, without nulls."""
 
     def _encoded(self) -> tuple[list[Any], Array]:
-        if len(pc.unique(self._array[:2000])) == 2000:  # Names: looking for repeats would cost more than it saves.
+        if self._starts_like_names():  # Looking for repeats would cost more than it saves.
             return self._array.to_pylist(), np.arange(len(self), dtype=np.int32)
         encoded = self._array.dictionary_encode()
         return encoded.dictionary.to_pylist(), _to_numpy(encoded.indices, np.int32)
+
+    def _starts_like_names(self) -> bool:
+        return len(pc.unique(self._array[:2000])) == 2000
+
+    @kept
+    def plain_names(self) -> Sequence[str] | None:
+        names = self._array
+        if not self._starts_like_names() or not pc.all(pc.ascii_is_printable(names)).as_py():
+            return None
+        if not pc.min(pc.binary_length(names)).as_py() or (self.has(" '") and self.matches("^[ ']|  | $")):
+            return None
+        return LateNames(len(names), names.to_pylist) if len(pc.unique(names)) == len(names) else None
+
+    def has_any(self, texts: Collection[str]) -> bool:
+        return super().has_any(texts) if not self.plain_names else pc.any(_is_in(self._array, texts)).as_py()
 
     def has(self, characters: str) -> bool:
         """Whether any cell may hold one of them."""
@@ -99,7 +115,7 @@ class ArrowText(ArrowCells):
     def _with_nulls(self, missing: Collection[str], trim: bool) -> pa.Array:
         texts = pc.ascii_trim_whitespace(self._array) if trim else self._array
         if self.has("".join(word[:1] for word in missing)):
-            present = pc.invert(pc.is_in(texts, value_set=_text_array(missing).cast(texts.type)))
+            present = pc.invert(_is_in(texts, missing))
         else:
             present = pc.binary_length(texts).cast(pa.bool_())
         if texts.offset:
@@ -139,13 +155,20 @@ class ArrowText(ArrowCells):
         return None
 
 
+def _is_in(texts: pa.Array, words: Collection[str]) -> pa.Array:
+    return pc.is_in(texts, value_set=_text_array(words).cast(texts.type))
+
+
 def _all_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, pattern)).as_py())
 
 
 def _with_gaps(numbers: pa.Array) -> Array:
-    values = _to_numpy(numbers.cast(pa.float64(), safe=False), np.float64)
-    return np.where(_to_numpy(numbers.is_null(), bool), np.nan, values) if numbers.null_count else values
+    numbers = numbers.cast(pa.float64(), safe=False)
+    if numbers.null_count:
+        nan = pa.Array.from_buffers(pa.float64(), 1, [None, pa.py_buffer(np.array([np.nan]))])[0]
+        numbers = pc.coalesce(numbers, nan)
+    return _to_numpy(numbers, np.float64)
 
 
 def typed_cells(column: pa.ChunkedArray, where: str) -> Cells:

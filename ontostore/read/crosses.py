@@ -16,7 +16,9 @@ _EXES = frozenset({"x", "×", "☒"})
 
 def marks_in(cells: Cells, missing: Collection[str] = ()) -> set[str]:
     """A column's words in lower case, if they are few enough to be crosses."""
-    return {text.casefold() for text in cells.text_set if text not in missing} if len(cells.text_set) < 100 else set()
+    if len(cells.sample.text_set) >= 100 or len(cells.text_set) >= 100:
+        return set()
+    return {text.casefold() for text in cells.text_set if text not in missing}
 
 
 def are_crosses(words: set[str]) -> bool:

@@ -61,15 +61,15 @@ def _patterns() -> list[re.Pattern[str]]:
 def date_readings(cell: Cell) -> Readings | None:
     """The date with its day first, and with its month first. They differ only for the likes of 01/02/2024."""
     text = text_of(cell).lower()
+    if len(text) == 10 and text[4] == text[7] == "-":
+        with suppress(ValueError):
+            seconds = (datetime.fromisoformat(text) - EPOCH).total_seconds()
+            return seconds, seconds
     if not 5 <= len(text) <= 60 or not _HAS_TWO_DIGITS.search(text):
         return None
     if _SERIAL.fullmatch(text):
         seconds = float(round((float(text.replace(",", ".")) - _SERIAL_OF_EPOCH) * 86_400))
         return seconds, seconds
-    if len(text) == 10 and text[4] == text[7] == "-":
-        with suppress(ValueError):
-            seconds = (datetime.fromisoformat(text) - EPOCH).total_seconds()
-            return seconds, seconds
     for pattern in _patterns():
         if match := pattern.fullmatch(text):
             parts = match.groupdict()

@@ -16,6 +16,7 @@ from ontostore.read import limits
 from ontostore.read.dialect import NO_DELIMITER, find_delimiter, records
 from ontostore.read.layout import HEAD_ROWS, assemble, filled, find_header
 from ontostore.read.sheet import Cells, Sheet
+from ontostore.read.text import Bytes
 
 LONG_TEXT = 500_000
 
@@ -30,7 +31,7 @@ def read_delimited(text: str, where: str, recipe: Recipe) -> Sheet:
     return page.sheet(page.arrow_columns(text.encode(errors="replace")) or page.tidied_columns())
 
 
-def read_regular(data: bytes, start: str, whole: Callable[[], str], where: str, recipe: Recipe) -> Sheet | None:
+def read_regular(data: Bytes, start: str, whole: Callable[[], str], where: str, recipe: Recipe) -> Sheet | None:
     """Long, regular UTF-8 goes to Arrow as it is, since making text of it takes longer than reading it.
 
     `start` is the text of its first lines. For any other file the answer is None, and `read_delimited` has its turn.
@@ -42,7 +43,8 @@ def read_regular(data: bytes, start: str, whole: Callable[[], str], where: str, 
     if not page.head_is_whole or not page.first_line:
         return None
     if len(data) > limits.CELLS:
-        limits.check_shape(data.count(b"\n"), page.width, where)
+        lines = sum(data[at : at + 2**20].count(b"\n") for at in range(0, len(data), 2**20))
+        limits.check_shape(lines, page.width, where)
     if columns := page.arrow_columns(data):
         limits.check_shape(len(columns[0]), page.width, where)
         return page.sheet(columns)
@@ -88,18 +90,18 @@ class _Page:
         if short:
             self._notes.append(f"Took the last cells of {counted(short, 'short row')} as empty, first on line {first}.")
 
-    def arrow_columns(self, data: bytes) -> Sequence[Cells] | None:
+    def arrow_columns(self, data: Bytes) -> Sequence[Cells] | None:
         """The columns, unless Arrow would read the text in another way than the csv module."""
         from ontostore.read.arrow import csv_columns
 
         offset = 0
         for _ in range((self.first_line or 1) - 1):
-            offset = data.index(b"\n", offset) + 1
+            offset = data.find(b"\n", offset) + 1
         quoted = data.find(b'"', offset) >= 0
-        unclosed = data.count(b'"', data.rfind(b"\n") + 1) % 2
+        unclosed = data[data.rfind(b"\n") + 1 :].count(b'"') % 2
         if not self._delimiter.isascii() or self._delimiter == " " or unclosed:
             return None
-        columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**21)
+        columns = csv_columns(memoryview(data)[offset:], self._delimiter, self.width, quoted, 2**20)
         if not columns or (quoted and any(cells.has('"') and cells.matches('^ +"') for cells in columns)):
             return None
         longest = max(side_by_side(lambda cells: cells.longest, columns, len(columns[0])))

@@ -40,7 +40,7 @@ def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
     numbers, others = _tally(reader, name, "number", cells.sample)
     if numbers < others and reader.quantities.plain(name, "date", None):
         return "date"
-    if cells.text_set <= missing:
+    if cells.sample.text_set <= missing and cells.text_set <= missing:
         return None
     if not measured and crosses.are_crosses(crosses.marks_in(cells, missing)):
         return "cross"

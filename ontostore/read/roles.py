@@ -65,6 +65,9 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     if kind not in ("category", "tags"):
         return Profile(name, kind, heading, 0, 0)
     missing = reader.missing(name)
+    wordiness = _words_per_cell(cells.sample.text_set - missing)
+    if kind == "category" and cells.plain_names and not cells.has_any(missing):
+        return Profile(name, kind, heading, len(cells), len(cells), wordiness)
     texts, filled = cells.text_set, len(cells)
     if missing & texts:
         texts = texts - missing
@@ -72,7 +75,7 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     if kind == "tags":
         separator = words.tag_separator(cells) or TAG_SEPARATOR
         texts = {tag for text in texts for tag in words.split_tags(text, [separator])}
-    return Profile(name, kind, heading, int(filled), len(texts), _words_per_cell(cells.sample.text_set - missing))
+    return Profile(name, kind, heading, int(filled), len(texts), wordiness)
 
 
 def _words_per_cell(texts: set[str]) -> float:

@@ -101,6 +101,9 @@ class Cells:
         """Which rows hold just that text."""
         return np.array([cell == text for cell in self.texts], bool)[self.codes]
 
+    def has_any(self, texts: Collection[str]) -> bool:
+        return not self.text_set.isdisjoint(texts)
+
     def is_blank(self) -> bool:
         return bool(self.sample.holding("").all() and self.holding("").all())
 
@@ -123,6 +126,11 @@ class Cells:
 
     def plain_dates(self, missing: Collection[str]) -> Array | None:
         """The same for dates in ISO 8601."""
+        return None
+
+    @kept
+    def plain_names(self) -> Sequence[str] | None:
+        """The cells, if they are many, clean, filled and all different, and that can be told without making them."""
         return None
 
     def __len__(self) -> int:

@@ -18,7 +18,16 @@ from ontostore.read.cxt import read_cxt
 from ontostore.read.dat import read_dat
 from ontostore.read.memory import read_array
 from ontostore.read.sheet import Sheet
-from ontostore.read.text import PARQUET_START, ZIP_START, decode, is_unicode, name_of, read_bytes
+from ontostore.read.text import (
+    PARQUET_START,
+    ZIP_START,
+    Bytes,
+    decode,
+    is_unicode,
+    mapped_lines,
+    name_of,
+    read_bytes,
+)
 
 FORMATS = ("csv", "tsv", "cxt", "dat", "xlsx", "parquet")
 _NOT_TABLES = ("json", "jsonld", "ttl", "owl", "rdf", "nt")
@@ -49,33 +58,33 @@ def opener(source: Any, format: str | None, *, new_rows: bool = False) -> Opener
             "here, give a .csv, .tsv, .xlsx, .parquet, .cxt or .dat file."
         )
     report(f"Reading {where}")
-    data = read_bytes(source, in_lines=True)
+    data = mapped_lines(source, delimited.LONG_TEXT) or read_bytes(source, in_lines=True)
 
     def open_with(recipe: Recipe) -> Context | Sheet:
         # A stored encoding was that of the first file, and would garble a later one that is Unicode.
-        if new_rows and recipe.encoding and is_unicode(data):
+        if new_rows and recipe.encoding and is_unicode(bytes(data)):
             recipe = replace(recipe, encoding=None)
         return _open(data, where, format, extension, recipe)
 
     return open_with
 
 
-def _open(data: bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Context | Sheet:
-    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
+def _open(data: Bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Context | Sheet:
+    if data[:4] == _OLD_OR_LOCKED_WORKBOOK:
         raise InputError(
             f"{where} is an old .xls workbook, or has a password. Save it as .xlsx without one, or as CSV."
         )
-    if data.startswith(ZIP_START) or format == "xlsx":
+    if data[:4] == ZIP_START or format == "xlsx":
         from ontostore.read.workbook import read_workbook
 
-        return read_workbook(data, where, recipe)
-    if (data.startswith(PARQUET_START) and data.endswith(PARQUET_START)) or (format or extension) == "parquet":
+        return read_workbook(bytes(data), where, recipe)
+    if data[:4] == PARQUET_START == data[-4:] or (format or extension) == "parquet":
         from ontostore.read.parquet import read_parquet
 
-        return read_parquet(data, where)
+        return read_parquet(bytes(data), where)
     if len(data) > delimited.LONG_TEXT and (sheet := _open_regular(data, where, format, extension, recipe)):
         return sheet
-    text = decode(data, where, recipe.encoding)
+    text = decode(bytes(data), where, recipe.encoding)
     if text.startswith("```"):  # Copied from Markdown, fence and all. The first line stays, to keep the numbering.
         text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     if not text or text.isspace():
@@ -86,9 +95,9 @@ def _open(data: bytes, where: str, format: str | None, extension: str, recipe: R
     return read_dat(text, where) if format == "dat" else delimited.read_delimited(text, where, recipe)
 
 
-def _open_regular(data: bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Sheet | None:
+def _open_regular(data: Bytes, where: str, format: str | None, extension: str, recipe: Recipe) -> Sheet | None:
     lines = data[: data.rfind(b"\n", 0, 2**18) + 1]
-    if recipe.encoding or lines.count(b"\r") != lines.count(b"\r\n") or b"\0" in data or data.endswith(b"\x1a"):
+    if recipe.encoding or lines.count(b"\r") != lines.count(b"\r\n") or data[-1:] == b"\x1a":
         return None
     try:
         start = decode(lines, where, "utf-8")
@@ -96,7 +105,9 @@ def _open_regular(data: bytes, where: str, format: str | None, extension: str, r
         return None
     if start.startswith("```") or (format or _text_format(start[:2000], extension, where)) in ("cxt", "dat"):
         return None
-    return delimited.read_regular(data, start, lambda: decode(data, where, "utf-8"), where, recipe)
+    if data.find(b"\0") >= 0:
+        return None
+    return delimited.read_regular(data, start, lambda: decode(bytes(data), where, "utf-8"), where, recipe)
 
 
 def _text_format(start: str, extension: str, where: str) -> str:

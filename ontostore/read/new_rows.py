@@ -1,0 +1,104 @@
+"""Further rows for a table, read by its stored schema and never guessed afresh."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from msgspec import structs
+
+from ontostore.errors import InputError, not_found
+from ontostore.model.recipe import Recipe
+from ontostore.model.table import ColumnType, Schema, Spelling, Table
+from ontostore.read.columns import ColumnReader
+from ontostore.read.kinds import guess_kind
+from ontostore.read.naming import Finder
+from ontostore.read.roles import profile, reason_to_ignore
+from ontostore.read.sheet import Sheet
+from ontostore.read.tables import object_names, spellings_of
+
+
+def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, to_store: bool) -> Table:
+    notes: list[str] = []
+    if to_store:
+        schema, notes = _with_new_columns(sheet, schema, recipe)
+    sheet, id_name = _with_stored_names(sheet, schema, recipe)
+    reader = ColumnReader(sheet, recipe)
+    columns = tuple(
+        reader.read(column.name, column.kind, schema.spellings.get(column.name, Spelling()))[0]
+        for column in schema.columns
+        if column.name in sheet.columns
+    )
+    label = None
+    if schema.label and schema.label in sheet.columns:
+        label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]
+    return Table(object_names(sheet, id_name), columns, schema, label, id_name is None, (*notes, *reader.notes))
+
+
+def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Schema, list[str]]:
+    """Rows to store may fill a column that was empty, and may bring a context new attributes."""
+    reader, find = ColumnReader(sheet, recipe), Finder(stored_names(schema))
+    absent = {column.name for column in schema.columns} - {find.get(name) for name in sheet.columns}
+    added, read = [], []
+    for name in sheet.columns:
+        stored = find.get(name)
+        was_empty = schema.reasons.get(stored or "") == "empty"
+        is_new = (
+            not stored and all(column.kind == "cross" for column in schema.columns) and not _resembles(name, absent)
+        )
+        kind = guess_kind(reader, name) if was_empty or is_new else None
+        if kind is None:
+            continue
+        column = profile(reader, name, kind)
+        if not reason_to_ignore(column) and (was_empty or (kind == "cross" and not column.called_id)):
+            added.append(ColumnType(stored or name, kind))
+            read.append(reader.read(name, kind))
+    spellings = {find.get(name) or name: spelling for name, spelling in spellings_of(sheet, read).items()}
+    ignored = tuple(name for name in schema.ignored if all(name != column.name for column in added))
+    widened = structs.replace(
+        schema, columns=(*schema.columns, *added), ignored=ignored, spellings=schema.spellings | spellings
+    )
+    return widened, [f"Column {column.name!r} has its first values, of the type {column.kind!r}." for column in added]
+
+
+def _resembles(name: str, others: Iterable[str]) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(name.casefold(), [other.casefold() for other in others], cutoff=0.75))
+
+
+def stored_names(schema: Schema) -> list[str]:
+    return [*(column.name for column in schema.columns), *filter(None, (schema.id, schema.label)), *schema.ignored]
+
+
+def _with_stored_names(sheet: Sheet, schema: Schema, recipe: Recipe) -> tuple[Sheet, str | None]:
+    """The sheet with its columns called as the stored ones are, and the column that names its rows."""
+    known = stored_names(schema)
+    find = Finder(known)
+    given: dict[str, str] = {}
+    for name in sheet.columns:
+        if (stored := find.get(name)) and stored in given:
+            raise InputError(f"{sheet.where} has both {given[stored]!r} and {name!r} for one column. Remove one.")
+        if stored:
+            given[stored] = name
+    id_name = schema.id if schema.id in given else None
+    matched = set(given.values())
+    for name, cells in sheet.columns.items():
+        if name in matched or (len(cells) > 1 and cells.is_blank()):
+            continue
+        if id_name or not _names_rows(sheet, name, schema, recipe, [other for other in known if other not in given]):
+            raise not_found("column", name, known)
+        id_name = given[name] = name
+    return replace(sheet, columns={stored: sheet.columns[name] for stored, name in given.items()}), id_name
+
+
+def _names_rows(sheet: Sheet, name: str, schema: Schema, recipe: Recipe, absent: list[str]) -> bool:
+    """Whether a column that the stored rows lack holds names, and is no misspelling of one that they have."""
+    reader = ColumnReader(sheet, recipe)
+    column = profile(reader, name, guess_kind(reader, name))
+    leads = name == next(iter(sheet.columns))
+    if not column.heading:
+        return True
+    if _resembles(name, set(absent) - {schema.id or ""}):
+        return False
+    among_crosses = all(stored.kind == "cross" for stored in schema.columns)
+    like_names = column.kind == "category" or (leads and column.counting and sheet.row_count > 1)
+    return column.called_id or (among_crosses and like_names and not sheet.of_records)
