@@ -85,7 +85,7 @@ def _span(attribute: Attribute) -> tuple[float, float]:
 
 
 def unseen_values(table: Table, scaling: Scaling, stored: Table) -> list[dict[str, str]]:
-    """For each row, by column, the category, tags or uncut number that no stored row has."""
+    """For each row, by column, the category, tags or number that no stored row has and no interval holds."""
     unseen: list[dict[str, str]] = [{} for _ in table.objects]
     by_column = scaling.by_column()
     stored_columns = {column.name: column for column in stored.columns}
@@ -100,8 +100,11 @@ def unseen_values(table: Table, scaling: Scaling, stored: Table) -> list[dict[st
             ]
             for row in np.flatnonzero(np.array([*map(bool, new), False])[column.values]).tolist():
                 unseen[row][column.name] = new[column.values[row]]
-        elif all(attribute.test == "equals" for attribute in by_column.get(column.name, ())):
+        elif {attribute.test for attribute in by_column.get(column.name, ())} != {"interval"}:
+            strange = ~column.missing & ~np.isin(column.values, earlier.values)
+            for low, high in map(_span, by_column.get(column.name, ())):
+                strange &= (column.values < low) | (column.values >= high)
             text = date_text if column.kind == "date" else number_text
-            for row in np.flatnonzero(~column.missing & ~np.isin(column.values, earlier.values)).tolist():
+            for row in np.flatnonzero(strange).tolist():
                 unseen[row][column.name] = text(column.values[row])
     return unseen

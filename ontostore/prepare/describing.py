@@ -51,9 +51,10 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
     least, greatest = text(np.nanmin(column.values)), text(np.nanmax(column.values))
     if least == greatest and not attributes:
         return f"always {least}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
+    if attributes and any(attribute.test == "equals" for attribute in attributes):
+        steps = [attribute.name.removeprefix(column.name).removeprefix("=") for attribute in attributes]
+        return f"{column.kind}s, each its own attribute: {listed(steps, 6)}{_gaps(column)}"
     ends = [text(end) for end in cuts_of(attributes or [])]
-    if attributes and attributes[0].test == "equals":
-        return f"{column.kind}s, each its own attribute: {listed(ends, 6)}{_gaps(column)}"
     if column.kind == "number":
         least, greatest = (number_text(float(f"{float(end):.7g}")) if "." in end else end for end in (least, greatest))
     return f"{column.kind}s from {least} to {greatest}{f', cut at {listed(ends, 6)}' if ends else ''}{_gaps(column)}"

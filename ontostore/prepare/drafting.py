@@ -66,9 +66,8 @@ def _settings(column: Column, attributes: list[Attribute], spelling: Spelling, g
     settings = {"type": column.kind, **given}
     if spelling.separator:
         settings["separator"] = spelling.separator
-    if attributes and attributes[0].test == "equals":
-        settings["scale"] = "nominal"
-    elif cuts := cuts_of(attributes):
+    if {attribute.test for attribute in attributes} == {"interval"}:
+        cuts = cuts_of(attributes)
         settings.pop("bins", None)
         settings["cuts"] = list(map(date_text, cuts)) if column.kind == "date" else cuts
     return settings

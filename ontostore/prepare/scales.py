@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import chain, pairwise
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -40,9 +41,12 @@ def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
     def scaled(column: Column) -> list[Attribute]:
         part, had = recipe.column(column.name), earlier.get(column.name, [])
         _check(column, part, table.label)
-        if any(attribute.test == "interval" for attribute in had):
+        tests = {attribute.test for attribute in had}
+        if tests == {"interval"}:
             return had
-        found = _attributes(column, replace(part, scale="nominal") if had and had[0].test == "equals" else part, table)
+        found = _attributes(column, replace(part, scale="nominal") if "equals" in tests else part, table)
+        if "interval" in tests:
+            found = _between(had[0], found, had[-1])
         if len(found) > max(MOST_WORDS, len(had)) and part == ColumnRecipe():
             raise InputError(
                 f"Column {column.name!r} would give {len(found):,} attributes. Build again from all the rows, "
@@ -104,10 +108,23 @@ def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attrib
     if len(spread.lows) < 2:
         return []
     few = len(spread.lows) <= min(_FEW_VALUES, spread.counts.sum() / 2) and not (part.cuts or part.bins)
-    if part.scale == "nominal" or (few and part.scale is None and column.kind == "number"):
-        return [Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in spread.lows.tolist()]
+    if part.scale == "nominal":
+        return _each_value(name, spread, text)
     cuts = spread.lows[1:].tolist() if few else _cuts(spread, part, column.kind == "date")
-    return _intervals(name, cuts, part, text)
+    intervals = _intervals(name, cuts, part, text)
+    if few and part.scale is None and column.kind == "number":
+        return _between(intervals[0], _each_value(name, spread, text), intervals[-1])
+    return intervals
+
+
+def _each_value(name: str, spread: Spread, text: Callable[[float], str]) -> list[Attribute]:
+    return [Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in spread.lows.tolist()]
+
+
+def _between(lowest: Attribute, values: list[Attribute], highest: Attribute) -> list[Attribute]:
+    """`legs=4` says more than an interval would, but the ends stay open for values beyond the stored range."""
+    low, high = cast(float, lowest.high), cast(float, highest.low)
+    return [lowest, *(value for value in values if low <= cast(float, value.low) < high), highest]
 
 
 def _value_of_cut(cut: float | str) -> float:

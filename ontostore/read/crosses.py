@@ -55,13 +55,14 @@ def read_crosses(sheet: Sheet, name: str, missing: Collection[str], spelling: Sp
             marks[code] = -1
         elif (number := _number(text)) in (0, 1):
             marks[code] = number
-        elif spelling.span and number > 0:  # The stored column may have been a count that never passed 1.
+        elif spelling.span and number > 1:  # The stored column may have been a count, whose open end is its 1.
             marks[code] = 1
             counted.append(text)
         else:
-            raise sheet.error(name, code, "is neither yes nor no. Write yes or no, X or nothing, 1 or 0.")
+            retype = ' If it holds numbers, build again with type = "number" for it in a recipe.' * (number > 0)
+            raise sheet.error(name, code, f"is neither yes nor no. Write yes or no, X or nothing, 1 or 0.{retype}")
     if counted:
-        notes.append(f"The stored column {name!r} holds only 0 and 1, so {counted[0]} was read as 1.")
+        notes.append(f"The stored column {name!r} holds only 0 and 1, so {counted[0]} counts as 1 or more.")
     held = marks_in(cells)
     if held & _EXES and (spelling.x_is_no or held & _TICKS):
         notes.append(f"In column {name!r}, an x beside ticks was read as {'no' if spelling.x_is_no else 'yes'}.")

@@ -43,13 +43,19 @@ def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[
             raise InputError(f"The recipe puts the header in row {given}, but it must be in the first {len(head)}.")
         return (head[given - 1] if given else ()), given
     rows = [head[index] for index in used]
-    titles = _header_after_gap(rows, used) or _count_titles(rows)
+    titles = _count_comments(rows) or _header_after_gap(rows, used) or _count_titles(rows)
     if titles:
         notes.append(f"Skipped {counted(titles, 'row')} above the header.")
     if _is_data(rows[titles], rows[titles + 1 :]):
         notes.append("The first row looks like data, so the columns are called 'column 1', 'column 2' and so on.")
         return (), used[titles]
     return rows[titles], used[titles] + 1
+
+
+def _count_comments(rows: list[Row]) -> int:
+    """Lines that start with "# ", unless the last of them is itself the header."""
+    count = next((turn for turn, row in enumerate(rows) if not text_of(row[0]).startswith("# ")), 0)
+    return count if count and not values_in(rows[count]) and any(map(values_in, rows[count + 1 : count + 6])) else 0
 
 
 def _header_after_gap(rows: list[Row], places: list[int]) -> int:

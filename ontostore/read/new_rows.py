@@ -7,7 +7,7 @@ from msgspec import structs
 
 from ontostore.errors import InputError, not_found
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import ColumnType, Schema, Spelling, Table
+from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.columns import ColumnReader
 from ontostore.read.kinds import guess_kind
 from ontostore.read.naming import Finder
@@ -22,11 +22,14 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, to_store: bool) 
         schema, notes = _with_new_columns(sheet, schema, recipe)
     sheet, id_name = _with_stored_names(sheet, schema, recipe)
     reader = ColumnReader(sheet, recipe)
-    columns = tuple(
-        reader.read(column.name, column.kind, schema.spellings.get(column.name, Spelling()))[0]
-        for column in schema.columns
-        if column.name in sheet.columns
-    )
+
+    def read(column: ColumnType) -> Column:
+        spelling = schema.spellings.get(column.name, Spelling())
+        if to_store and column.kind == "cross":  # A 2 may be classified as "1 or more", but must not be stored as 1.
+            spelling = structs.replace(spelling, span=None)
+        return reader.read(column.name, column.kind, spelling)[0]
+
+    columns = tuple(read(column) for column in schema.columns if column.name in sheet.columns)
     label = None
     if schema.label and schema.label in sheet.columns:
         label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]

@@ -13,6 +13,7 @@ from ontostore.read.columns import ColumnReader
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+|#")
 _NAME_WORDS = {"name", "names", "object", "objects", "title", "nom", "nombre", "gegenstand", "objekt"}
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "isbn", "sku", "rowid"}
+_BARE_NAMES = {("name",), ("id",)}
 _NUMBER_WORDS = {"number", "no", "nr", "num", "nummer", "#"}
 _NUMBERED_THINGS = {"sample", "serial", "row", "record", "case", "order", "ticket", "invoice", "account", "phone"}
 _NUMBERED_THINGS |= {"customer", "patient", "item", "part", "id", "lfd", "specimen", "subject", "employee", "student"}
@@ -93,7 +94,7 @@ def naming_column(profiles: list[Profile], rows: int, described: set[str]) -> st
         if column.name in described:
             return 0
         if column.kind == "category" and not set(column.heading) & _TEXT_WORDS:
-            if column.called_id and (share >= 0.5 or among_crosses):
+            if column.called_id and (share >= 0.5 or among_crosses or (leads and column.heading in _BARE_NAMES)):
                 return 5 if share > 0.9 else 2
             if share > 0.5 and (not column.heading or (leads and among_crosses)):
                 return 4

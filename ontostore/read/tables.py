@@ -76,6 +76,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
 
 
 def spellings_of(sheet: Sheet, read: list[tuple[Column, Spelling]]) -> dict[str, Spelling]:
+    """What later rows need to know of these columns. Among numbers, 0 and 1 may be counts, and so have a span."""
     has_numbers = any(column.kind == "number" for column, _ in read)
     spellings = {}
     for column, spelling in read:

@@ -82,7 +82,9 @@ def decode(data: bytes, where: str, encoding: str | None = None) -> str:
     from ftfy import guess_bytes
 
     try:
-        text = data.decode(encoding) if encoding else guess_bytes(data)[0]
+        text, used = (data.decode(encoding), None) if encoding else guess_bytes(data)
+        if used == "macroman":  # Inferred from lines that end in CR, which must not change the letters.
+            text = data.decode("sloppy-windows-1252")
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis.") from None
     except ValueError as error:

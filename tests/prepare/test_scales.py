@@ -1,7 +1,7 @@
 import pytest
 
 from ontostore.errors import InputError
-from ontostore.prepare import apply_scaling, describe_columns, fit_scaling, unseen_values
+from ontostore.prepare import apply_scaling, concat_tables, describe_columns, extend_scaling, fit_scaling, unseen_values
 from ontostore.read import read_recipe, read_records
 from tests.read.files import read
 
@@ -29,7 +29,7 @@ def test_numbers_are_cut_into_round_thirds_with_open_ends():
 @pytest.mark.parametrize(
     ("cells", "part", "names"),
     [
-        ([0, 2, 4, 4, 2, 0], {}, ["x=0", "x=2", "x=4"]),
+        ([0, 2, 4, 4, 2, 0], {}, ["x<2", "x=2", "x≥4"]),
         ([0, 2, 4, 4, 2, 0], {"scale": "ordinal"}, ["x≥2", "x≥4"]),
         ([7, 7, 7], {}, []),
         (["red", "red"], {}, []),
@@ -87,12 +87,22 @@ def test_unseen_values_and_the_description():
     scaling = fit_scaling(table, read_recipe())
     records = [{"legs": 6, "coat": "wool", "diet": "y;z", "home": "air"}, {"legs": 2, "coat": "fur", "home": "sea"}]
     unseen = unseen_values(read_records(records, table.schema, read_recipe()), scaling, table)
-    assert unseen == [{"legs": "6", "coat": "wool", "diet": "z", "home": "air"}, {}]
+    assert unseen == [{"coat": "wool", "diet": "z", "home": "air"}, {}]
     assert describe_columns(table, scaling) == [
         "name       names the objects",
-        "legs       numbers, each its own attribute: 2, 4",
+        "legs       numbers from 2 to 4, cut at 4",
         "coat       categories: down, fur (1 missing)",
         "diet       tags: x, y",
         "home       always sea, so no attribute",
         "yes or no  ok",
     ]
+
+
+def test_a_few_numbers_have_open_ends():
+    table, recipe = read("legs\n" + "0\n2\n4\n6\n" * 2), read_recipe()
+    scaling, rows = fit_scaling(table, recipe), read("legs\n-1\n3\n4\n100\n", like=table)
+    context = apply_scaling(rows, scaling)
+    assert context.rows.lists(context.attributes) == [["legs<2"], [], ["legs=4"], ["legs≥6"]]
+    assert unseen_values(rows, scaling, table) == [{}, {"legs": "3"}, {}, {}]
+    extended = extend_scaling(scaling, concat_tables(table, rows), recipe)
+    assert [each.name for each in extended.attributes] == ["legs<2", "legs=2", "legs=3", "legs=4", "legs≥6"]

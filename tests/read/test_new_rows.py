@@ -84,3 +84,11 @@ def test_the_first_files_layout_does_not_bind_later_ones():
 def test_the_stored_values_settle_a_thousands_mark(cell):
     rows = read(f"grams;n\n{cell};2\n", like=read("grams,n\n2700,2\n6300,3\n"))
     assert (values(rows)["grams"], len(rows.notes)) == ([3750], 1)
+
+
+def test_a_count_that_never_passed_one_is_not_stored_as_one():
+    schema = read("age,children\n30,0\n41,1\n").schema
+    assert values(read_records([{"children": 2}], schema, Recipe())) == {"children": [1]}
+    for count, to_store in ((2, True), (0.2, False)):
+        with pytest.raises(InputError, match='type = "number"'):
+            read_records([{"children": count}], schema, Recipe(), to_store=to_store)

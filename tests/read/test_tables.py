@@ -110,3 +110,12 @@ def test_two_rows_with_one_name_stay_two_objects():
 def test_a_title_as_wide_as_the_table():
     assert values(read("Seen by Ann, in May\n\ncoat,legs\nfur,4\nfur,2\n"))["legs"] == [4, 2]
     assert len(read("coat,legs\n\nfur,NA\nfur,4\nfur,2\n").objects) == 3
+
+
+def test_the_line_end_does_not_change_the_letters():
+    assert read("name;a\rCafé;x\rKöln;\r".encode("cp1252")).objects == ["Café", "Köln"]
+
+
+@pytest.mark.parametrize("start", ["# by Ann, Bo, Cy\n# 2024\nname,a,b\n", "# name,a,b\n"])
+def test_comments_above_the_header(start):
+    assert values(read(f"{start}p,5,2\nq,3,4\n")) == {"a": [5, 3], "b": [2, 4]}
