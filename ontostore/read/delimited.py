@@ -14,7 +14,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.writing import counted
 from ontostore.read import limits
 from ontostore.read.dialect import NO_DELIMITER, find_delimiter, records
-from ontostore.read.layout import HEAD_ROWS, assemble, filled, find_header
+from ontostore.read.layout import HEAD_ROWS, assemble, filled, find_header, heads_values
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.text import Bytes
 
@@ -59,7 +59,7 @@ class _Page:
         self._stated = re.match(_SEP_LINE, start)
         self._delimiter = self._stated[1] if self._stated else recipe.delimiter or find_delimiter(start, where)
         head = list(islice(self._records(start), HEAD_ROWS))
-        rows = [row for _, row in head]
+        rows = self._with_whole_titles(start, head)
         self._header, self._skipped = find_header(rows, recipe.header, where, self._notes)
         body = [row for row in rows[self._skipped :] if filled(row)]
         if self._header and len(body) > 1 and _lacks_corner(len(self._header), body):
@@ -71,6 +71,17 @@ class _Page:
     def _records(self, text: str) -> Iterator[tuple[int, list[str]]]:
         # Excel's line becomes an empty one, so that the others keep their numbers.
         return records(text[self._stated.end() - 1 :] if self._stated else text, self._delimiter, self._where)
+
+    def _with_whole_titles(self, start: str, head: list[tuple[int, list[str]]]) -> list[list[str]]:
+        """The rows, where a title that has commas of its own, each before a space, is one cell again."""
+        rows, lines = [row for _, row in head], start[: 2**16].split("\n")
+        for turn, (line, row) in enumerate(head[:10]):
+            text = lines[line - 1] if line <= len(lines) else ""
+            if len(filled(row)) > 1 and text.count(self._delimiter) > text.count(f"{self._delimiter} "):
+                if turn and heads_values(row, rows[turn + 1 : turn + 21]):
+                    return [[" ".join(title)] for title in rows[:turn]] + rows[turn:]
+                break
+        return rows
 
     def _data(self) -> Iterator[tuple[int, list[str]]]:
         return ((line, row) for line, row in islice(self._records(self._whole()), self._skipped, None) if row)

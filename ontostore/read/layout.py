@@ -52,6 +52,16 @@ def find_header(head: Sequence[Row], given: int | None, where: str, notes: list[
     return rows[titles], used[titles] + 1
 
 
+def heads_values(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row has a name for each column below it, one of which holds nothing but numbers, dates or crosses."""
+    names = [text_of(cell).strip() for cell in row]
+    if values_in(row) or any(name.casefold() in words.NO_QUANTITY or name in words.MISSING for name in names[1:]):
+        return False
+    columns = zip(*(other for other in below if len(other) == len(row)), strict=True)
+    held = ([cell for cell in column if text_of(cell).strip() not in words.MISSING] for column in columns)
+    return any(cells and values_in(cells) == len(cells) for cells in held)
+
+
 def _count_comments(rows: list[Row]) -> int:
     """Lines that start with "# ", unless the last of them is itself the header."""
     count = next((turn for turn, row in enumerate(rows) if not text_of(row[0]).startswith("# ")), 0)

@@ -119,3 +119,15 @@ def test_the_line_end_does_not_change_the_letters():
 @pytest.mark.parametrize("start", ["# by Ann, Bo, Cy\n# 2024\nname,a,b\n", "# name,a,b\n"])
 def test_comments_above_the_header(start):
     assert values(read(f"{start}p,5,2\nq,3,4\n")) == {"a": [5, 3], "b": [2, 4]}
+
+
+@pytest.mark.parametrize("title", ["Animals, 2024", "Cats, dogs, and more", "Pets\nCats, dogs, mice, and more\n"])
+@pytest.mark.parametrize("corner", ["", "name"])
+def test_a_title_with_commas_of_its_own(title, corner):
+    table = read(f"{title}\n{corner},a,b\np,x,\nq,,x\n")
+    assert (table.objects, values(table)) == (["p", "q"], {"a": [1, 0], "b": [0, 1]})
+
+
+@pytest.mark.parametrize("first", ["p,NA", "p,3", "p,-"])
+def test_a_header_with_spaces_is_no_title(first):
+    assert read(f"name, a\n{first}\nq,4\nr,5\n").objects == ["p", "q", "r"]
