@@ -68,7 +68,7 @@ class ColumnReader:
         texts = [TAG_SEPARATOR.join(sorted({respelt[word] for word in listed if word in respelt})) for listed in lists]
         levels = in_reading_order(set(texts) - {""})
         position = {level: code for code, level in enumerate(levels)}
-        values = np.array([position.get(text, -1) for text in texts], np.int32)[cells.codes]
+        values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
         spelling = Spelling(separator=separator, words=tuple(in_reading_order(set(respelt.values()))))
         return Column(name, kind, values, tuple(levels)), spelling
 

@@ -66,7 +66,7 @@ def read_crosses(sheet: Sheet, name: str, missing: Collection[str], spelling: Sp
     held = marks_in(cells)
     if held & _EXES and (spelling.x_is_no or held & _TICKS):
         notes.append(f"In column {name!r}, an x beside ticks was read as {'no' if spelling.x_is_no else 'yes'}.")
-    return Column(name, "cross", marks[cells.codes])
+    return Column(name, "cross", marks.take(cells.codes))
 
 
 def _number(text: str) -> float:

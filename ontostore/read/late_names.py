@@ -22,5 +22,8 @@ class LateNames(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 
+    def __repr__(self) -> str:
+        return repr(self._names)
+
     def __eq__(self, other: object) -> bool:
         return self._names == other
