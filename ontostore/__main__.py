@@ -1,3 +1,3 @@
-from ontostore.cli import main
+from ontostore.cli import command_line
 
-main()
+command_line()

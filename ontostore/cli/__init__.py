@@ -1,5 +1,6 @@
 """The `ontostore` command. It mirrors the Python API, and imports it only inside a command."""
 
+import gc
 import io
 import os
 import sys
@@ -69,6 +70,15 @@ def _run(words: list[str]) -> None:
         with showing_progress():
             command(**vars(given))
     sys.stdout.flush()
+
+
+def command_line() -> NoReturn:
+    """The program itself. Most of its objects come from imports, and sweeping those takes a tenth of a short run."""
+    gc.set_threshold(100_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

@@ -66,7 +66,6 @@ def write_graph_file(folder: Path, version: str, graph: Graph) -> Path:
     scratch.mkdir()
     try:
         with open_database(draft, expected_bytes, read_only=False) as database, ladybug.Connection(database) as writer:
-            writer.execute(";".join(each for migration in migrations_for("embedded") for each in migration.statements))
             load_graph(writer, version, graph, scratch)
             writer.execute("CHECKPOINT")
         with open_database(draft, expected_bytes, read_only=True) as database, ladybug.Connection(database) as reader:

@@ -12,18 +12,22 @@ import numpy as np
 
 from ontostore.model.sets import offsets_of
 from ontostore.progress import report
-from ontostore.store.graph import Graph, Lists, Values, as_list, part_of
+from ontostore.store.graph import Edges, Graph, Lists, Nodes, Values, as_list, part_of
+from ontostore.store.migrations import migrations_for
 
-# Below this many values, importing pyarrow costs more than it saves.
-_PARQUET_FROM = 20_000
+# Below this many values, setting up pyarrow and COPY costs more than it saves.
+_COPY_FROM = 20_000
 _ROW_GROUP = 1 << 15
-_NODES_PER_COPY = 1 << 16
+# ladybug's own block of nodes. Smaller loads rewrite a block, and larger ones wait longer for their ids.
+_NODES_PER_COPY = 1 << 17
 
 
 @dataclass(frozen=True)
 class _Table:
-    target: str  # what follows COPY
-    columns: list[Values]
+    """Some nodes, or all edges of a type with their `source` and `target`."""
+
+    of: Nodes | Edges
+    columns: dict[str, Values]
     count: int
 
 
@@ -32,40 +36,48 @@ def _tables(version: str, graph: Graph) -> Iterator[_Table]:
         columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
         for start in range(0, nodes.count, _NODES_PER_COPY):
             stop = min(start + _NODES_PER_COPY, nodes.count)
-            parts = [part_of(column, start, stop) for column in columns.values()]
-            yield _Table(f"{nodes.label} ({', '.join(columns)})", parts, stop - start)
+            yield _Table(nodes, {name: part_of(column, start, stop) for name, column in columns.items()}, stop - start)
     for edges in graph.edges:
         if edges.count:
-            parts = [part_of(column, 0, edges.count) for column in edges.properties.values()]
-            yield _Table(edges.type, [edges.targets.owners, edges.targets.members, *parts], edges.count)
+            columns = {"source": edges.targets.owners, "target": edges.targets.members, **edges.properties}
+            yield _Table(edges, {name: part_of(each, 0, edges.count) for name, each in columns.items()}, edges.count)
 
 
 def load_graph(connection: ladybug.Connection, version: str, graph: Graph, scratch: Path) -> None:
-    """`scratch` is a folder for files that are needed only meanwhile."""
-    if graph.weight >= _PARQUET_FROM:
+    """Create the tables and fill them. `scratch` is a folder for files that are needed only meanwhile."""
+    schema = ";".join(statement for migration in migrations_for("embedded") for statement in migration.statements)
+    if graph.weight >= _COPY_FROM:
+        connection.execute(schema)
         _copy_through_files(connection, _tables(version, graph), graph.size, scratch)
         return
+    connection.execute(f"BEGIN TRANSACTION; {schema}")
     done = 0
     for table in _tables(version, graph):
         report("Storing", done, graph.size)
-        _copy_from_parameter(connection, table)
+        _create(connection, table)
         done += table.count
+    connection.execute("COMMIT")
 
 
-def _copy_from_parameter(connection: ladybug.Connection, table: _Table) -> None:
-    values: dict[str, list[Any]] = {}
-    fields = []
-    for position, column in enumerate(table.columns):
-        name = f"column{position}"
-        values[name] = as_list(column)
+def _create(connection: ladybug.Connection, table: _Table) -> None:
+    values, fields = {}, {}
+    for name, column in table.columns.items():
+        values[name], fields[name] = as_list(column), f"row.{name}"
         if isinstance(column, Lists):
             # ladybug cannot type a parameter that holds an empty list, so each list travels behind a dummy item.
             values[name] = [[0 if column.names is None else "", *items] for items in values[name]]
-            fields.append(f"list_slice(row.{name}, 2, size(row.{name}))")
-        else:
-            fields.append(f"row.{name}")
+            fields[name] = f"list_slice(row.{name}, 2, size(row.{name}))"
+    properties = ", ".join(f"{name}: {field}" for name, field in fields.items() if name not in ("source", "target"))
+    if isinstance(table.of, Nodes):
+        creation = f"CREATE (:{table.of.label} {{{properties}}})"
+    else:
+        creation = (
+            f"MATCH (source:{table.of.source} {{number: row.source}}) "
+            f"MATCH (target:{table.of.target} {{number: row.target}}) "
+            f"CREATE (source)-[:{table.of.type} {{{properties}}}]->(target)"
+        )
     rows = [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
-    connection.execute(f"COPY {table.target} FROM (UNWIND $rows AS row RETURN {', '.join(fields)})", {"rows": rows})
+    connection.execute(f"UNWIND $rows AS row {creation}", {"rows": rows})
 
 
 def _copy_through_files(connection: ladybug.Connection, tables: Iterator[_Table], total: int, scratch: Path) -> None:
@@ -82,7 +94,9 @@ def _copy_through_files(connection: ladybug.Connection, tables: Iterator[_Table]
                 _write_parquet(table, path)
                 # COPY takes no parameter for its file, and reads the name as a pattern.
                 pattern = glob.escape(path.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
-                loads.append((loader.submit(connection.execute, f"COPY {table.target} FROM '{pattern}'"), table.count))
+                of = table.of
+                target = f"{of.label} ({', '.join(table.columns)})" if isinstance(of, Nodes) else of.type
+                loads.append((loader.submit(connection.execute, f"COPY {target} FROM '{pattern}'"), table.count))
             done = 0
             for load, count in loads:
                 report("Storing", done, total)
@@ -117,15 +131,12 @@ def _write_parquet(table: _Table, path: Path) -> None:
             return pa.LargeListArray.from_arrays(numbers(column.sets.offsets), items)
         return numbers(column) if isinstance(column, np.ndarray) else texts(column)
 
-    names = [f"column{position}" for position in range(len(table.columns))]
     named_lists = [
-        f"{name}.list.element"
-        for name, column in zip(names, table.columns, strict=True)
-        if isinstance(column, Lists) and column.names
+        f"{name}.list.element" for name, column in table.columns.items() if isinstance(column, Lists) and column.names
     ]
     with path.open("wb") as stream:
         parquet.write_table(
-            pa.Table.from_arrays(list(map(arrow, table.columns)), names),
+            pa.Table.from_arrays(list(map(arrow, table.columns.values())), list(table.columns)),
             stream,
             row_group_size=_ROW_GROUP,
             compression="none",
