@@ -76,8 +76,8 @@ class OwnServer(Server):
         super().__init__(f"bolt://127.0.0.1:{self.port}", secrets.token_hex(12))
 
     def restart(self, **settings):
-        """Kill the server without warning, and start it again on the same data."""
-        self.kill()
+        """Start again on the same data, after a clean shutdown if it still runs."""
+        self.shut_down()
         self.start(settings)
         self.wait_until_ready()
 
@@ -98,6 +98,11 @@ class ContainerServer(OwnServer):
         for key, value in {"server.bolt.advertised_address": f"127.0.0.1:{self.port}", **settings}.items():
             container.with_env("NEO4J_" + key.replace("_", "__").replace(".", "_"), str(value))
         self._container = container.start()
+
+    def shut_down(self):
+        if self._container:
+            self._container.get_wrapped_container().stop(timeout=60)
+        self.kill()
 
     def kill(self):
         if self._container:
@@ -153,6 +158,10 @@ class JarServer(OwnServer):
 
     def is_running(self):
         return self._process.poll() is None
+
+    def shut_down(self):
+        self._process.terminate()
+        self._process.wait()
 
     def kill(self):
         if self._process:

@@ -240,8 +240,8 @@ def test_a_migration_that_stopped_halfway_resumes(own_neo4j):
 def test_a_later_migration_reaches_versions_stored_before_it(folder, monkeypatch):
     later = migrations.Migration(migrations.Applied("9999_notes", "0"), ("ALTER TABLE Concept ADD note STRING",))
     known = (*migrations.migrations_for("embedded"), later)
-    for module in ("ontostore.store.repository", "ontostore.store.engines.embedded_file"):
-        monkeypatch.setattr(f"{module}.migrations_for", lambda engine: known)
+    for module in ("repository", "engines.embedded_file", "engines.embedded_load"):
+        monkeypatch.setattr(f"ontostore.store.{module}.migrations_for", lambda engine: known)
     with ontostore.connect(folder) as store:
         assert store.migrate() == ["9999_notes"]
         assert store.check().problems == []

@@ -157,24 +157,32 @@ def test_a_read_only_folder_can_be_read_in_every_way(run, tmp_path):
         assert "Read-only file system" in run("build", ANIMALS, status=1).err
 
 
-def test_neo4j_killed_during_a_load_then_read_only_then_writable(own_neo4j, run, tmp_path, monkeypatch):
+def test_a_read_only_database_can_be_read_in_every_way(own_neo4j, run, tmp_path, monkeypatch):
     location = own_neo4j.url.replace("bolt://", "neo4j://")
     monkeypatch.setenv("ONTOSTORE_STORE", location)
     fill(location)
     expected = read_in_every_way(run, tmp_path)
-    writer = Writer(location, "pause", "zoo")
+    try:
+        own_neo4j.restart(**{"server.databases.default_to_read_only": "true"})
+        assert read_in_every_way(run, tmp_path) == expected
+        assert "read" in run("build", ANIMALS, status=1).err.lower()
+    finally:
+        own_neo4j.restart()
+
+
+def test_neo4j_killed_during_a_load_loses_nothing(own_neo4j):
+    fill(own_neo4j.url)
+    writer = Writer(own_neo4j.url, "pause", "zoo")
     try:
         assert writer.outcome() == "loading"
         own_neo4j.kill()
         writer.resume()
         assert "Cannot reach Neo4j" in writer.outcome()
-        own_neo4j.restart(**{"server.databases.default_to_read_only": "true"})
-        assert read_in_every_way(run, tmp_path) == expected
-        assert "read" in run("build", ANIMALS, status=1).err.lower()
     finally:
         writer.kill()
         own_neo4j.restart()
-    with ontostore.connect(location) as store:
+    with ontostore.connect(own_neo4j.url) as store:
+        assert store.references("zoo") == ["zoo@1"]
         assert remains(store, "zoo", own_neo4j) == ["zoo@2"]
         assert store.save("zoo", random_lattice(0)).version == 2
         assert remains(store, "zoo", own_neo4j) == []

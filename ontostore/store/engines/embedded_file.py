@@ -42,6 +42,7 @@ def open_database(path: Path, expected_bytes: int, read_only: bool) -> ladybug.D
         buffer_pool_size=pool,
         max_db_size=2 << pool.bit_length(),
         max_num_threads=threads,
+        auto_checkpoint=False,  # one at the end is quicker than one after every table
     )
 
 

@@ -17,7 +17,7 @@ from ontostore.store.migrations import migrations_for
 
 # Below this many values, setting up pyarrow and COPY costs more than it saves.
 _COPY_FROM = 20_000
-_ROW_GROUP = 1 << 15
+_ROW_GROUP = 1 << 13
 # ladybug's own block of nodes. Smaller loads rewrite a block, and larger ones wait longer for their ids.
 _NODES_PER_COPY = 1 << 17
 

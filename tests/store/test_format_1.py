@@ -1,0 +1,50 @@
+"""What the first release stored must open, whole, in every later one. The files in format-1/ are never regenerated."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import msgspec
+
+import ontostore
+
+FIXTURES = Path(__file__).parent / "format-1"
+EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
+
+
+def seen_in(stored, question):
+    """What a user can see of a version."""
+    answer = stored.classify_neighbours(question) if isinstance(question, list) else stored.classify(question)
+    return msgspec.json.decode(
+        msgspec.json.encode(
+            {
+                "question": question,
+                "answer": [[concept.id for concept in answer.concepts], answer.prediction],
+                "header": stored.header,
+                "recipe": stored.model.recipe,
+                "concepts": stored.concepts,
+                "covers": [[child[:6], parent[:6]] for child, parent in stored.covers],
+            }
+        )
+    )
+
+
+def assert_whole(store, name):
+    versions = store.versions(name)
+    assert [str(stored.version) for stored in versions] == list(EXPECTED)
+    for stored, expected in zip(versions, EXPECTED.values(), strict=True):
+        assert seen_in(stored, expected["question"]) == expected
+    assert store.check(name).problems == []
+    assert store.add(f"{name}@1", [{"film": "New", "minutes": 95}]).version == 7
+
+
+def test_a_store_of_format_1_opens(tmp_path):
+    with zipfile.ZipFile(FIXTURES / "store.zip") as archive:
+        archive.extractall(tmp_path / "store")
+    with ontostore.connect(tmp_path / "store") as store:
+        assert_whole(store, "sample")
+
+
+def test_a_dump_of_format_1_restores(store, name):
+    store.restore(FIXTURES / "sample.dump", name=name)
+    assert_whole(store, name)
