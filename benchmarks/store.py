@@ -77,7 +77,7 @@ def embedded(source: Path, folder: Path) -> list[list[object]]:
     graph = graph_of(ontostore.build(source).model)
     location = folder / "store"
     builds, loads = [], []
-    for _ in range(3):
+    for _ in range(7):
         shutil.rmtree(location, ignore_errors=True)
         builds.append(run_process([*ONTOSTORE, "build", source, "--store", location]))
         loads.append(bare_embedded_load(graph, folder))

@@ -140,7 +140,7 @@ def kill_run(location, name, kills, folder, server=None, seed=0):
                 store.drop(store.save(f"{name}-next", random_lattice(0, objects=3)).reference)
                 if not remains(store, name, server):
                     break
-            assert remains(store, name, server) == []
+            assert not (uncleared := remains(store, name, server)), (action, uncleared)
             after = stored_versions(store, name)
             lost = before.items() - after.items()
             assert {reference for reference, _ in lost} <= ({f"{target}@1"} if action == "drop" else set())

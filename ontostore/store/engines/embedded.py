@@ -118,8 +118,6 @@ class EmbeddedEngine(Engine):
                 folder.mkdir(parents=True)
                 sync(folder.parent)
                 sync(self._root)
-            for killed_draft in folder.glob(".ontostore-*.tmp"):
-                killed_draft.unlink()
             with replacing(folder / "catalogue.json") as stream:
                 stream.write(entry.encode())
 
@@ -137,6 +135,9 @@ class EmbeddedEngine(Engine):
     def live_leases(self) -> set[str]:
         live = set()
         with self.lock():
+            # Catalogues are written only under this lock, so a draft of one is a dead writer's.
+            for draft in self._root.glob("ontologies/*/.ontostore-*.tmp"):
+                draft.unlink()
             for path in self._root.glob("leases/*.lease"):
                 try:
                     with locked(path, wait=False):

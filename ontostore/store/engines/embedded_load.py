@@ -32,7 +32,8 @@ class _Table:
 
 
 def _tables(version: str, graph: Graph) -> Iterator[_Table]:
-    for nodes in graph.nodes:
+    # Objects and attributes go first: they are ready, and load while the concepts' ids are made.
+    for nodes in reversed(graph.nodes):
         columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
         for start in range(0, nodes.count, _NODES_PER_COPY):
             stop = min(start + _NODES_PER_COPY, nodes.count)
