@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ontostore.api.ontology import EXAMPLES
 from ontostore.errors import InputError, not_found
 from ontostore.model.answers import Classification, Matching
-from ontostore.model.context import Context
+from ontostore.model.context import Context, bits_of
 from ontostore.model.lattice import Lattice
 from ontostore.model.names import as_typed, clean_name
 from ontostore.model.table import Column, Schema, Table
@@ -140,11 +140,7 @@ class _Voters:
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
         label = lattice.table.label if lattice.table else None
-        self.levels = {
-            level: int.from_bytes(np.packbits(label.values == code, bitorder="little"), "little")
-            for code, level in enumerate(label.levels if label else ())
-            if label
-        }
+        self.levels = {level: bits_of(label.values == code) for code, level in enumerate(label.levels)} if label else {}
 
     def members(self, concept: int) -> int:
         return self._lattice.context.extent_bits(self._lattice.order.intents[concept].tolist())

@@ -8,7 +8,7 @@ from ontostore.draw.excerpt import EXCERPT_SIZE, WHOLE_UP_TO, Excerpt
 from ontostore.draw.hierarchy import Entry, Hierarchy
 from ontostore.errors import InputError
 from ontostore.model.lattice import Lattice
-from ontostore.model.ontology import Model
+from ontostore.model.ontology import Model, rows_of
 from ontostore.model.writing import counted
 
 _SMALL = 12  # concepts
@@ -98,8 +98,7 @@ def _object_names(hierarchy: Hierarchy) -> int:
     model = hierarchy.model
     if len(model.objects) <= _FEW_OBJECTS:
         return _NAMES
-    numbered = model.context.numbered if isinstance(model, Lattice) else model.table and model.table.numbered
-    return 0 if numbered else 3
+    return 0 if rows_of(model).numbered else 3
 
 
 def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:

@@ -10,6 +10,11 @@ from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
 
 
+def bits_of(chosen: Array) -> int:
+    """A boolean for each object, as the bits of an integer."""
+    return int.from_bytes(np.packbits(chosen, bitorder="little"), "little")
+
+
 @dataclass(frozen=True, eq=False)
 class Context:
     objects: Sequence[str]  # clean and distinct
@@ -39,7 +44,7 @@ class Context:
             if attribute not in self._column_bits:
                 column = np.zeros(len(self.objects), bool)
                 column[self.columns[attribute]] = True
-                self._column_bits[attribute] = int.from_bytes(np.packbits(column, bitorder="little"), "little")
+                self._column_bits[attribute] = bits_of(column)
             bits &= self._column_bits[attribute]
         return bits
 
