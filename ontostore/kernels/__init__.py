@@ -37,10 +37,15 @@ def interpreted_as(plain: Callable[..., Any]) -> Callable[[Function], Function]:
 
 
 def compiled(function: Function) -> Function:
-    """The kernel as machine code. Its first call compiles it, or loads it from the disk cache."""
-    if function not in _loaded:
-        from ontostore.kernels.compiler import Compiled, register
+    """The kernel as machine code. Its first call compiles it, or loads it from the disk cache.
 
+    Where NUMBA_DISABLE_JIT forbids compiling, it is the kernel itself.
+    """
+    if function not in _loaded:
+        from ontostore.kernels.compiler import Compiled, is_allowed, register
+
+        if not is_allowed():
+            return function
         register(_marked)
         _loaded[function] = Compiled(function, _marked[function][1])
     return _loaded[function]  # type: ignore[return-value]

@@ -19,6 +19,10 @@ _OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _registered: set[Callable[..., Any]] = set()
 
 
+def is_allowed() -> bool:
+    return not numba.core.config.DISABLE_JIT  # type: ignore[attr-defined]
+
+
 def register(kernels: Mapping[Callable[..., Any], tuple[Callable[..., Any], dict[str, bool]]]) -> None:
     """Let compiled code call these kernels."""
     for function in kernels.keys() - _registered:

@@ -62,10 +62,8 @@ class KernelPool:
     ) -> list[Any]:
         """The results of `function(counters, *call)` for all calls at once. Brief work stays in this thread."""
         counters = new_counters() if counters is None else counters
-        if interpret:
-            return [function(counters, *call) for call in calls]
-        machine_code: Any = compiled(function)
-        if brief:
+        machine_code: Any = function if interpret else compiled(function)
+        if brief or machine_code is function:  # Threads of the interpreter cannot share the counters safely.
             return [machine_code(counters, *call) for call in calls]
         machine_code.prepare(counters, *calls[0])
         try:

@@ -30,6 +30,12 @@ for options in {}, {"aoc": True}, {"min_support": 5}, {"algorithm": "hybrid"}, {
     print(build_lattice(context, fit=True, labels=values[:, 0], **options).counts.concepts)
 assert "numba" not in sys.modules
 """
+LARGE = """
+from ontostore.kinds.lattice.algorithms import build_lattice
+from tests.lattice.contexts import random_context
+
+print(build_lattice(random_context(300, 15, 0.6), threads=2).counts)
+"""
 CACHED = """
 import sys
 from ontostore.kernels import compiled
@@ -49,6 +55,10 @@ def python(code: str, folder: Path, **environment: str) -> list[str]:
 
 def test_a_few_thousand_concepts_need_no_compiler():
     assert int(python(SMALL, ROOT)[0]) > 1500
+
+
+def test_kernels_are_interpreted_where_numba_is_switched_off():
+    assert python(LARGE, ROOT, NUMBA_DISABLE_JIT="1") == python(LARGE, ROOT)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is set by XDG_CACHE_HOME on Linux only")
