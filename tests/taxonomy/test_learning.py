@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
+import ontostore
 from ontostore.errors import InputError
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.likeness import Likeness
@@ -233,3 +235,11 @@ def test_a_group_that_spans_two_values_stays_whole():
     rows = [{name: random.choice(sides[row % 2]) for name in kinds} for row in range(200)]
     table = table_of(kinds, rows)
     assert [certain_members(rule, table).sum() for rule in learn_rules(table, Recipe())] == [200, 100, 100]
+
+
+def test_rows_that_differ_only_in_tags_which_none_of_them_share(tmp_path):
+    twins = [("a", "p", [f"t{row % 12}-{at}" for at in range(3)]) for row in range(24)]
+    others = [("b", "q", [f"t{row}-0"] if row < 3 else []) for row in range(6)]
+    records = [dict(zip(("sort", "make", "tags"), row, strict=True)) for row in twins + others]
+    (path := tmp_path / "things.json").write_text(json.dumps(records))
+    assert {6, 24} <= {concept.size for concept in ontostore.taxonomy(path).concepts}

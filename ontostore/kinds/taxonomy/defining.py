@@ -47,7 +47,7 @@ class Definer:
     def _search(self, wanted: Array) -> Definition:
         best: Definition = ()
         beam, best_score = [best], _LEAST_F1 - _CONDITION_COST
-        for _ in range(self._longest):
+        for _ in range(self._longest if self._options else 0):
             inside = np.array([members_of(each) if each else np.ones_like(wanted) for each in beam])
             masks = np.vstack([inside, inside & wanted]).T.astype(np.float32)
             sizes, hits = np.hsplit(self._members @ masks, 2)
