@@ -8,8 +8,6 @@ from benchmarks.approximate import generated_tables, public_tables, score
 from ontostore.read import read_rows
 from tests.store.samples import in_memory
 
-NOISY = [name for name in generated_tables() if "noisy" in name]
-
 
 @pytest.mark.parametrize("table", ["iris", "wine", "breast cancer", "digits", "moons", "imbalanced", "categories"])
 def test_predictions_are_good_and_mostly_sure(table):
@@ -21,11 +19,19 @@ def test_predictions_are_good_and_mostly_sure(table):
     assert found.concepts <= found.rows / 4
 
 
-@pytest.mark.parametrize("table", NOISY)
-def test_noisy_labels_make_sure_answers_rare_not_wrong(table):
+@pytest.mark.parametrize("table", ["blobs, 20% noisy", "breast cancer, 10% noisy", "diabetes in halves (noisy)"])
+def test_labels_that_are_noisy_throughout_give_no_sure_answer(table):
     found = score(generated_tables()[table], splits=5)
     assert found.right >= found.neighbours - 0.02
-    assert found.sure == 0 or found.right_when_sure >= 0.97
+    assert found.sure == 0
+    assert found.concepts <= found.rows / 4
+
+
+def test_noise_in_one_group_of_three_leaves_the_others_sure_and_right():
+    found = score(generated_tables()["one blob of three noisy"], splits=5)
+    assert found.right >= found.neighbours - 0.02
+    assert 0.6 <= found.sure <= 0.7
+    assert found.right_when_sure >= 0.97
     assert found.concepts <= found.rows / 4
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import random
+import re
 
 import numpy as np
 import pytest
@@ -32,7 +33,8 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 def runs_as_formula(text):
     cells = (cell for mark in ",;\t" for row in csv.reader(io.StringIO(text), delimiter=mark) for cell in row)
-    return any(cell.lstrip("\ufeff ").startswith(("=", "+", "-", "@")) and cell != "-0.5" for cell in cells)
+    # Split at another delimiter, a line that starts with a negative number is one cell, and still no formula.
+    return any(re.match(r"[\ufeff ]*(?!-0\.5(,|$))[-=+@]", cell) for cell in cells)
 
 
 @pytest.mark.parametrize("extension", ["cxt", "csv"])
@@ -67,7 +69,7 @@ def test_any_names_read_back_and_none_runs_as_a_formula():
         marks = np.array([[chance.random() < 0.5 for _ in attributes] for _ in objects])
         context = Context(objects, attributes, Sets.from_dense(marks))
         as_csv = "".join(context_as_csv(context))
-        assert "-0.5" in as_csv or not runs_as_formula(as_csv), as_csv
+        assert not runs_as_formula(as_csv), as_csv
         assert crosses(read(as_csv)) == crosses(context), as_csv
         assert crosses(read("".join(context_as_cxt(context)), "a.cxt")) == crosses(context)
 
