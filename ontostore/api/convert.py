@@ -47,10 +47,10 @@ def convert(
         scaled, recipe = source.model.rows, source.model.recipe
         data = scaled if isinstance(scaled, Context) and not rows else stored
 
-    notes: list[str] = []
+    notes = list(data.notes)
     if isinstance(data, Table):
         scaling = None if rows else fit_scaling(data, recipe)
-        notes = [*describe_columns(data, scaling), *data.notes]
+        notes = [*describe_columns(data, scaling), *notes]
         data = apply_scaling(data, scaling) if scaling else data
     if isinstance(data, Table):
         pieces = table_as_csv(data)

@@ -52,7 +52,7 @@ def reading_of(path: Path, recipe: RecipeSource) -> Reading:
         columns = [ReadColumn(name, None, "", _samples(name, sheet)) for name in sheet.columns]
         return Reading(sheet.row_count, None, columns, [], str(error))
     if isinstance(data, Context):
-        return Reading(len(data.objects), len(data.attributes), [], [])
+        return Reading(len(data.objects), len(data.attributes), [], list(data.notes))
     assert isinstance(sheet, Sheet)
     return Reading(len(data.objects), None, [_column(name, data, sheet) for name in sheet.columns], list(data.notes))
 

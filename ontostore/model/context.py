@@ -27,6 +27,7 @@ class Context:
     rows: Sets  # each object's attributes
     numbered: bool = False  # the input named no objects, so their names are only positions
     unnamed: frozenset[str] = frozenset()  # where named and numbered objects were joined, the numbered ones
+    notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
 
     @cached_property
     def columns(self) -> Sets:

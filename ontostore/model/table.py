@@ -49,6 +49,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     reasons: dict[str, str] = {}  # why a column was ignored by default
     spellings: dict[str, Spelling] = {}
     rdf: RdfSource | None = None
+    encoding: str | None = None  # the first file's, if it was guessed; later files are in that or in Unicode
 
     @property
     def kinds(self) -> dict[str, Kind]:

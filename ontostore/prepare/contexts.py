@@ -33,7 +33,7 @@ def as_table(rows: Context | Table, schema: Schema | None = None) -> Table:
     numbers = np.array(places_of("attribute", rows.attributes, crosses), np.int32)
     matrix = rows.rows.renumbered(numbers).transposed(len(crosses)).to_dense(len(rows.objects)).astype(np.int32)
     columns = tuple(Column(name, "cross", values) for name, values in zip(crosses, matrix, strict=True))
-    return Table(rows.objects, columns, schema, numbered=rows.numbered, unnamed=rows.unnamed)
+    return Table(rows.objects, columns, schema, numbered=rows.numbered, notes=rows.notes, unnamed=rows.unnamed)
 
 
 def take(data: Context | Table, rows: Array) -> Context | Table:

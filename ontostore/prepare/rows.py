@@ -54,7 +54,8 @@ def concat_tables(first: Table, second: Table) -> Table:
     unused = dict.fromkeys(filter(None, (*first.schema.ignored, *second.schema.ignored, second.schema.id)))
     ignored = tuple(name for name in unused if name not in order and name not in (label_name, first.schema.id))
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
-    schema = Schema(tuple(map(types.__getitem__, order)), first.schema.id, label_name, ignored, reasons, spellings)
+    typed = tuple(map(types.__getitem__, order))
+    schema = Schema(typed, first.schema.id, label_name, ignored, reasons, spellings, encoding=first.schema.encoding)
     objects, numbered, unnamed = appended(first, second)
     renamed = zip(second.objects, objects[len(first.objects) :], strict=True)
     schema = structs.replace(schema, rdf=joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))

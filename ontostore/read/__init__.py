@@ -1,5 +1,6 @@
 """Reading contexts, tables, new rows and recipes. One reader serves every command."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -77,14 +78,16 @@ def read_rows(
     *,
     format: str | None = None,
     header: int | None = None,
+    encoding: str | None = None,
     purpose: Purpose = "classify",
 ) -> Context | Table:
     """Read new objects by the stored types. The table holds only the columns that the source has.
 
     Rows to store may widen the schema: by a column that was empty, a context's new attribute, or one to relearn from.
-    `header` is this file's, whereas the recipe's was the first file's.
+    `header` and `encoding` are this file's, whereas the recipe's were the first file's.
     """
-    open_with = opener(source, format, schema)
+    open_with = opener(source, format, replace(schema, encoding=recipe.encoding or schema.encoding))
+    recipe = replace(recipe, encoding=encoding)
 
     def read(layout: Recipe) -> Context | Table:
         opened = open_with(layout)
@@ -143,4 +146,4 @@ def _without_attributes(context: Context, names: Sequence[str]) -> Context:
     ignored = {find[name] for name in names}
     kept = [index for index, name in enumerate(context.attributes) if name not in ignored]
     rows = context.columns.take(np.array(kept, np.int64)).transposed(len(context.objects))
-    return Context(context.objects, [context.attributes[index] for index in kept], rows, context.numbered)
+    return dataclasses.replace(context, attributes=[context.attributes[index] for index in kept], rows=rows)

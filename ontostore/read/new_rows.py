@@ -23,6 +23,8 @@ Purpose = Literal["classify", "add", "update", "relearn"]
 
 
 def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose) -> Table:
+    if not sheet.row_count and not sheet.of_records:
+        raise InputError(f"{sheet.where} has no rows. Give one row for each object, below the header.")
     notes: list[str] = []
     if purpose in ("update", "relearn"):
         _check_whole(sheet, schema)

@@ -22,8 +22,9 @@ from ontostore.model.sets import Sets
 from ontostore.model.space import Given
 from ontostore.model.words import Words
 from ontostore.model.writing import counted
+from ontostore.read.encodings import decode
 from ontostore.read.space import parse_json
-from ontostore.read.text import decode, name_of, read_bytes
+from ontostore.read.text import name_of, read_bytes
 
 _FILE_BYTES = 2**26  # rdflib needs about thirty times as much memory
 _MAX_MEMBERSHIPS = 30_000_000
@@ -172,7 +173,7 @@ def parsed(path: str | os.PathLike[str], suffix: str) -> Graph:
     elif suffix in (".owl", ".rdf") and _XML_START.match(raw):
         syntax, data = "xml", raw
     else:
-        syntax, data = "nt" if suffix == ".nt" else "turtle", decode(raw, where)
+        syntax, data = "nt" if suffix == ".nt" else "turtle", decode(raw, where).text
     logger = logging.getLogger("rdflib")
     level = logger.level
     logger.setLevel(logging.CRITICAL)  # it logs a traceback for each odd literal, and we read none of them

@@ -17,7 +17,8 @@ from ontostore.model.names import clean_name
 from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.writing import date_text
 from ontostore.read import limits
-from ontostore.read.text import decode, name_of, read_bytes
+from ontostore.read.encodings import decode
+from ontostore.read.text import name_of, read_bytes
 from ontostore.read.types.dates import date_readings
 
 RecipeSource = str | os.PathLike[str] | Recipe | Mapping[str, Any] | None
@@ -81,7 +82,7 @@ def _converted(data: Any, kind: Any, where: str) -> Any:
 
 
 def _toml(path: str | os.PathLike[str]) -> dict[str, Any]:
-    text = decode(read_bytes(path, limits.RECIPE_BYTES), name_of(path))
+    text = decode(read_bytes(path, limits.RECIPE_BYTES), name_of(path)).text
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -9,7 +9,6 @@ from numbers import Integral, Real
 from typing import Any, cast
 
 import numpy as np
-from ftfy import guess_bytes
 
 from ontostore.errors import InputError
 from ontostore.model.rdf_source import RdfSource
@@ -17,6 +16,7 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Kind
 from ontostore.model.writing import number_text
 from ontostore.read import limits
+from ontostore.read.encodings import decode
 from ontostore.read.names import cleaned
 
 # A fraction from a typed source stays a float, so that nobody has to ask what the point in 1.234 means.
@@ -37,8 +37,8 @@ def cell_of(value: Any) -> Cell:
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if isinstance(value, bytes):
-        with suppress(UnicodeError):
-            return guess_bytes(value)[0]
+        with suppress(InputError):
+            return decode(value, "A cell").text
     if isinstance(value, np.timedelta64):
         return cell_of(value.astype("timedelta64[us]").item())
     if type(value).__name__ == "Period":
@@ -159,6 +159,7 @@ class Sheet:
     of_records: bool = False  # an empty cell was not given, so it is missing even among crosses
     of_objects: bool = False  # each row is known to be one whole object, so its layout is in no doubt
     declared: Declared = field(default_factory=Declared)
+    encoding: str | None = None  # if it was guessed
 
     def error(self, column: str, code: int, complaint: str) -> InputError:
         """The error for a cell, at the first place where it stands."""

@@ -12,7 +12,8 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.names import clean_name
 from ontostore.model.sets import Sets
 from ontostore.model.space import Given
-from ontostore.read.text import decode, name_of, read_bytes
+from ontostore.read.encodings import decode
+from ontostore.read.text import name_of, read_bytes
 
 _FILE_BYTES = 2**27
 _FORMS = (
@@ -42,7 +43,7 @@ def parse_json(data: bytes, where: str) -> Any:
             raise InputError(f"{where} gives {repeated!r} twice in one place. Join the two, or rename one.")
         return mapping
 
-    text = decode(data, where)
+    text = decode(data, where).text
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except InputError:

@@ -71,6 +71,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         tuple(name for name in sheet.columns if name in ignored or name in reasons),
         reasons,
         spellings_of(sheet, read),
+        encoding=sheet.encoding,
     )
     label_column = read[-1][0] if label else None
     objects = object_names(sheet, id_name)

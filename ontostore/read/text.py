@@ -1,4 +1,4 @@
-"""From a path or standard input to bytes, and from bytes to text."""
+"""From a path or standard input to a file's bytes and text."""
 
 import gzip
 import io
@@ -10,12 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from ftfy import guess_bytes
-
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Schema
 from ontostore.read import limits
+from ontostore.read.encodings import Decoded, decode
 
 ZIP_START = b"PK\x03\x04"
 PARQUET_START = b"PAR1"
@@ -34,9 +33,17 @@ class File:
     recipe: Recipe
     stored: Schema | None = None  # if the file holds new rows for a stored table
 
+    @property
+    def is_text(self) -> bool:
+        return not self.data.startswith((ZIP_START, PARQUET_START + b"\x15", XLS_START))
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        return decode(self.data, self.where, self.recipe.encoding, self.stored and self.stored.encoding)
+
     @cached_property
     def text(self) -> str:
-        text = decode(self.data, self.where, self.recipe.encoding)
+        text = self.decoded.text
         if text.startswith("```"):  # Copied from Markdown, fence and all. The first line stays, to keep the numbering.
             text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
         if not text or text.isspace():
@@ -91,22 +98,3 @@ def _read_stream(stream: BinaryIO | gzip.GzipFile, where: str, limit: int, in_li
         return kept.getvalue()
     stream.seek(origin)
     return stream.read(size)
-
-
-def decode(data: bytes, where: str, encoding: str | None = None) -> str:
-    """The text, with `\\n` for every line end."""
-    try:
-        text = data.decode(encoding) if encoding else guess_bytes(data)[0]
-    except LookupError:
-        raise InputError(f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis.") from None
-    except ValueError as error:
-        way_out = f"Name it with {option('encoding')}."
-        raise InputError(f"{where} is damaged or in another encoding: {error}. {way_out}") from None
-    if "\0" in text:
-        raise InputError(
-            f"{where} is not text: it holds zero bytes. If it is UTF-16 without a byte-order mark, "
-            f"give {option('encoding', 'utf-16-le')}. If it is packed, unpack it. Otherwise save it as CSV."
-        )
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff").removesuffix("\x1a")  # DOS ends a file with Ctrl-Z.

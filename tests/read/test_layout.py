@@ -184,7 +184,24 @@ def test_pairs_show_by_a_heading_or_by_their_number(text):
 def test_small_ordinary_tables_are_read_without_a_question(text, hint):
     table = read(text)
     assert len(table.objects) == text.count("\n") - 1
-    assert hint in table.notes[0] if hint else not table.notes
+    assert hint in table.notes[-1] if hint else not table.notes
+
+
+@pytest.mark.parametrize("text", ["apple,red,round\nleek,green,long\nplum,blue,oval\n", "apple\nleek\nplum\n"])
+def test_a_first_row_of_words_is_never_dropped_in_silence(text):
+    [note] = read(text).notes
+    assert "row 1, which starts with 'apple'" in note
+    assert "header=0" in note
+    assert (len(read(text, header=0).objects), read(text, header=1).notes) == (3, ())
+
+
+def test_the_first_of_some_pairs_is_never_dropped_in_silence():
+    assert "header=0" in read("tea,hot\nbeer,cold\nwine,red\n", pairs=True).notes[0]
+
+
+@pytest.mark.parametrize("text", ["name,coat\ncat,fur\nemu,down\n", "pet,coat\n" + "cat,fur\nemu,down\n" * 6])
+def test_a_header_that_shows_needs_no_note(text):
+    assert read(text).notes == ()
 
 
 @pytest.mark.parametrize(("yes", "no"), [("J", "N"), ("sì", "no"), ("ja", "nee"), ("Ja", "Nicht gewählt")])

@@ -114,3 +114,9 @@ def test_a_further_column_is_left_out_with_a_note_unless_the_rows_are_to_be_stor
     assert (values(rows), rows.notes) == ({"flies": [1]}, ("Left out 'Recorded by', which the stored rows lack.",))
     with pytest.raises(NotFoundError, match="Recorded by"):
         read_rows(path, STORED.schema, Recipe(), purpose="add")
+
+
+@pytest.mark.parametrize("text", ["flies,lives\n", "flies,lives\n\n\n"])
+def test_a_header_without_rows_is_refused(text):
+    with pytest.raises(InputError, match="has no rows"):
+        read(text, like=CONTEXT)

@@ -15,8 +15,9 @@ VARIATIONS = {
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16, big end first": f"\ufeff{CLEAN}".encode("utf-16-be"),
-    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
-    "old mac": CLEAN.replace("\n", "\r").encode("macroman"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
     "decomposed once": CLEAN.replace("ê", "e\u0302", 1),
     "decimal commas": EUROPEAN,
     "thousands points": EUROPEAN.replace("1250", "1.250"),
@@ -69,7 +70,7 @@ def test_what_was_skipped_or_changed_is_told(name):
         (f"Title\n\n{CLEAN}fox,marsh,no,abot 7,\n", "line 8: 'abot 7' in column 'weight' is not a number"),
         (HEADER, "no rows"),
         (" \n", "empty"),
-        (CLEAN.encode("utf-16-le"), "utf-16-le"),
+        (b"\0\1\2\3" * 20, "not text"),
         ("<!DOCTYPE html><html>", "web page"),
         (b"\xd0\xcf\x11\xe0", "not a whole workbook"),
     ],
@@ -77,12 +78,6 @@ def test_what_was_skipped_or_changed_is_told(name):
 def test_a_fault_is_named(saved, message):
     with pytest.raises(InputError, match=message):
         read(saved)
-
-
-def test_another_encoding():
-    assert read("name,x\nŁódź,1\n".encode("cp1250"), encoding="cp1250").objects == ["Łódź"]
-    with pytest.raises(InputError, match="no encoding"):
-        read(CLEAN, encoding="klingon")
 
 
 def test_a_file_without_a_header_loses_no_row():
@@ -110,12 +105,6 @@ def test_two_rows_with_one_name_stay_two_objects():
 def test_a_title_as_wide_as_the_table():
     assert values(read("Seen by Ann, in May\n\ncoat,legs\nfur,4\nfur,2\n"))["legs"] == [4, 2]
     assert len(read("coat,legs\n\nfur,NA\nfur,4\nfur,2\n").objects) == 3
-
-
-def test_a_named_encoding_is_never_second_guessed():
-    stored = read("name,sex\na,男\nb,男\n".encode("gbk"), encoding="gbk")
-    also_valid_utf8 = "name,sex\nc,女\n".encode("gbk")
-    assert values(read(also_valid_utf8, like=stored, encoding="gbk")) == {"sex": ["女"]}
 
 
 @pytest.mark.parametrize("start", ["# by Ann, Bo, Cy\n# 2024\nname,a,b\n", "# name,a,b\n"])

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Schema
 from ontostore.progress import report
+from ontostore.read.encodings import notes_on
 from ontostore.read.formats import arff, cex, cxt, dat, delimited, foreign, json_records, memory, workbook
 from ontostore.read.sheet import Sheet
 from ontostore.read.text import PARQUET_START, XLS_START, ZIP_START, File, extension_of, name_of, read_bytes
@@ -77,7 +78,11 @@ def opener(source: Any, format: str | None, stored: Schema | None = None) -> Cal
 
     def open_with(recipe: Recipe) -> Context | Sheet:
         file = File(data, where, extension, recipe, stored)
-        return FORMATS[_format_of(file, format)].read(file)
+        opened = FORMATS[_format_of(file, format)].read(file)
+        if not file.is_text:
+            return opened
+        opened = replace(opened, notes=(*notes_on(file.decoded), *opened.notes))
+        return replace(opened, encoding=file.decoded.guess) if isinstance(opened, Sheet) else opened
 
     return open_with
 

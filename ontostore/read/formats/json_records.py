@@ -8,9 +8,10 @@ from typing import Any
 
 from ontostore.errors import InputError
 from ontostore.read import limits
+from ontostore.read.encodings import decode
 from ontostore.read.names import given_names
 from ontostore.read.sheet import Sheet, cells_of
-from ontostore.read.text import File, decode, name_of, read_bytes
+from ontostore.read.text import File, name_of, read_bytes
 
 START = r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
 
@@ -21,7 +22,8 @@ def holds_records(path: str | os.PathLike[str]) -> bool:
     """Whether a JSON file is a table, rather than a space, which never has two objects in a row or in a list."""
     if os.fspath(path) == "-":  # It can be read only once.
         return False
-    return bool(re.search(r"\[\s*\{|\}\s*\{", decode(read_bytes(path, limits.RECORDS_BYTES), name_of(path))))
+    text = decode(read_bytes(path, limits.RECORDS_BYTES), name_of(path), expected=None).text
+    return bool(re.search(r"\[\s*\{|\}\s*\{", text))
 
 
 def read_json(file: File) -> Sheet:

@@ -9,7 +9,7 @@ from itertools import takewhile, zip_longest
 from ontostore.errors import InputError, option
 from ontostore.model.table import Schema
 from ontostore.model.writing import counted
-from ontostore.read.layout.headless import USUAL_HEADINGS, is_data
+from ontostore.read.layout.headless import USUAL_HEADINGS, first_row_is
 from ontostore.read.layout.looks import Row, columns_of, filled, look_of, value_looks, values_in
 from ontostore.read.layout.orange import orange_header
 from ontostore.read.layout.titles import count_titles
@@ -58,7 +58,7 @@ def find_header(head: Sequence[Row], file: File) -> Header:
     if file.stored and file.recipe.pairs and len(rows[turn]) == 2 and not values_in([row[-1] for row in rows[turn:]]):
         # Among pairs, a stored attribute's name is data.
         listed = Finder(file.stored.kinds).get(rows[turn][1]) or (
-            rows[1:] and is_data(rows[turn], rows[turn + 1 :]) is not False
+            rows[1:] and first_row_is(rows[turn], rows[turn + 1 :]) in ("data", "either")
         )
         header = Header((), places[turn]) if listed else _header_at(rows, places, turn)
     elif file.stored:
@@ -77,13 +77,19 @@ def find_header(head: Sequence[Row], file: File) -> Header:
 
 
 def _unless_data(header: Header, rows: list[Row], places: list[int], turn: int, where: str) -> Header:
-    headless, row = is_data(rows[turn], rows[turn + 1 :]), places[turn] + 1
-    if headless is None:
+    verdict, row = first_row_is(rows[turn], rows[turn + 1 :]), places[turn] + 1
+    if verdict == "either":
         raise InputError(
             f"{where}: row {row} may hold the names of the columns, or data. "
             f"Give {option('header', row)} for names, or {option('header', 0)} for data."
         )
-    if not headless:
+    if verdict == "only words":
+        word = rows[turn][filled(rows[turn])[0]].strip()
+        header.notes.append(
+            f"Nothing shows whether row {row}, which starts with {word!r}, holds names or data. "
+            f"It was taken for the names of the columns. If it is an object, give {option('header', 0)}."
+        )
+    if verdict != "data":
         return header
     if turn and not values_in(above := rows[turn - 1]) and len(filled(above)) > max(2, len(rows[turn]) / 2):
         raise InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from string import ascii_lowercase
+from typing import Literal
 
 import numpy as np
 
@@ -19,22 +20,25 @@ PROPERTY_HEADINGS = frozenset(
 _COMMON_HEADINGS = PROPERTY_HEADINGS | {"student", "patient", "person", "product", "species", "category"}
 
 
-def is_data(row: Row, below: Sequence[Row]) -> bool | None:
-    """A row is data if it is like the rows below it, and names if any cell is not. None if that leaves a doubt."""
+def first_row_is(row: Row, below: Sequence[Row]) -> Literal["data", "names", "either", "only words"]:
+    """A row is data if it is like the rows below it, and names if any cell is not.
+
+    It may be "either" if there are signs of both. It is "only words" if there is no sign of one or the other.
+    """
     if not below:
-        return all(look_of(cell) != "word" for cell in row)
+        return "data" if all(look_of(cell) != "word" for cell in row) else "names"
     if all(filled(other)[0] < filled(row)[0] for other in below):  # A blank corner stands above the objects' names.
-        return False
+        return "names"
     columns = columns_of([other for other in below if other != row or len(row) == 1] or below)  # less repeated headers
     if len(row) > 1 and [cell.strip().lower() for cell in row] == list(ascii_lowercase[: len(row)]):
-        return None if all(cell in column for cell, column in zip(row, columns, strict=False)) else False
+        return "either" if all(cell in column for cell, column in zip(row, columns, strict=False)) else "names"
     numbers, marks, known, strange = [], 0, 0, 0
     for position, (cell, column) in enumerate(zip(map(str.strip, row), columns, strict=False)):
         look, looks, recurs = look_of(cell), value_looks(column), cell in column
         if look == "gap":
             continue
         if not recurs and ((looks and not _fits(cell, column)) or cell.casefold() in USUAL_HEADINGS):
-            return False
+            return "names"
         if look in looks:
             numbers += [position] * (look == "number")
             marks += look != "number"
@@ -46,7 +50,7 @@ def is_data(row: Row, below: Sequence[Row]) -> bool | None:
             strange += len(column) >= max(12, 3 * len(set(column)))
     unrepeated = {cell.strip().casefold() for cell, column in zip(row, columns, strict=False) if cell not in column}
     if unrepeated & _COMMON_HEADINGS and not (numbers or marks):
-        return False
+        return "names"
     values = _numbers_at(row, numbers)
     are_labels = _are_years if _are_years(values) else _are_series
     if are_labels(values) and 3 * sum(are_labels(_numbers_at(other, numbers)) for other in below[:20]) < len(
@@ -54,13 +58,15 @@ def is_data(row: Row, below: Sequence[Row]) -> bool | None:
     ):
         over_crosses = all(set(columns[position]) <= {"0", "1", ""} for position in numbers)
         plainly = _are_years(values) or len(values) > 3 or over_crosses or (values[0] == 0 and len(values) == len(row))
-        return False if plainly and not known else None
+        return "names" if plainly and not known else "either"
     if len(values) > 2 and values == sorted(set(values)) and _all_exceed(values, numbers, below):  # such as shoe sizes
-        return None
+        return "either"
     alike = len(numbers) + marks + known
-    if not alike or (known == alike < strange):
-        return False
-    return True if alike > strange and (known < alike or 2 * known > len(filled(row))) else None
+    if known == alike < strange:
+        return "names"
+    if not alike:
+        return "only words"
+    return "data" if alike > strange and (known < alike or 2 * known > len(filled(row))) else "either"
 
 
 def _fits(cell: str, column: Row) -> bool:

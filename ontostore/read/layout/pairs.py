@@ -85,7 +85,8 @@ def pairs_context(sheet: Sheet, recipe: Recipe) -> Context:
     )
     owners, members = _positions(first, objects), _positions(second, attributes)
     pairs = np.unique((owners << 32 | members)[members >= 0])
-    return Context(objects, attributes, Sets.from_pairs(pairs >> 32, pairs.astype(np.int32), len(objects)))
+    rows = Sets.from_pairs(pairs >> 32, pairs.astype(np.int32), len(objects))
+    return Context(objects, attributes, rows, notes=sheet.notes)
 
 
 def _positions(cells: Cells, names: list[str]) -> Array:
