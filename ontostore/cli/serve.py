@@ -15,9 +15,8 @@ Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. By defaul
 AllowHost = Annotated[
     list[str] | None, Option(metavar="NAME", help="Another name or address by which it may be reached. Repeatable.")
 ]
-
-
-Edit = Annotated[bool, Option(help="Allow uploads and edits. Beyond this machine they need ONTOSTORE_SECRET.")]
+Edit = Annotated[bool, Option(help="Allow uploads and edits.")]
+Public = Annotated[bool, Option(help="Let anyone who can reach it read every row, without ONTOSTORE_SECRET.")]
 
 
 def serve(
@@ -25,18 +24,22 @@ def serve(
     host: Host = "127.0.0.1",
     allow_host: AllowHost = None,
     edit: Edit = False,
+    public: Public = False,
     store: options.StoreOption = None,
 ) -> None:
-    """Explore the store in a browser, and answer questions over HTTP. Only --edit lets anything be changed."""
+    """Explore the store in a browser, and answer questions over HTTP. Only --edit lets anything be changed.
+
+    If ONTOSTORE_SECRET is set, every request needs it. A server that others can reach must have one, or be --public.
+    """
     for module in ("fastapi", "uvicorn"):
         import_extra(module, "explorer", "The explorer")
-    from ontostore.explorer.guards import is_loopback
     from ontostore.explorer.server import SECRET_VARIABLE, Server
 
     with ontostore.connect(store) as opened:
-        server = Server(opened, host, port, allow_host or (), edit=edit, secret=os.environ.get(SECRET_VARIABLE))
-        if not is_loopback(host):
-            note("There is no login: anyone who can reach this address can read everything in the store.")
+        secret = os.environ.get(SECRET_VARIABLE)
+        server = Server(opened, host, port, allow_host or (), edit=edit, secret=secret, public=public)
+        if public:
+            note("Anyone who can reach this address can read everything in the store.")
         note(f"The explorer is at {server.url} and its API at {server.url}docs. Ctrl-C stops it.")
         with spelling_options(_as_parameter):
             server.run()

@@ -3,8 +3,10 @@
 import mimetypes
 import shlex
 from collections.abc import Collection
+from contextlib import suppress
 
 from fastapi import Depends, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from msgspec import Struct
 from starlette.types import ASGIApp
@@ -12,15 +14,26 @@ from starlette.types import ASGIApp
 from ontostore import __version__
 from ontostore.api.store import Store
 from ontostore.explorer import building, classifying, concepts, curating, ontologies, pictures
-from ontostore.explorer.errors import EXPECTED, answer_to
-from ontostore.explorer.guards import Guard, writers_only
-from ontostore.explorer.routing import STATIC, described, json_response, page_of, with_our_schemas
+from ontostore.explorer.checks import as_described, from_no_other_site, having
+from ontostore.explorer.errors import EXPECTED, RefusedError, answer_to
+from ontostore.explorer.guards import Guard
+from ontostore.explorer.routing import (
+    HTML,
+    JSON,
+    STATIC,
+    described,
+    json_response,
+    page_of,
+    preferred,
+    with_our_schemas,
+)
 from ontostore.explorer.uploads import MOST_UPLOAD_BYTES
 from ontostore.explorer.work import Watched
 
 _ABOUT = (
     "Questions to a store of ontologies and, with `serve --edit`, changes to it. A `reference` is `NAME` for the "
-    'latest version, or `NAME@2`. A refusal has a status of 400 or more, and the body `{"error": "…"}`.'
+    'latest version, or `NAME@2`. A refusal has a status of 400 or more, and the body `{"error": "…"}`. '
+    "If the server has a secret, send it as `Authorization: Bearer SECRET`."
 )
 
 
@@ -33,8 +46,13 @@ class About(Struct, frozen=True):
     store: str | None
 
 
-def make_app(store: Store, hosts: Collection[str] = (), *, edit: bool = False, secret: str | None = None) -> ASGIApp:
-    """It answers to loopback names, and to `hosts`. Without `edit` it has no route that writes."""
+def make_app(
+    store: Store, hosts: Collection[str] = (), *, edit: bool = False, secret: str | None = None, public: bool = False
+) -> ASGIApp:
+    """It answers to loopback names, and to `hosts`. Without `edit` it has no route that writes.
+
+    A `secret` guards writing and, unless that is `public`, reading. The pages' own files hold nothing of the store's.
+    """
     app = FastAPI(
         title="ontostore HTTP API",
         version=__version__,
@@ -45,8 +63,10 @@ def make_app(store: Store, hosts: Collection[str] = (), *, edit: bool = False, s
         redoc_url=None,
     )
     app.state.store = store
+    reading = [Depends(having(None if public else secret))]
+    writing = [Depends(check) for check in (from_no_other_site, having(secret), as_described)]
 
-    @app.get("/about", **described(About))
+    @app.get("/about", dependencies=reading, **described(About))
     def describe_the_server() -> Response:
         """What this server allows."""
         location = None if store.list() else shlex.quote(store.location)
@@ -61,14 +81,25 @@ def make_app(store: Store, hosts: Collection[str] = (), *, edit: bool = False, s
         return page_of(request, "docs.html")
 
     for module in (building, curating) if edit else ():
-        app.include_router(module.router, dependencies=[Depends(writers_only(secret))])
+        app.include_router(module.router, dependencies=writing)
     # A name may hold slashes, so the route that is a bare reference comes last.
     for module in (concepts, classifying, pictures, ontologies):
-        app.include_router(module.router)
+        app.include_router(module.router, dependencies=reading)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text, which no browser runs.
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (*EXPECTED, Exception):
-        app.add_exception_handler(kind, lambda _, error: answer_to(error))
+        app.add_exception_handler(kind, _answer_or_page)
     description = with_our_schemas(app.openapi())
     app.openapi = lambda: description  # type: ignore[method-assign]
     return Guard(Watched(app), hosts)
+
+
+def _answer_or_page(request: Request, error: Exception) -> Response:
+    """A browser that follows a link cannot send the secret, so it gets the explorer, which asks for that."""
+    answer = answer_to(error)
+    if answer.status_code == 401 and request.method == "GET":
+        with suppress(RefusedError):
+            if preferred(request, [JSON, HTML]) == HTML:
+                challenge = {"WWW-Authenticate": answer.headers["WWW-Authenticate"]}
+                return HTMLResponse(page_of(request).body, 401, challenge)
+    return answer

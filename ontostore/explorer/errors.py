@@ -30,7 +30,8 @@ EXPECTED = (*_STATUSES, HTTPException, RequestValidationError)
 
 
 def refusal(status: int, message: str) -> JSONResponse:
-    return JSONResponse({"error": message}, status)
+    challenge = {"WWW-Authenticate": 'Bearer realm="ontostore"'} if status == 401 else None
+    return JSONResponse({"error": message}, status, challenge)
 
 
 def answer_to(error: Exception) -> JSONResponse:

@@ -1,7 +1,6 @@
 """What every request must pass, and what every answer carries."""
 
-from collections.abc import Awaitable, Callable, Collection
-from hmac import compare_digest
+from collections.abc import Collection
 from ipaddress import ip_address
 from urllib.parse import unquote
 
@@ -10,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ontostore.errors import TooLargeError
-from ontostore.explorer.errors import AbandonedError, RefusedError, refusal
+from ontostore.explorer.errors import AbandonedError, refusal
 
 MOST_BYTES = 4 * 1024 * 1024
 
@@ -61,22 +60,6 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ip_address(host).is_loopback
     except ValueError:
         return False
-
-
-def writers_only(secret: str | None) -> Callable[[Request], Awaitable[None]]:
-    """A check that a request to write comes from our own pages or from no browser, and has the secret if any."""
-
-    async def check(request: Request) -> None:
-        # A browser says in these two headers who is asking, and no page can change them.
-        site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
-        is_same_host = origin is None or origin.partition("://")[2].lower() == request.headers["host"].lower()
-        if not (site == "same-origin" if site else is_same_host):
-            raise RefusedError(403, "A page of another site cannot change this store. Use the explorer's own pages.")
-        given = request.headers.get("authorization", "").encode("latin-1")
-        if secret and not compare_digest(given, f"Bearer {secret}".encode()):
-            raise RefusedError(401, "A change needs this server's secret. Send it as `Authorization: Bearer SECRET`.")
-
-    return check
 
 
 async def body_within(request: Request, most: int, advice: str) -> bytes:

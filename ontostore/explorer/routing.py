@@ -114,13 +114,24 @@ def download_headers(name: str, disposition: str = "attachment") -> dict[str, st
 
 
 def preferred(request: Request, offered: Sequence[str]) -> str:
-    """The offered media type that the Accept header names with most weight, or else the first."""
+    """The offered media type to which the Accept header gives most weight, or else the first that it does not bar."""
     weights = {}
-    for choice in request.headers.get("accept", "").lower().replace(" ", "").split(","):
-        media_type, *parameters = choice.split(";")
+    for choice in "".join(",".join(request.headers.getlist("accept")).lower().split()).split(","):
+        media_range, *parameters = choice.split(";")
         weight = next((each[2:] for each in parameters if each.startswith("q=")), "1")
-        weights[media_type] = float(weight) if weight.replace(".", "", 1).isdecimal() else 0
-    return max(offered, key=lambda media_type: weights.get(media_type, 0))
+        if weight.replace(".", "", 1).isdecimal():
+            weights[media_range] = float(weight)
+
+    ranks = {}
+    for media_type in offered:
+        # The narrowest range that holds a type gives its weight, and of equal weights the narrower wins.
+        ranges = ("*/*", f"{media_type.partition('/')[0]}/*", media_type)
+        holding = [(weights[each], narrowness) for narrowness, each in enumerate(ranges) if each in weights]
+        if not holding or holding[-1][0] > 0:
+            ranks[media_type] = holding[-1] if holding else (0, 0)
+    if not ranks:
+        raise RefusedError(406, f"The `Accept` header bars every form of this answer. Allow {' or '.join(offered)}.")
+    return max(ranks, key=ranks.__getitem__)
 
 
 def described(answer: object = None, *others: str, request: object = None) -> dict[str, Any]:

@@ -29,17 +29,19 @@ class Server:
         *,
         edit: bool = False,
         secret: str | None = None,
+        public: bool = False,
     ) -> None:
         if not host.strip():
             raise InputError(f"The host is empty. Give an address, or leave {option('host')} out for loopback.")
         if not 0 <= port <= 65535:
             raise InputError(f"There is no port {port}. Give a {option('port')} from 0 to 65535.")
-        if edit and not secret and not all(map(is_loopback, [host, *other_hosts])):
+        if not secret and (edit or not public) and not all(map(is_loopback, [host, *other_hosts])):
+            otherwise = "" if edit else f" To let anyone read every row, add {option('public', True)}."
             raise InputError(
-                f"With {option('edit', True)}, a server that others can reach needs a secret. Set {SECRET_VARIABLE} to "
-                "a long random text, and give that to those who may make changes."
+                f"A server that others can reach needs a secret. Set {SECRET_VARIABLE} to a long random text, and give "
+                f"that to those who may {'make changes' if edit else 'read the store'}.{otherwise}"
             )
-        if edit and secret and not _SECRET.fullmatch(secret):
+        if secret and not _SECRET.fullmatch(secret):
             raise InputError(f"{SECRET_VARIABLE} must have at least 16 characters, all ASCII, and no space.")
         is_ipv6 = ":" in host
         try:
@@ -53,8 +55,9 @@ class Server:
         self.url = f"http://{f'[{host}]' if is_ipv6 else host}:{self._socket.getsockname()[1]}/"
         self._server = uvicorn.Server(
             uvicorn.Config(
-                make_app(store, [host, *other_hosts], edit=edit, secret=secret),
+                make_app(store, [host, *other_hosts], edit=edit, secret=secret, public=public),
                 log_level="warning",
+                use_colors=False,
                 lifespan="off",
                 ws="none",
                 proxy_headers=False,

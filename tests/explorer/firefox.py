@@ -14,7 +14,7 @@ _FIND = """(selector, text) => new Promise((resolve) => {
     const timer = setInterval(() => {
         const found = [...document.querySelectorAll(selector)].findLast(
             (each) => each.checkVisibility() && !each.disabled && each.textContent.startsWith(text));
-        if (!found || document.body.ariaBusy === "true") return;
+        if (!found || (document.body.ariaBusy === "true" && !found.closest("dialog"))) return;
         clearInterval(timer);
         found.scrollIntoView({ block: "center" });
         resolve(found);

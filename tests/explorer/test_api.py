@@ -120,6 +120,25 @@ def test_a_concepts_url_answers_in_rdf(store, client, name):
     assert client.get(path, headers={"Accept": "text/html"}).text.startswith("<!doctype html>")
 
 
+@embedded_only
+def test_accept_may_have_wildcards_and_bar_a_type(store, client):
+    path = f"/ontologies/a/concepts/{examples.animals(store, 'a').concepts[0].id}"
+    for accept, expected in {
+        "*/*": "application/json",
+        "image/png": "application/json",
+        "text/*": "text/turtle",
+        "*/*, TEXT/HTML": "text/html",
+        "text/*, text/turtle;q=0": "text/html",
+        "text/*;q=0.9,\tapplication/*;q=0.2": "text/turtle",
+        "application/json; q=0": "text/turtle",
+        "*/*, application/json;q=0.1": "text/turtle",
+        "*/*;q=0, application/ld+json;q=0.001": "application/ld+json",
+    }.items():
+        response = client.get(path, headers={"Accept": accept})
+        assert (response.status_code, response.headers["content-type"].split(";")[0]) == (200, expected), accept
+    assert client.get(path, headers={"Accept": "text/*;q=0, application/*;q=0.0"}).status_code == 406
+
+
 @pytest.mark.parametrize("file", ["owl.ttl", "owl.owl", "skos.jsonld", "csv.csv"])
 @embedded_only
 def test_a_download_is_the_export(store, client, name, file, tmp_path):
@@ -191,7 +210,10 @@ def test_it_only_reads_and_openapi_describes_it(store, client):
 
 @embedded_only
 def test_only_our_host_names_are_answered(store):
-    with serving(store, other_hosts=["Lab.example"]) as url, httpx.Client(base_url=url, trust_env=False) as client:
+    with (
+        serving(store, other_hosts=["Lab.example"], public=True) as url,
+        httpx.Client(base_url=url, trust_env=False) as client,
+    ):
         assert url.startswith("http://127.0.0.1:")
         ours = ["localhost:1", "127.0.0.1", "[::1]:8000", "[::1]", "lab.example:443"]
         for host in [*ours, "other.example", "localhost.other.example", "127.0.0.1.other.example:80", ""]:

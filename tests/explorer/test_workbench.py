@@ -145,7 +145,7 @@ def test_a_rule_is_changed_and_a_concept_retired(store, page):
 
 
 @embedded_only
-@pytest.mark.parametrize("server_options", [{"edit": True, "secret": SECRET}])
+@pytest.mark.parametrize("server_options", [{"edit": True, "secret": SECRET, "public": True}])
 def test_the_secret_is_asked_for_and_a_spreadsheet_imported(store, page):
     examples.taxonomy(store, "animals")
     page.goto("/")

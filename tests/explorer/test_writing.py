@@ -8,16 +8,13 @@ from urllib.parse import urlsplit
 import pytest
 
 import ontostore
-from ontostore.errors import InputError
 from ontostore.explorer import uploads
-from ontostore.explorer.server import Server
 from ontostore.progress import report
 from tests.conftest import EXAMPLES
 from tests.explorer import examples
 from tests.explorer.screen import embedded_only
 
 ANIMALS = (EXAMPLES / "animals.csv").read_bytes()
-SECRET = "a-secret-of-some-length"
 
 
 @pytest.fixture
@@ -98,15 +95,40 @@ def test_no_other_page_can_write(store, client, url):
 
 
 @embedded_only
-@pytest.mark.parametrize("server_options", [{"edit": True, "secret": SECRET, "other_hosts": ["lab.example"]}])
-def test_beyond_loopback_a_change_needs_the_secret(store, client):
-    for options in ({"host": "lab.example"}, {"other_hosts": ["lab.example"]}, {"secret": "short"}):
-        with pytest.raises(InputError, match="ONTOSTORE_SECRET"):
-            Server(store, edit=True, **options)
-    for secret, status in (("", 401), (SECRET[:-1], 401), (SECRET, 200)):
-        headers = {"Authorization": f"Bearer {secret}"} if secret else {}
-        assert client.post("/ontologies?name=a", content=ANIMALS, headers=headers).status_code == status
-    assert client.get("/ontologies").json() == [{"name": "a", "versions": [1]}]
+def test_a_write_refuses_what_it_does_not_know(store, client):
+    examples.taxonomy(store, "animals")
+    description, before = client.get("/openapi.json").json(), client.get("/ontologies/animals").json()
+    corrected, path = ANIMALS.replace(b"bat,", b"shrew,"), "/ontologies/animals@1"
+    sheet = client.get(f"{path}/exports/csv.csv").content.replace(b",fur,", b",pelts,", 1)
+    writes = [
+        ("POST", "/readings?", corrected),
+        ("POST", "/ontologies?name=other&", corrected),
+        ("POST", f"{path}/update?", corrected),
+        ("POST", f"{path}/import?", sheet),
+        ("POST", f"{path}/concepts?", {"label": "tiny", "where": ["weight_kg<0.7"]}),
+        ("PATCH", f"{path}/concepts/fur?", {"label": "pelts"}),
+        ("DELETE", f"{path}/concepts/fur?", {}),
+        ("POST", f"{path}/revert?", {}),
+    ]
+    assert len(writes) == sum(method != "get" for methods in description["paths"].values() for method in methods) - 1
+
+    def refusal(method, address, body=None, **more):
+        response = client.request(method, address, **{"json" if isinstance(body, dict) else "content": body}, **more)
+        assert response.status_code == 400, (address, response.text)
+        return response.json()["error"]
+
+    for method, address, body in writes:
+        assert "no parameter 'dryrun'" in refusal(method, f"{address}dryrun=true", body)
+        assert "dry_run" in refusal(method, f"{address}dry_run", body)
+        assert "'dry_run'" in refusal(method, f"{address}dry_run=true&dry_run=false", body)
+        assert "form" in refusal(method, address, files={"file": corrected}, data={"dry_run": "true"})
+        if isinstance(body, dict):
+            assert ("dry_run" if body else "no body") in refusal(method, address, body | {"dry_run": True})
+    for method, address, body in (writes[1], writes[-1]):
+        assert "no parameter 'dry_run'" in refusal(method, f"{address}dry_run=true", body)
+    assert "Did you mean 'dry_run'" in refusal("DELETE", f"{path}/concepts/fur?dryrun=true")
+    assert (len(store.list()), client.get("/ontologies/animals").json()) == (1, before)
+    assert client.post(f"{path}/revert", json={}).json()["version"] == 2
 
 
 @embedded_only

@@ -1,4 +1,5 @@
 // The page of one concept: its words, its rule, its relatives and its members.
+import { downloadLink } from "./downloads.js";
 import { chips, conceptLinks, counted, element, folded, number, paged, quiet, rows, section } from "./elements.js";
 import { conditionText } from "./rule.js";
 import { ask, conceptPath, withQuery } from "./server.js";
@@ -147,8 +148,8 @@ export function conceptPanel(overview, page, members, tools) {
       "footer",
       {},
       element("a", { href: path }, "Link to this concept"),
-      element("a", { href: `${path}?as=ttl` }, "Turtle"),
-      element("a", { href: `${path}?as=jsonld` }, "JSON-LD"),
+      downloadLink(`${path}?as=ttl`, `${concept.id}.ttl`, "Turtle"),
+      downloadLink(`${path}?as=jsonld`, `${concept.id}.jsonld`, "JSON-LD"),
     ),
   ];
 }

@@ -1,4 +1,5 @@
-// The menu of exports. A file is fetched before it is saved, so that waiting and failing can be shown.
+// The menu of exports. A file is fetched before it is saved, so that the secret is sent, and waiting
+// and failing can be shown.
 import { byId, element, fill } from "./elements.js";
 import { ontologyPath, request, withQuery } from "./server.js";
 import { announce, progress, report } from "./status.js";
@@ -11,13 +12,13 @@ const EXPORTS = [
   ["csv.csv", "Spreadsheet", "CSV"],
 ];
 
-async function save(address) {
+async function save(address, name) {
   const stop = new AbortController();
   report();
   announce(progress("Preparing the download", () => stop.abort()).view);
   try {
     const response = await request(address, { signal: stop.signal });
-    const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
+    name ??= decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
     const href = URL.createObjectURL(await response.blob());
     element("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -26,6 +27,14 @@ async function save(address) {
     announce();
     if (!stop.signal.aborted) report(`The download failed. ${error.message}`);
   }
+}
+
+export function downloadLink(href, name, text) {
+  function click(event) {
+    event.preventDefault();
+    save(href, name);
+  }
+  return element("a", { href, click }, text);
 }
 
 function link(href, what, syntax, options = () => ({})) {

@@ -20,6 +20,7 @@ const LOOK_EVERY = 4000; // milliseconds, for what others have stored
 const KINDS = { taxonomy: "A taxonomy", lattice: "A lattice", approximate: "An approximate ontology" };
 
 let shown = {};
+let isLockedOut = false; // The user would not give the secret, and is not to be asked every few seconds.
 
 const takeTurn = turns();
 const selectTab = setUpTabs((tab) => go({ tab }, "replaceState"));
@@ -143,6 +144,12 @@ function show(next) {
   }
 }
 
+function showFailure({ message, status }) {
+  report(message);
+  isLockedOut = status === 401;
+  if (isLockedOut) byId("problem").append(button("Enter the secret", render));
+}
+
 async function render() {
   const isLatest = takeTurn();
   document.body.ariaBusy = "true";
@@ -150,8 +157,9 @@ async function render() {
   if (!isLatest()) return;
   document.body.ariaBusy = "false";
   if (next instanceof Error) {
-    report(next.message);
+    showFailure(next);
   } else {
+    isLockedOut = false;
     report(...next.notices);
     if (addressOf(next.place) !== addressOf(shown.place ?? {})) announce();
     show(next);
@@ -162,12 +170,15 @@ async function render() {
 }
 
 async function lookForNews() {
-  if (document.hidden || document.body.ariaBusy === "true") return;
+  if (isLockedOut || document.hidden || document.body.ariaBusy === "true") return;
   const asked = [
     ask(at("ontologies")),
     shown.overview && ask(ontologyPath(shown.overview.reference)).catch(() => null),
   ];
-  const [ontologies, overview] = await Promise.all(asked).catch(() => []);
+  const [ontologies, overview] = await Promise.all(asked).catch((error) => {
+    if (error.status === 401) showFailure(error);
+    return [];
+  });
   const isNew = JSON.stringify([ontologies, overview]) !== JSON.stringify([shown.ontologies, shown.overview]);
   if (ontologies && isNew && document.body.ariaBusy !== "true") await render();
 }

@@ -15,7 +15,8 @@ async function remembered(slot, key, fetch) {
   return answer;
 }
 
-const ifRefused = (instead) => (error) => (error.status < 500 ? instead(error) : Promise.reject(error));
+const ifRefused = (instead) => (error) =>
+  error.status < 500 && error.status !== 401 ? instead(error) : Promise.reject(error);
 
 function existing(ontologies, reference, notices) {
   const [, name, version] = reference?.match(/^(.*?)(?:@(\d+))?$/s) ?? [];

@@ -1,4 +1,5 @@
 // Addresses, and requests to the HTTP API.
+import { askForSecret, secret } from "./secret.js";
 
 /** A path of this server. Behind a proxy, they all start with the proxy's own. */
 export const at = (path) => new URL("..", import.meta.url).pathname + path;
@@ -18,14 +19,19 @@ export function withQuery(path, parameters) {
 /** `confirm` is there if the request may be repeated with `yes`. */
 const refusal = (status, { error, confirm }) => Object.assign(new Error(error), { status, confirm });
 
-export async function request(address, { headers, ...options } = {}) {
-  const response = await fetch(address, { headers: { Accept: "application/json", ...headers }, ...options }).catch(
-    (error) => {
-      throw error.name === "AbortError"
-        ? error
-        : new Error("The server does not answer. Is ontostore serve still running?");
-    },
-  );
+/** It carries the server's secret, and is sent again once the user has given another. */
+export async function request(address, options = {}) {
+  const sent = secret();
+  const headers = { Accept: "application/json", ...options.headers, ...(sent && { Authorization: `Bearer ${sent}` }) };
+  const response = await fetch(address, { ...options, headers }).catch((error) => {
+    throw error.name === "AbortError"
+      ? error
+      : new Error("The server does not answer. Is ontostore serve still running?");
+  });
+  if (response.status === 401) {
+    if (secret() !== sent || (await askForSecret())) return request(address, options);
+    throw refusal(401, { error: "This needs the server's secret." });
+  }
   if (response.ok) return response;
   throw refusal(
     response.status,

@@ -161,7 +161,7 @@ function changing(route, file, nextSignal, finish, { reference, kind, version })
   }
 
   async function save(yes) {
-    const answer = await sender.send(path, { ...parameters(), yes }, "Saving", () => save(true));
+    const answer = await sender.send(path, { ...parameters(), yes: yes || null }, "Saving", () => save(true));
     if (!answer) return;
     if (answer.version !== version)
       finish(answer, `Saved as version ${answer.version}.`, { id: null, since: String(version), tab: "compare" });
