@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
+from ontostore.export.profile import allows_property, is_reserved
 from ontostore.model import vocabulary
 from ontostore.model.publication import Publication
 from ontostore.model.rdf_source import RdfSource
@@ -41,8 +42,10 @@ class Iris:
             "xsd": str(XSD),
         }
         self.source = source or RdfSource()
-        # RDF/XML can write a property only as a prefix and a name. A column with any other gets an IRI of ours.
-        spelt = {name: match for name, own in self.source.columns.items() if (match := _PREFIXED.fullmatch(own.iri))}
+        # RDF/XML can write a property only as a prefix and a name. A column with any other gets an IRI of ours, as does
+        # one that OWL 2 DL does not allow.
+        allowed = {name: own.iri for name, own in self.source.columns.items() if allows_property(own)}
+        spelt = {name: match for name, iri in allowed.items() if (match := _PREFIXED.fullmatch(iri))}
         self.properties = {name: self.source.columns[name] for name in spelt}
         namespaces = sorted({match[1] for match in spelt.values()}.difference(self.prefixes.values()))
         self.prefixes |= {f"source{number}": namespace for number, namespace in enumerate(namespaces, 1)}
@@ -67,6 +70,6 @@ class Iris:
         return URIRef(f"{self.base}value/{_segment(column)}/{_segment(word)}")
 
     def object(self, name: str) -> URIRef:
-        if (individual := self.source.objects.get(name)) and individual.iri:
+        if (individual := self.source.objects.get(name)) and individual.iri and not is_reserved(individual.iri):
             return URIRef(individual.iri)
         return URIRef(self.prefixes["object"] + _segment(name))

@@ -51,8 +51,14 @@ def in_languages(texts: dict[str, str]) -> list[Literal]:
     return [Literal(text, lang=language) for language, text in texts.items()]
 
 
-def deprecations(outline: Outline, iri: Callable[[str], URIRef], kinds: list[URIRef], label: URIRef) -> Iterator[Node]:
-    for id, text, successor in outline.deprecated():
+def deprecations(
+    outline: Outline,
+    iri: Callable[[str], URIRef],
+    kinds: list[URIRef],
+    label: URIRef,
+    worded: Callable[[str], str] = str,
+) -> Iterator[Node]:
+    for id, text, successor in outline.deprecated(worded):
         yield Node(
             iri(id),
             [

@@ -4,7 +4,8 @@ The order depends on each thing's own identity, never on its position in the mod
 bytes, and whatever two versions share stays in place in a text diff.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from ontostore.model.curated import Curated
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name
+from ontostore.model.names import clean_name, label_key
 from ontostore.model.publication import Publication, well_formed_start
 from ontostore.model.sets import Array, Sets
 from ontostore.model.words import Field, Words, all_texts, preferred
@@ -118,13 +119,17 @@ class Outline:
         words = self.curation.words.get(self.ids[concept], {})
         return preferred(words, "label", self.publication.language) or self._generated[concept]
 
-    def deprecated(self) -> Iterator[Deprecated]:
-        """An OBO convention marks the label too, which keeps it apart from that of the successor."""
+    def deprecated(self, worded: Callable[[str], str] = str) -> Iterator[Deprecated]:
+        """An OBO convention marks the label too. One that is still not unique ends with the start of the id."""
+        mark, labels = "obsolete" if is_english(self.publication.language) else "†", {}
         for id, gone in sorted(self.curation.gone.items()):
             if id not in self.model.numbers:
                 label = id[:8] if gone.names_members and not self.publication.individuals else clean_name(gone.label)
-                mark = "obsolete" if is_english(self.publication.language) else "†"
-                yield Deprecated(id, f"{mark} {label}", self.curation.successor(id, self.model.numbers))
+                labels[id] = f"{mark} {worded(label)}"
+        uses = Counter(map(label_key, [*labels.values(), *map(self.label, range(self.count))]) if labels else ())
+        for id, label in labels.items():
+            unique = label if uses[label_key(label)] == 1 else f"{label} ({id[:8]})"
+            yield Deprecated(id, unique, self.curation.successor(id, self.model.numbers))
 
     @cached_property
     def _generated(self) -> list[str]:

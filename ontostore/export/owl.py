@@ -5,6 +5,7 @@ individuals. Nothing that merely happens to hold in the data is asserted: attrib
 to the concepts that introduce them. A concept without one is two classes, with asserted covers and members.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
@@ -14,6 +15,7 @@ from ontostore.export.iris import Iris
 from ontostore.export.metadata import MATCHES, about, deprecations, in_languages, in_words, tagged
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
 from ontostore.export.outline import Exported, Outline, blocks, is_english
+from ontostore.export.profile import is_reserved
 from ontostore.export.source import object_labels, source_columns
 from ontostore.model import vocabulary
 from ontostore.model.scaling import Attribute
@@ -34,13 +36,27 @@ Memberships = list[tuple[Sets, Sequence[URIRef]]]
 
 
 def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
-    model, publication = outline.model, outline.publication
-    # Before the header, since an older OWL API leaves a link from it unparsed if its property is not declared yet.
+    model = outline.model
     annotations = [DCTERMS.creator, DCTERMS.license, DCTERMS.title, _ALTERNATIVE, _DEFINITION, _AUXILIARY]
     annotations += [SKOS.note, *MATCHES.values()] if outline.curation.terms else []
     annotations += [DCTERMS.isReplacedBy] if outline.curation.gone else []
-    for annotation in annotations if model.possible_sizes is None else [*annotations, _UPPER]:
-        yield Node(annotation, [(TYPE, [OWL.AnnotationProperty])])
+    annotations += [] if model.possible_sizes is None else [_UPPER]
+    # A property can be of one kind only. Where the source has data in one of these, our annotation gives way.
+    taken = {URIRef(own.iri) for own in iris.properties.values()}
+    stand_ins = {each: URIRef(vocabulary.NAMESPACE + re.split("[/#]", each)[-1]) for each in taken & set(annotations)}
+    # Before the header, since an older OWL API leaves a link from it unparsed if its property is not declared yet.
+    yield from (Node(stand_ins.get(each, each), [(TYPE, [OWL.AnnotationProperty])]) for each in annotations)
+    memberships: Memberships = []
+    for node in _terminology(outline, iris, memberships):
+        yield (
+            Node(node.subject, [(stand_ins.get(key, key), own) for key, own in node.properties]) if stand_ins else node
+        )
+    yield from _individuals(outline, iris, memberships)
+
+
+def _terminology(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
+    """The header, the properties and the classes. It adds to `memberships` what it leaves to be said of objects."""
+    model, publication = outline.model, outline.publication
     yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
     for column in _own_columns(outline, iris):
         yield columns.data_property(iris.column(column.name), column, publication.language)
@@ -49,10 +65,9 @@ def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
         yield from sourced.declarations()
 
     concepts = list(map(iris.concept, outline.ids))
-    memberships: Memberships = [(model.homes, concepts)]
+    memberships.append((model.homes, concepts))
     yield from (_asserted if model.intents is None else _defined)(outline, iris, concepts, memberships)
     yield from deprecations(outline, iris.concept, [_CLASS], _LABEL)
-    yield from _individuals(outline, iris, memberships)
 
 
 def _own_columns(outline: Outline, iris: Iris) -> list[Column]:
@@ -61,7 +76,8 @@ def _own_columns(outline: Outline, iris: Iris) -> list[Column]:
 
 def _scope(iris: Iris) -> list[URIRef]:
     """The source's class, if the rows are its individuals. Other things that meet a rule are no members."""
-    return [URIRef(iris.source.class_iri)] if iris.source.class_iri else []
+    iri = iris.source.class_iri
+    return [URIRef(iri)] if iri and not is_reserved(iri) else []
 
 
 def _defined(outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships) -> Iterator[Node]:
@@ -108,11 +124,7 @@ def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], memberships: M
         upper = uppers[entry.concept]
         above = [lowers[parent] for parent in entry.parents] or _scope(iris)
         yield _concept(lowers[entry.concept], entry, outline, [(_UPPER, [upper]), (_SUBCLASS, [*above, upper])])
-        # ◇ is the sign for "possibly" that belongs to no language.
-        names_of_upper = [
-            Literal(f"{'possibly' if is_english(language) else '◇'} {text}", lang=language)
-            for language, text in entry.labels.items()
-        ]
+        names_of_upper = [Literal(_possibly(text, language), lang=language) for language, text in entry.labels.items()]
         yield Node(
             upper,
             [
@@ -123,10 +135,16 @@ def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], memberships: M
                 (_SUBCLASS, [uppers[parent] for parent in entry.parents]),
             ],
         )
-    for gone in deprecations(outline, iris.upper, [_CLASS], _LABEL):
+    language = outline.publication.language
+    for gone in deprecations(outline, iris.upper, [_CLASS], _LABEL, lambda text: _possibly(text, language)):
         yield Node(gone.subject, [*gone.properties, (_AUXILIARY, [Literal("upper")])])
     assert model.possible_homes is not None
     memberships += [(model.possible_homes, uppers), (marked, list(map(iris.attribute, names)))]
+
+
+def _possibly(label: str, language: str) -> str:
+    """◇ is the sign for "possibly" that belongs to no language."""
+    return f"{'possibly' if is_english(language) else '◇'} {label}"
 
 
 def _attribute(iri: URIRef, name: str, outline: Outline, meaning: list[Value]) -> Node:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from rdflib import DCTERMS, SKOS, URIRef
+from rdflib import DCTERMS, RDFS, SKOS, URIRef
 
 from ontostore.export.iris import Iris
-from ontostore.export.metadata import about, deprecations, in_words
+from ontostore.export.metadata import MATCHES, about, deprecations, in_words
 from ontostore.export.nodes import TYPE, Node, Properties
 from ontostore.export.outline import Exported, Outline, blocks
 from ontostore.export.source import object_labels
@@ -50,6 +50,9 @@ def _scheme(outline: Outline, iris: Iris) -> Node:
     if _left_out(outline) is not None:
         top = outline.entry(0)
         tops, words = top.children, in_words(top, outline, _PREFERRED) if top.words else []
+        # SKOS makes a concept of whatever has a match, and nothing may be both a scheme and a concept.
+        matches = dict.fromkeys(match for key, values in words if key in MATCHES.values() for match in values)
+        words = [*(each for each in words if each[0] not in MATCHES.values()), (RDFS.seeAlso, list(matches))]
     links = SKOS.hasTopConcept, [iris.concept(outline.ids[each]) for each in tops]
     return Node(iris.ontology, [(TYPE, [SKOS.ConceptScheme]), *about(outline.publication, iris), *words, links])
 

@@ -3,9 +3,7 @@
 Its properties are declared and used, but given no range and not made functional: that is for the source to say.
 """
 
-import math
 from collections.abc import Iterator
-from datetime import date, timedelta
 
 from rdflib import OWL, RDF, RDFS, XSD, Literal, URIRef
 
@@ -17,8 +15,6 @@ from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.model.writing import number_text
-
-_DAY = 86_400
 
 
 class SourceColumn:
@@ -49,8 +45,6 @@ class SourceColumn:
 
     def _quantity(self, value: float) -> Literal:
         datatype = URIRef(self._own.datatype)
-        if datatype == XSD.date:
-            return Literal(date(1970, 1, 1) + timedelta(math.ceil(value / _DAY)))
         if datatype in (XSD.double, XSD.float):
             return Literal(number_text(value), datatype=datatype, normalize=False)
         return columns.quantity(self._column.kind, value)

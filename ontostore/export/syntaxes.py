@@ -2,7 +2,7 @@
 
 rdflib's serialisers need the whole graph in memory, and their order changes from one process to the next. These keep
 the order of the nodes, and put each value on a line of its own so that a text diff shows only what changed. They rely
-on valid IRIs, and on text without control characters.
+on valid IRIs, and on text that XML can hold.
 """
 
 import json
@@ -20,6 +20,7 @@ Writers = dict[type, Callable[[Any], str]]  # by the type of value
 
 # Narrower than Turtle allows, since older parsers read no escapes in a prefixed name.
 _LOCAL_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*")
+_RETURN = {"\r": "&#13;"}  # An XML parser would make a line feed of it.
 
 
 class _Remembered(dict[Any, str]):
@@ -46,7 +47,7 @@ def _abbreviator(prefixes: Prefixes, otherwise: str) -> Callable[[Any], str]:
 
 
 def _quoted(literal: Literal, name: Callable[[str], str]) -> str:
-    text = '"' + literal.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    text = '"' + literal.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r") + '"'
     if language := literal.language:
         return f"{text}@{language}"
     return f"{text}^^{name(literal.datatype)}" if literal.datatype else text
@@ -94,7 +95,7 @@ def rdfxml(nodes: Iterable[Node], prefixes: Prefixes) -> Iterator[str]:
     def literal_element(tag: str, literal: Any) -> str:
         language = f' xml:lang="{literal.language}"' if literal.language else ""
         datatype = f' rdf:datatype="{literal.datatype}"' if literal.datatype else ""
-        return f"    <{tag}{language}{datatype}>{escape(str(literal))}</{tag}>\n"
+        return f"    <{tag}{language}{datatype}>{escape(str(literal), _RETURN)}</{tag}>\n"
 
     def elements(tag: str, values: Sequence[Term]) -> str:
         if type(values[0]) is URIRef:

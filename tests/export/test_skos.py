@@ -4,7 +4,7 @@ import logging
 
 import pytest
 import skosify
-from rdflib import DCTERMS, RDF, SKOS, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 import ontostore
 from tests.export import samples
@@ -12,6 +12,7 @@ from tests.export import samples
 # The integrity conditions of the SKOS Reference, by their numbers there, then what a thesaurus should also keep to.
 FAULTS = {
     "S9 scheme and concept": "?x a skos:ConceptScheme, skos:Concept",
+    "S9 scheme with a match": "?x a skos:ConceptScheme; skos:exactMatch|skos:closeMatch|skos:broadMatch ?y",
     "S13 label in two roles": """?x ?role ?label; ?other ?label FILTER(?role != ?other)
         VALUES ?role {skos:prefLabel skos:altLabel} VALUES ?other {skos:altLabel skos:hiddenLabel}""",
     "S14 two preferred labels": "?x skos:prefLabel ?a, ?b FILTER(?a != ?b && lcase(lang(?a)) = lcase(lang(?b)))",
@@ -106,3 +107,38 @@ def test_a_curated_taxonomy_has_its_top_concepts_and_nothing_to_repair(stored, s
     assert top not in graph.serialize()
     assert faults(graph) == set()
     assert skosify_findings(graph, caplog) == ([], set())
+
+
+def test_the_top_may_have_matches(stored, store):
+    taxonomy = stored(samples.taxonomy)
+    curator, top = store.curate(taxonomy.name), taxonomy.concepts[0].id
+    curator.edit(
+        top, match="urn:example:a", close_match=["urn:example:a", "urn:example:b"], broad_match="urn:example:c"
+    )
+    graph = store.get(taxonomy.name).to_rdflib("skos")
+    scheme = graph.value(None, RDF.type, SKOS.ConceptScheme)
+    assert faults(graph) == set()
+    assert set(graph.objects(scheme, RDFS.seeAlso)) == {URIRef(f"urn:example:{each}") for each in "abc"}
+
+
+def test_retired_concepts_have_labels_of_their_own(stored, store):
+    curator = store.curate(name := stored(samples.taxonomy).name)
+    ids = []
+    for label, where in (("x", "colours=red"), ("X", "legs=4"), ("y", "colours=green"), ("z", "can fly=no")):
+        ids.append(curator.add(label, where).concept.id)
+        curator.retire(label)
+    curator.add("obsolete y", "colours=red|green")
+    for form, label in (("skos", SKOS.prefLabel), ("owl", RDFS.label)):
+        graph = store.get(name).to_rdflib(form)
+        assert [str(graph.value(URIRef(f"urn:ontostore:{name}:{id}"), label)) for id in ids] == [
+            *(f"obsolete {text} ({id[:8]})" for text, id in zip("xXy", ids, strict=False)),
+            "obsolete z",
+        ]
+
+
+def test_both_classes_of_a_lost_approximate_concept_have_their_own_label(stored, tmp_path):
+    stored(samples.clusters)
+    graph = stored(samples.space).to_rdflib("owl")
+    labels = [graph.value(each, RDFS.label) for each in graph.subjects(OWL.deprecated)]
+    assert len(set(labels)) == len(labels) > 0
+    assert sum(label.startswith("obsolete possibly ") for label in labels) * 2 == len(labels)
