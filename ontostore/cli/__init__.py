@@ -13,6 +13,7 @@ from ontostore import __version__
 from ontostore.cli.output import note
 from ontostore.cli.parameters import as_flag, parser_for
 from ontostore.cli.progress import showing_progress
+from ontostore.cli.terminal import guarding_output, visible
 from ontostore.errors import InputError, OntostoreError, not_found, spelling_options
 
 # The commands under each heading. Each is a function of that name in that module.
@@ -71,7 +72,7 @@ def _run(words: list[str]) -> None:
         parser = parser_for(words[0], command)
         # Only the intermixed parser finds an optional FILE after options, and only the plain one honours `--`.
         given = parser.parse_args(words[1:]) if "--" in words else parser.parse_intermixed_args(words[1:])
-        with showing_progress(), spelling_options(as_flag):
+        with guarding_output(), showing_progress(), spelling_options(as_flag):
             command(**vars(given))
     sys.stdout.flush()
 
@@ -113,5 +114,5 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    note(f"Error: {message}")
+    note(visible(f"Error: {message}"))
     sys.exit(status)

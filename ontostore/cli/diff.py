@@ -12,7 +12,8 @@ from ontostore.model.answers import Change, Concept, Diff, Move, Reworded
 from ontostore.model.writing import counted, listed
 
 _LINES_SHOWN = 15
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$!]|@(?!\d+\b)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$!]|@(?!\d+\b)|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)])")
 
 # A heading, the things under it, and the line for one of them.
 _Section = tuple[str, Sequence[Any], Callable[[Any], str]]
@@ -69,7 +70,7 @@ def _markdown(changes: Diff, otherwise: str) -> list[str]:
 
 def _plain(text: str) -> str:
     """Users' text stays text in Markdown."""
-    return _MARKUP.sub(lambda sign: f"\\{sign[0]}", text)
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def _object_lines(changes: Diff, most: int) -> Iterator[str]:

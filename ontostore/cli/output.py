@@ -10,6 +10,7 @@ import msgspec
 from ontostore.api.ontology import Ontology
 from ontostore.api.stored import StoredOntology
 from ontostore.cli.progress import clear_progress
+from ontostore.cli.terminal import visible
 from ontostore.errors import ConfirmationError, OntostoreError
 from ontostore.model.answers import Concept
 from ontostore.model.words import LISTED
@@ -17,18 +18,15 @@ from ontostore.model.writing import counted, listed
 
 SHORT_ID = 8
 
-# A file's or a database's text must not drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 def say(text: str = "") -> None:
     clear_progress()
-    print(_CONTROL.sub("\ufffd", text))
+    print(text)
 
 
 def note(text: str) -> None:
     clear_progress()
-    print(_CONTROL.sub("\ufffd", text), file=sys.stderr)
+    print(text, file=sys.stderr)
 
 
 def confirm(question: ConfirmationError) -> None:
@@ -52,7 +50,8 @@ def say_json(value: Any) -> None:
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [header, *rows]
+    # A cell keeps to its line, and is measured as it will be shown.
+    lines = [[visible(re.sub(r"\r?\n|\t", " ", cell)) for cell in line] for line in (header, *rows)]
     widths = [max(len(line[place]) for line in lines) for place in range(len(header))]
     for line in lines:
         say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

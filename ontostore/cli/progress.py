@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ontostore.cli.terminal import unguarded, visible
 from ontostore.progress import listening
 
 _QUIET_SECONDS = 0.7
@@ -48,13 +49,24 @@ class _Display:
 
     def _show_bar(self) -> None:
         from rich.console import Console
-        from rich.status import Status
+        from rich.live import Live
+        from rich.spinner import Spinner
         from rich.text import Text
 
+        text = Text(visible(self._text()))
         if self._bar is None:
-            self._bar = Status(Text(self._text()), console=Console(stderr=True))
+            self._spinner = Spinner("dots", text, style="status.spinner")
+            # Left to itself, rich would take over both streams, and obey the controls in what is written to them.
+            self._bar = Live(
+                self._spinner,
+                console=Console(file=unguarded(sys.stderr)),
+                transient=True,
+                refresh_per_second=12.5,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
             self._bar.start()
-        self._bar.update(Text(self._text()))
+        self._spinner.update(text=text)
 
     def clear(self) -> None:
         with self._lock:
