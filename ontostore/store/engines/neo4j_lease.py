@@ -1,4 +1,8 @@
-"""A writer's lease in Neo4j: a node that permits it to write, and an idle transaction as its sign of life."""
+"""A writer's lease in Neo4j: a node that permits it to write, and an idle transaction as its sign of life.
+
+The sign only spares a live writer's work. What keeps the store sound is the node: nobody touches a writer's work before
+deleting it, and each batch needs it. So a writer that is wrongly taken for dead fails, and publishes no part.
+"""
 
 import os
 from collections.abc import Callable
@@ -8,15 +12,20 @@ from typing import TypeVar
 import neo4j
 
 from ontostore.errors import StoreError
-from ontostore.store.engines.base import lost_lease
+from ontostore.store.engines.base import Row, lost_lease
 from ontostore.store.engines.neo4j_server import Server
 
 T = TypeVar("T")
 
 # One user cannot see another's transactions, so such a writer counts as live until it is idle for this long.
 _OTHER_USERS_IDLE_MILLISECONDS = 3_600_000
+# Nor does one member of a cluster see another's. A live writer follows a new leader with its next batch.
+_OTHER_MEMBERS_IDLE_MILLISECONDS = 300_000
+
+_RUNNING = "SHOW TRANSACTIONS YIELD metaData, requestUri RETURN metaData.ontostore_lease AS token, requestUri AS member"
 
 _MATCH = "MATCH (lease:OntostoreLease {token: $token}) "
+_USE = "SET lease.used = timestamp(), lease.member = $member"
 
 
 class Lease:
@@ -30,7 +39,7 @@ class Lease:
         """The server ends this transaction when our connection drops."""
 
         def start(transaction: neo4j.Transaction) -> neo4j.Transaction:
-            transaction.run("RETURN 1").consume()
+            self._member = next(row["member"] for row in transaction.run(_RUNNING).data() if row["token"] == self.token)
             return transaction
 
         self._held, self._sign_of_life = self._server.begin(start, ontostore_lease=self.token)
@@ -38,7 +47,7 @@ class Lease:
     def _stay_alive(self) -> None:
         """After a reset, the next writer would otherwise take us for dead."""
         try:
-            with self._held as held:
+            with self._server.explained(), self._held as held:
                 self._sign_of_life.run("RETURN 1").consume()
                 self._held = held.pop_all()
         except StoreError:
@@ -46,8 +55,9 @@ class Lease:
 
     def take(self) -> None:
         self._server.write(
-            "MERGE (lease:OntostoreLease {token: $token}) SET lease.user = $user, lease.used = timestamp()",
+            f"MERGE (lease:OntostoreLease {{token: $token}}) {_USE}, lease.user = $user",
             token=self.token,
+            member=self._member,
             user=self._server.username,
         )
 
@@ -58,7 +68,7 @@ class Lease:
 
         def attempt(transaction: neo4j.Transaction) -> T:
             # The write takes the lock, and so waits for an earlier attempt whose commit is still on its way.
-            transaction.run(_MATCH + "SET lease.used = timestamp()", token=self.token).consume()
+            transaction.run(_MATCH + _USE, token=self.token, member=self._member).consume()
             last = transaction.run(
                 _MATCH + "WITH lease, lease.batch AS last SET lease.batch = $batch RETURN last",
                 token=self.token,
@@ -89,13 +99,18 @@ def live_leases(server: Server, own: set[str]) -> set[str]:
     """Our own are live even if a reset has just ended their signs of life."""
     # Both go to the cluster's leader, where the writers' transactions are.
     leases = server.write(
-        "MATCH (lease:OntostoreLease) RETURN lease.token AS token, "
-        "lease.user <> $user AND timestamp() - lease.used < $idle AS hidden",
-        user=server.username,
-        idle=_OTHER_USERS_IDLE_MILLISECONDS,
+        "MATCH (lease:OntostoreLease) "
+        "RETURN lease.token AS token, lease.user AS user, lease.member AS member, timestamp() - lease.used AS idle"
     )
-    running = server.write("SHOW TRANSACTIONS YIELD metaData RETURN metaData.ontostore_lease AS token")
-    live = own | {row["token"] for row in running} | {lease["token"] for lease in leases if lease["hidden"]}
+    running = server.write(_RUNNING)
+    here = {row["member"] for row in running} | {None}  # An older release's lease names no member.
+
+    def is_hidden(lease: Row) -> bool:
+        if lease["user"] != server.username:
+            return bool(lease["idle"] < _OTHER_USERS_IDLE_MILLISECONDS)
+        return lease["member"] not in here and lease["idle"] < _OTHER_MEMBERS_IDLE_MILLISECONDS
+
+    live = own | {row["token"] for row in [*running, *filter(is_hidden, leases)]}
     if dead := [lease["token"] for lease in leases if lease["token"] not in live]:
         _revoke(server, dead)
     return live - {None}
