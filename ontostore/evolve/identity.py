@@ -1,22 +1,27 @@
 """Carrying lasting ids from an ontology to one that was learnt afresh."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from ontostore.evolve.matching import match_objects, overlapping
+from ontostore.evolve.terms import spelt_for
 from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation, Term
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import unused_id
+from ontostore.model.objects import PLAINLY_THE_SAME
 from ontostore.model.words import name_of
 
-# Shares of the objects in either concept that are in both.
-_PLAINLY_THE_SAME = 0.85
-_SUCCEEDS = 0.6
+_SUCCEEDS = 0.6  # the share of the objects in either concept that are in both
 
 
-def _counterparts(earlier: Hierarchy, later: Hierarchy) -> tuple[dict[int, int], dict[int, int]]:
-    """For earlier concepts: the later one that is plainly the same, and for the rest the one that takes its place."""
+def _counterparts(
+    earlier: Hierarchy, later: Hierarchy, ids: Container[str] | None = None
+) -> tuple[dict[int, int], dict[int, int]]:
+    """For earlier concepts: the later one that is plainly the same, and for the rest the one that takes its place.
+
+    With `ids`, no other earlier concept competes with those.
+    """
     if not later.lasting or type(earlier) is not type(later):
         return {}, {}
     keys = {later.essence(number): number for number in range(len(later.parents))}
@@ -25,9 +30,9 @@ def _counterparts(earlier: Hierarchy, later: Hierarchy) -> tuple[dict[int, int],
     successors: dict[int, int] = {}
     objects = match_objects(earlier.rows, later.rows, earlier.table, later.table)
     for old, new, overlap in overlapping(earlier.recognised_by, later.recognised_by, objects, _SUCCEEDS):
-        if old in same:
+        if old in same or (ids is not None and earlier.ids[old] not in ids):
             continue
-        if overlap >= _PLAINLY_THE_SAME and new not in taken and earlier.could_become(old, later, new):
+        if overlap >= PLAINLY_THE_SAME and new not in taken and earlier.could_become(old, later, new):
             same[old] = new
             taken.add(new)
         else:
@@ -63,10 +68,11 @@ def settled_ids(earlier: Curated[Hierarchy], later: Hierarchy, inherited: Mappin
 
 def carried(earlier: Curated[Hierarchy], later: Hierarchy) -> tuple[Curation, list[str]]:
     """The terms of one ontology at the concepts of another, and a note for each that has none there."""
-    same = {earlier.model.ids[old]: new for old, new in _counterparts(earlier.model, later)[0].items()}
+    counterparts = _counterparts(earlier.model, later, earlier.curation.words)[0]
+    same = {earlier.model.ids[old]: new for old, new in counterparts.items()}
     terms: list[Term] = []
     notes = []
-    for term in earlier.curation.terms:
+    for term in spelt_for(later, earlier.model, earlier.curation.terms):
         number = same.get(term.concept) if term.meaning is None else later.concept_meaning(term.meaning)
         if number is None and not later.lasting:
             number = later.numbers.get(term.concept)

@@ -9,9 +9,9 @@ from ontostore.kinds import kind_named
 from ontostore.model.context import Context
 from ontostore.model.curated import Curated
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.objects import HasObjects, is_identity
+from ontostore.model.objects import shared_objects
 from ontostore.model.recipe import Recipe
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Sets
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.model.version import SizeOptions
 from ontostore.model.writing import date_text, in_reading_order, number_text
@@ -22,7 +22,7 @@ from ontostore.prepare.contexts import concat_contexts
 def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions) -> Hierarchy:
     try:
         data = _Pair(first, second).data()
-        return kind_named(first.model.kind).merge(first.model, second.model, data, size)
+        return kind_named(first.model.kind).merge(first, second, data, size)
     except TooLargeError:
         raise
     except InputError as error:
@@ -46,7 +46,7 @@ class _Pair:
         if not (ours.data and theirs.data):
             raise InputError("merging joins rows, and one was not made from a table.")
         shared = {*ours.attributes, *ours.schema.columns} & {*theirs.attributes, *theirs.schema.columns}
-        if not (shared or len(_shared(ours.rows, theirs.rows)[0])):
+        if not (shared or len(shared_objects(ours.rows, theirs.rows)[0])):
             raise InputError(f"they share no attributes and no named objects. To match rows, give an {option('id')}.")
         if ours.table and theirs.table:
             return self._table(ours.table, theirs.table)
@@ -56,7 +56,7 @@ class _Pair:
 
     def _context(self, ours: Context, theirs: Context) -> Context:
         joined = concat_contexts(ours, theirs)
-        kept, repeated = _shared(ours, theirs)
+        kept, repeated = shared_objects(ours, theirs)
         both = np.isin(joined.attributes, list(set(ours.attributes) & set(theirs.attributes)))
         for having, lacking, answers in ((kept, repeated, ("yes", "no")), (repeated, kept, ("no", "yes"))):
             extra = joined.rows.take(having).minus(joined.rows, lacking)
@@ -76,7 +76,7 @@ class _Pair:
         if len(labels) > 1 or labels & {column.name for table in (ours, theirs) for column in table.columns}:
             raise InputError(f"they have different label columns. Build both with one {option('label')}.")
         joined = concat_tables(ours, _spelt_like(theirs, ours, self._first.model.recipe))
-        kept, repeated = _shared(ours, theirs)
+        kept, repeated = shared_objects(ours, theirs)
         for column in filter(None, (*joined.columns, joined.label)):
             known, other_known = ~column.missing[kept], ~column.missing[repeated]
             for clash in np.flatnonzero(known & other_known & (column.values[kept] != column.values[repeated]))[:1]:
@@ -101,18 +101,6 @@ def _spelt_like(theirs: Table, ours: Table, recipe: Recipe) -> Table:
         return replace(column, levels=tuple(map(TAG_SEPARATOR.join, levels)))
 
     return replace(theirs, columns=tuple(map(respelt, theirs.columns)), label=theirs.label and respelt(theirs.label))
-
-
-def _shared(ours: HasObjects, theirs: HasObjects) -> tuple[Array, Array]:
-    """Where the objects that both have are, among our rows followed by theirs."""
-    places = {name: place for place, name in enumerate(ours.objects) if is_identity(ours, name)}
-    pairs = [
-        (places[name], place)
-        for place, name in enumerate(theirs.objects, len(ours.objects))
-        if name in places and is_identity(theirs, name)
-    ]
-    kept, repeated = np.array(pairs, np.int64).reshape(-1, 2).T
-    return kept, repeated
 
 
 def _text(column: Column, row: int) -> str:

@@ -12,6 +12,7 @@ from ontostore.evolve.matching import have_same_values, match_objects, namesakes
 from ontostore.model.context import Context
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import places_of
+from ontostore.model.respelling import corrections, respelt
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.model.writing import counted
@@ -25,12 +26,13 @@ class NextRows(NamedTuple):
     came_from: Array  # each row's stored place, or -1 if it is new or has changed
     notes: list[str]
     removed: int = 0  # stored objects that are not among them
+    is_respelt: bool = False  # a word has another spelling throughout, which leaves its rows in their places
 
     def are_those_of(self, model: Hierarchy) -> bool:
         """Whether nothing differs from the stored rows but, perhaps, their order."""
         columns = len(self.data.columns) if isinstance(self.data, Table) else 0
         return (
-            not self.removed
+            not (self.removed or self.is_respelt)
             and self.came_from.min() >= 0
             and columns == len(model.table.columns if model.table else ())
         )
@@ -83,17 +85,20 @@ def made_equal(model: Hierarchy, rows: Context | Table) -> NextRows:
     elif isinstance(rows, Table):
         rows = apply_scaling(rows, fit_scaling(rows, model.recipe))
     rows, gone = filtered(rows, model.recipe, checked=False)
+    as_written, changes = stored, corrections(_table(stored), _table(rows), model.recipe)
+    stored = respelt(stored, changes) if isinstance(stored, Table) else stored
     matches, same = _matched(stored, rows)
     if not rows.numbered:
         renamed = namesakes_sorted_out(stored, rows, matches, same.copy())
         if renamed != list(rows.objects):
             rows = dataclasses.replace(rows, objects=renamed)
             matches, same = _matched(stored, rows)
-    added, corrected = int((matches < 0).sum()), int((~same & (matches >= 0)).sum())
+    untouched = have_same_values(as_written, rows, matches) if changes else same
+    added, corrected = int((matches < 0).sum()), int((~untouched & (matches >= 0)).sum())
     removed = len(stored.objects) - len(rows.objects) + added
     counts = f"{counted(added, 'row')} added, {corrected:,} corrected and {removed:,} removed."
     notes += [*gone, counts] if added or corrected or removed else gone
-    return NextRows(rows, np.where(same, matches, -1), notes, removed)
+    return NextRows(rows, np.where(same, matches, -1), notes, removed, bool(changes))
 
 
 def _matched(stored: Context | Table, rows: Context | Table) -> tuple[Array, Array]:

@@ -1,13 +1,15 @@
 """What to write in the curation log: for a curator's edits, and for a version that changes the concepts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 from ontostore.errors import InputError
 from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation, Gone, Meaning, Placed, Record, Term, Worded
 from ontostore.model.hierarchy import Hierarchy
+from ontostore.model.respelling import corrections
 from ontostore.model.words import (
     MATCHES,
     SINGLE,
@@ -34,10 +36,13 @@ def recorded(
     for edit in edits:
         changed[edit.concept] = edited(changed.get(edit.concept, curated.curation.words.get(edit.concept, {})), edit)
     records: list[Record] = []
+    moved = {
+        record.term for record in log if isinstance(record, Placed) and record.concept != record.term.partition("+")[0]
+    }
     for id, words in changed.items():
         if not edits_between(id, curated.curation.words.get(id, {}), words):
             continue
-        first, *others = curated.curation.terms_at.get(id) or [_new_term(log, version, id)]
+        first, *others = curated.curation.terms_at.get(id) or [_new_term(moved, version, id)]
         if not first.words:
             meaning = meanings.get(id) or curated.model.meaning(curated.starting_with(id)[0])
             records += [Placed(version, first.key, id, meaning)] if meaning is not None or first.key != id else []
@@ -65,9 +70,8 @@ def _shared_out(
     yield Worded(version, first.key, field, lang, tuple(text for text in texts if text in had or text not in theirs))
 
 
-def _new_term(log: Sequence[Record], version: int, id: str) -> Term:
+def _new_term(moved: Container[str], version: int, id: str) -> Term:
     """An earlier term may have started at this concept, and have moved on."""
-    moved = {record.term for record in log if isinstance(record, Placed) and record.concept != id}
     return Term(next(key for n in count() if (key := f"{id}+{n}" if n else id) not in moved), id, version)
 
 
@@ -83,20 +87,37 @@ def check_distinct(curated: Curated[Hierarchy], edits: Iterable[Edit]) -> None:
         label = texts[0] if texts else curated.concept_at(curated.starting_with(id)[0]).label
         tags = tags_for(lang) if tags_for(lang)[0] == "" else (lang,)
         for other in curated.labelled(label):
+            if curated.model.ids[other] == id:
+                continue
             concept = curated.concept_at(other)
             own = words.get(concept.id, {}).get("label", {})
             taken = {own[tag][0] for tag in tags if tag in own} | ({concept.label} if "" in tags else set())
-            if concept.id != id and label.casefold() in map(str.casefold, taken):
+            if label.casefold() in map(str.casefold, taken):
                 raise InputError(
                     f"The concept {concept.id[:8]} is called {label!r} already. Give another label, or rename that one."
                 )
 
 
-def followed(version: int, curation: Curation, model: Hierarchy, terms: Iterable[Term]) -> Iterator[Record]:
-    """The records that place each term at the concept of its meaning."""
-    for term in terms:
+def spelt_for(later: Hierarchy, earlier: Hierarchy, terms: Sequence[Term]) -> Sequence[Term]:
+    """The terms with their meanings in the later rows' spelling, as a name for `city=paris` is one for `city=Paris`."""
+    if not any(term.meaning for term in terms):
+        return terms
+    changes = corrections(earlier.table, later.table, later.recipe)
+    names = {f"{column}={old}": f"{column}={new}" for column in changes for old, new in changes[column].items()}
+    return [
+        replace(each, meaning=each.meaning and tuple(names.get(name, name) for name in each.meaning)) for each in terms
+    ]
+
+
+def followed(
+    version: int, curation: Curation, model: Hierarchy, terms: Sequence[Term], earlier: Hierarchy
+) -> Iterator[Record]:
+    """The records that place each term at the concept of its meaning. The terms come from the `earlier` version."""
+    for was, term in zip(terms, spelt_for(model, earlier, terms), strict=True):
         if term.meaning is None:
             continue
+        if term.meaning != was.meaning:
+            yield Placed(version, term.key, term.concept, term.meaning)
         label, number = name_of(term.words) or ", ".join(term.meaning), model.concept_meaning(term.meaning)
         if number is not None and (id := model.id_at(number)) != term.concept:
             yield Placed(version, term.key, id, term.meaning)
@@ -133,17 +154,18 @@ def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:
             notes.append(f"{name} follows its meaning, and moves from the concept {before[:8]} to {term.concept[:8]}.")
         if before and first is not term and was.get(first.key) != before and (older := name_of(first.words)):
             notes.append(f"{name} now means the same as the older {older!r}, and becomes its synonym.")
-        if before == term.concept and not _has(later, term) and _has(earlier, term):
+        if before == term.concept and not has_concept(later.model, term) and has_concept(earlier.model, term):
             fate = "Exports keep it as deprecated." if later.model.lasting else "It comes back if the concept does."
             notes.append(f"{name} has no concept in this version. {fate}")
-    if later.model.lasting or any(_has(later, term) and not _has(earlier, term) for term in later.curation.terms):
+    if later.model.lasting or any(
+        has_concept(later.model, term) and not has_concept(earlier.model, term) for term in later.curation.terms
+    ):
         were, are = (Counter(map(str.casefold, each.labels)) for each in (earlier, later))
         twice = [label for label in later.labels if are[label.casefold()] > max(1, were[label.casefold()])]
         notes += [f"Several concepts are now called {label!r}. Rename one." for label in dict.fromkeys(twice)]
     return notes
 
 
-def _has(curated: Curated[Hierarchy], term: Term) -> bool:
-    model = curated.model
+def has_concept(model: Hierarchy, term: Term) -> bool:
     has_meaning = term.meaning is not None and model.concept_meaning(term.meaning) is not None
     return has_meaning or term.concept in model.numbers

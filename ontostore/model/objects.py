@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from ontostore.model.names import distinct_names, numbered_names
+from ontostore.model.sets import Array
+
+# Two concepts are one if this share of the objects in either are in both.
+PLAINLY_THE_SAME = 0.85
 
 
 class HasObjects(Protocol):
@@ -24,6 +30,18 @@ class Objects(NamedTuple):
 def is_identity(rows: HasObjects, name: str) -> bool:
     """Whether an object of that name elsewhere is the same object. A number that we gave says nothing."""
     return not rows.numbered and name not in rows.unnamed
+
+
+def shared_objects(ours: HasObjects, theirs: HasObjects) -> tuple[Array, Array]:
+    """Where the objects that both have are, among our rows followed by theirs."""
+    places = {name: place for place, name in enumerate(ours.objects) if is_identity(ours, name)}
+    pairs = [
+        (places[name], place)
+        for place, name in enumerate(theirs.objects, len(ours.objects))
+        if name in places and is_identity(theirs, name)
+    ]
+    kept, repeated = np.array(pairs, np.int64).reshape(-1, 2).T
+    return kept, repeated
 
 
 def appended(first: HasObjects, second: HasObjects) -> Objects:

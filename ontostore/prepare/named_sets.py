@@ -10,6 +10,7 @@ from ontostore.model.context import Context
 from ontostore.model.knowledge import Condition, Interval, Knowledge
 from ontostore.model.names import clean_name
 from ontostore.model.recipe import Recipe, loosely
+from ontostore.model.respelling import new_spellings
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.model.writing import counted, number_text
@@ -97,16 +98,18 @@ def _meeting(condition: Condition, table: Table | None, recipe: Recipe, checked:
         if isinstance(test, Interval):
             mask &= _within(column, test, order_of(column, recipe))
         else:
-            mask &= _among(column, test if isinstance(test, tuple) else (test,), checked)
+            mask &= _among(column, test if isinstance(test, tuple) else (test,), recipe, checked)
     return mask
 
 
-def _among(column: Column, values: Sequence[object], checked: bool) -> Array:
+def _among(column: Column, values: Sequence[object], recipe: Recipe, checked: bool) -> Array:
     if column.kind not in ("category", "tags"):
         return np.isin(numbers_of(column), [_number(value, column, ()) for value in values])
     words = {number_text(value) if isinstance(value, float) else clean_name(str(value)) for value in values}
     if checked and (unknown := words.difference(column.words)):
         raise not_found(f"{column.name} value", min(unknown), column.words)
+    if not recipe.column(column.name).exact:  # The rows' spelling may have been corrected since the recipe was written.
+        words |= set(new_spellings(words, column.words).values())
     return np.array([not words.isdisjoint(level.split(TAG_SEPARATOR)) for level in column.levels] + [False])[
         column.values
     ]

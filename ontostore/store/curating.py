@@ -33,7 +33,6 @@ class Continuation:
     def __call__(self, catalogue: Catalogue, number: int) -> None:
         _recover_meanings(self.repository, catalogue)
         curation = Curation.at(catalogue.log, number)
-        catalogue.log += terms.followed(number, curation, self.model, curation.terms)
         earlier = max((each for each in catalogue.published if each < number), default=None)
         # A damaged version must not keep a sound one from replacing it.
         before = Curated(self.model)
@@ -41,6 +40,7 @@ class Continuation:
             if earlier and (curation.terms or self.repository.version(catalogue, earlier).has_lasting_ids):
                 before = _curated(self.repository.version(catalogue, earlier).model, catalogue, earlier)
                 catalogue.log += terms.deprecated(number, before, self.model, self.successors)
+        catalogue.log += terms.followed(number, curation, self.model, curation.terms, before.model)
 
         curated = _curated(self.model, catalogue, number)
         own, brought = curated.curation.words, self.brought.words
@@ -59,7 +59,7 @@ class Continuation:
         catalogue.log += terms.recorded(catalogue.log, number, curated, edits, meanings)
         if self.editor:
             _apply(catalogue, number, self.model, self.editor)
-        _follow_into_later(self.repository, catalogue, number)
+        _follow_into_later(self.repository, catalogue, number, self.model)
         if (after := _curated(self.model, catalogue, number)).curation.terms and not self.exact:
             self.notes = terms.news(before, after)
 
@@ -72,7 +72,7 @@ def edit_words(repository: Repository, version: Version, editor: Editor) -> list
         version.slot_in(catalogue)
         edited = _apply(catalogue, number, model, editor)
         keys = {term.key for term in Curation.at(catalogue.log, number).terms if term.concept in edited}
-        _follow_into_later(repository, catalogue, number, keys)
+        _follow_into_later(repository, catalogue, number, model, keys)
         if (latest := catalogue.published[-1]) == number:
             return []
         later = _curated(repository.version(catalogue, latest).model, catalogue, latest)
@@ -102,14 +102,15 @@ def _apply(catalogue: Catalogue, number: int, model: Hierarchy, editor: Editor) 
 
 
 def _follow_into_later(
-    repository: Repository, catalogue: Catalogue, number: int, keys: Iterable[str] | None = None
+    repository: Repository, catalogue: Catalogue, number: int, model: Hierarchy, keys: Iterable[str] | None = None
 ) -> None:
     for later in (each for each in catalogue.published if each > number):
         curation = Curation.at(catalogue.log, later)
         if moving := [
             term for term in curation.terms if term.meaning is not None and (keys is None or term.key in keys)
         ]:
-            catalogue.log += terms.followed(later, curation, repository.version(catalogue, later).model, moving)
+            earlier, model = model, repository.version(catalogue, later).model
+            catalogue.log += terms.followed(later, curation, model, moving, earlier)
 
 
 def _recover_meanings(repository: Repository, catalogue: Catalogue) -> None:

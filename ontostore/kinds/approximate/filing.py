@@ -25,6 +25,7 @@ from ontostore.kinds.approximate.similarity.features import known_columns, widen
 from ontostore.kinds.approximate.similarity.finder import Finder
 from ontostore.kinds.approximate.similarity.neighbours import row_space
 from ontostore.model.graph import ancestry
+from ontostore.model.respelling import Corrections, corrections, respelt
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column, Table
 from ontostore.prepare import take_rows
@@ -32,6 +33,7 @@ from ontostore.prepare import take_rows
 
 def refiled(model: ApproximateOntology, table: Table, came_from: Array) -> ApproximateOntology:
     """`came_from` gives each row's place in the model, or -1 for a row that is new or has changed."""
+    model = _respelt(model, corrections(model.table, table, model.recipe))
     assert model.table and model.similarity
     count, new = len(model.objects), np.flatnonzero(came_from < 0)
     compared = {feature.column for feature in model.similarity.features}
@@ -69,6 +71,23 @@ def refiled(model: ApproximateOntology, table: Table, came_from: Array) -> Appro
     kept = [() if size else (label,) for label, size in zip(model.labels, filed.upper.sizes, strict=True)]
     filed = named(replace(filed, values=model.values), kept, rows.points.point_of)
     return replace(filed, similarity=calibrated(Finder(rows.points, rows.similarity), rows.space.neighbours))
+
+
+def _respelt(model: ApproximateOntology, changes: Corrections) -> ApproximateOntology:
+    assert model.table and model.similarity
+
+    def spelt(column: str | None, words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(changes.get(column or "", {}).get(word, word) for word in words)
+
+    features = tuple(
+        structs.replace(
+            each, levels=spelt(each.column, each.levels), tag=each.tag and spelt(each.column, (each.tag,))[0]
+        )
+        for each in model.similarity.features
+    )
+    values = {concept: tuple(sorted(spelt(model.schema.label, own))) for concept, own in model.values.items()}
+    similarity = structs.replace(model.similarity, features=features)
+    return replace(model, table=respelt(model.table, changes), similarity=similarity, values=values)
 
 
 def _by_label(model: ApproximateOntology, base: Family, above: Family, label: Column, new: Array) -> Family:

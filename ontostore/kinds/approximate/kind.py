@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ontostore.errors import InputError
 from ontostore.kinds.approximate import stored
 from ontostore.kinds.approximate.classify import ApproximateClassifier
 from ontostore.kinds.approximate.lookup import lookup
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.context import Context
+from ontostore.model.curated import Curated
 from ontostore.model.graph import query_beside
 from ontostore.model.kind import Kind
 from ontostore.model.sets import Array
@@ -39,21 +38,22 @@ def _relearn(
 ) -> ApproximateOntology:
     from ontostore.kinds.approximate.learn import build
 
-    # A value of the label is made again from the rows that have it.
-    values = [model.values[concept] for concept in kept if concept in model.values]
-    sets = model.base.take(np.array([concept for concept in kept if concept not in model.values], np.int64))
+    sets, values = model.made_from(kept)
     table = _table_for(model, data)
     return build(table, None, model.recipe, model.method, model.strict, checked=False, lasting=sets, kept_values=values)
 
 
 def _merge(
-    ours: ApproximateOntology, theirs: ApproximateOntology, data: Context | Table, size: SizeOptions
+    first: Curated[ApproximateOntology], second: Curated[ApproximateOntology], data: Context | Table, size: SizeOptions
 ) -> ApproximateOntology:
+    from ontostore.kinds.approximate.merging import merged
+
+    ours, theirs = first.model, second.model
     if odd := sorted({column.name for column in set(ours.schema.columns) ^ set(theirs.schema.columns)}):
         raise InputError(f"their columns differ in name or type ({', '.join(odd)}). Build both with one recipe.")
     if _settings(ours) != _settings(theirs):
         raise InputError("their recipes, methods or strictness differ. Build both with one recipe.")
-    return _relearn(ours, data, (), size)
+    return merged(first, second, _table_for(ours, data))
 
 
 def _settings(model: ApproximateOntology) -> object:
@@ -67,7 +67,7 @@ KIND = Kind(
     ApproximateClassifier,
     refile=_refile,
     relearn=_relearn,
-    merge=_merge,
+    merge=_merge,  # type: ignore[arg-type]
     graph=stored.graph,
     pack=stored.pack,
     unpack=stored.unpack,

@@ -86,12 +86,7 @@ def build(
         if missing := len(label.words) - sum(len(names) == 1 for names in pairs.names):
             notes.append(f"There was no room for a concept for {counted(missing, 'rare value')} of {label.name}.")
         if lasting:
-            pairs, nests = _with_lasting(pairs, family_of(lasting, len(objects)), neighbours)
-            if strict and not nests:
-                notes.append(
-                    f"A curated concept cuts across the values of {label.name}, so the ontology is not strict."
-                )
-            strict = strict and nests
+            pairs = _with_lasting(pairs, family_of(lasting, len(objects)), neighbours)
         pairs = replace(pairs, nested=True)
     else:
         generated = _generated(method, neighbours, ranks, rows, recipe)
@@ -101,6 +96,9 @@ def build(
         )
         pairs = pairs.resolved() if method == "clusters" else pairs
         pairs = pairs if staying is None else approximations(staying, neighbours).followed_by(pairs)
+    if strict and method == "clusters" and (lasting or kept_values) and _crossing(pairs.base, pairs.base).any():
+        notes.append("A curated concept cuts across another concept, so the ontology is not strict.")
+        strict = False
 
     # Knowledge comes first, so that a concept that is ruled out takes no members from the others, and last, since
     # strictness changes lower sets.
@@ -171,8 +169,8 @@ def _ward_tree(rows: RowSpace) -> clusters.Tree:
     return clusters.ward_tree(clusters.coordinates(points.values, points.features, rows.near), points.point_of)
 
 
-def _with_lasting(pairs: Pairs, lasting: Family, neighbours: Family) -> tuple[Pairs, bool]:
-    """The pairs of a label beside some lasting sets, and whether all still nest. Only kinds give way."""
+def _with_lasting(pairs: Pairs, lasting: Family, neighbours: Family) -> Pairs:
+    """The pairs of a label beside some lasting sets. Only kinds give way."""
     is_value = np.array([len(names) == 1 for names in pairs.names])
     values = pairs.base[np.flatnonzero(is_value)]
     common = (lasting @ values.T).toarray()
@@ -183,8 +181,7 @@ def _with_lasting(pairs: Pairs, lasting: Family, neighbours: Family) -> tuple[Pa
     lasting.eliminate_zeros()
     is_named = np.array([bool(names) for names in pairs.names])
     kept = np.union1d(np.flatnonzero(is_named), _beside(pairs.base, lasting, "clusters"))
-    pairs = pairs.take(kept)
-    return pairs.followed_by(approximations(lasting, neighbours)), not _crossing(pairs.base, lasting).any()
+    return pairs.take(kept).followed_by(approximations(lasting, neighbours))
 
 
 def _crossing(sets: Family, others: Family) -> Array:

@@ -129,6 +129,11 @@ class ApproximateOntology(Hierarchy):
     def recognised_by(self) -> Sets:
         return self.base
 
+    def made_from(self, concepts: Sequence[int]) -> tuple[Sets, list[tuple[str, ...]]]:
+        """What makes those concepts again: base sets or, for those that stand for values of the label, the values."""
+        sets = self.base.take(np.array([each for each in concepts if each not in self.values], np.int64))
+        return sets, [self.values[each] for each in concepts if each in self.values]
+
     def with_ids(self, ids: list[str]) -> Self:
         return replace(self, ids=ids)
 

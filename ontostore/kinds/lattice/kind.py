@@ -11,7 +11,7 @@ KIND = Kind(
     LatticeClassifier,
     refile=learn.refile,
     relearn=learn.relearn,
-    merge=learn.merge,
+    merge=lambda ours, theirs, data, size: learn.merge(ours.model, theirs.model, data, size),  # type: ignore[attr-defined]
     graph=stored.graph,
     pack=stored.pack,
     unpack=stored.unpack,

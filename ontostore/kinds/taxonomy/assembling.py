@@ -14,6 +14,7 @@ from ontostore.kinds.taxonomy.order import display_order, parents_of
 from ontostore.kinds.taxonomy.typical import typical_of
 from ontostore.model.names import id_of, unused_id
 from ontostore.model.recipe import Recipe
+from ontostore.model.respelling import likeness
 from ontostore.model.rule import Condition, Rule, canonical, certain_members, possible_members
 from ontostore.model.rule_text import rule_text
 from ontostore.model.sets import Array, Sets
@@ -81,8 +82,8 @@ def _respelt(taxonomy: Taxonomy, table: Table) -> Taxonomy:
 
     def spelt(condition: Condition) -> Condition:
         present = words.get(condition.column, ())
-        alike = {word.casefold(): word for word in present} if set(condition.values).difference(present) else {}
-        values = (each if each in present else alike.get(each.casefold(), each) for each in condition.values)
+        alike = {likeness(word): word for word in present} if set(condition.values).difference(present) else {}
+        values = (each if each in present else alike.get(likeness(each), each) for each in condition.values)
         return structs.replace(condition, values=tuple(values))
 
     rules, own, retired = (
@@ -93,8 +94,9 @@ def _respelt(taxonomy: Taxonomy, table: Table) -> Taxonomy:
 
 
 def refiled(earlier: Taxonomy, table: Table) -> Taxonomy:
-    earlier = _respelt(earlier, table)
-    ids, labels = (dict(zip(earlier.rules, names, strict=True)) for names in (earlier.ids, earlier.labels))
+    as_written, earlier = earlier.rules, _respelt(earlier, table)
+    ids = dict(zip(earlier.rules, earlier.ids, strict=True))
+    labels = {rule: label for rule, label in zip(as_written, earlier.labels, strict=True) if rule in ids}
     return _finished(assembled(table, earlier.recipe, earlier.rules, ids, labels), earlier.own, earlier.retired)
 
 

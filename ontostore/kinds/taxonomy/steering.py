@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ontostore.errors import InputError, not_found, option
 from ontostore.model.names import clean_name
 from ontostore.model.recipe import ColumnRecipe, Recipe, loosely
+from ontostore.model.respelling import likeness
 from ontostore.model.table import Column, Table
 
 # A value may have left the table since the recipe was written, but one this near to another is a slip of the pen.
@@ -47,8 +48,8 @@ def recipe_for(column: Column, recipe: Recipe) -> ColumnRecipe:
 
 def _spelt(values: Sequence[str], column: Column, where: str) -> tuple[str, ...]:
     words = ("yes", "no") if column.kind == "cross" else column.words
-    by_folded = {word.casefold(): word for word in words}
-    spelt = [value if value in words else by_folded.get(value.casefold(), value) for value in map(clean_name, values)]
+    by_folded = {likeness(word): word for word in words}
+    spelt = [value if value in words else by_folded.get(likeness(value), value) for value in map(clean_name, values)]
     others = [word for word in words if word not in spelt]
     for value in spelt:
         if value not in words and (len(others) == len(words) or get_close_matches(value, others, 1, _SLIP)):
