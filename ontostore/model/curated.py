@@ -102,7 +102,7 @@ class Curated(Generic[Model]):
     def labelled(self, label: str) -> list[int]:
         """The concepts with that label, in any case and language: a curator's, or the generated one."""
         key, model = label_key(label), self.model
-        named = [id for id, words in self.curation.words.items() if key in map(label_key, all_texts(words, "label"))]
+        named = self.curation.by_label.get(key, ())
         return sorted({*(model.numbers[id] for id in named if id in model.numbers), *model.by_label.get(key, ())})
 
     def number_of(self, text: str) -> int:

@@ -5,14 +5,16 @@ concept's id changes with its intent, so there a term has a *meaning*, the attri
 when it was named, and each version places the term at the concept of those attributes.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from ontostore.model.words import Field, Words, joined
+from ontostore.model.names import label_key
+from ontostore.model.words import Field, Words, all_texts, edits_between, in_full, joined
 
 Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
 Meaning = tuple[str, ...]
@@ -39,7 +41,7 @@ class Gone(_Record, frozen=True):
     """A concept that this version lacks. It is deprecated in every later version that lacks it too."""
 
     concept: Id
-    label: str
+    label: str  # an empty one withdraws the earlier records of this concept
     successor: Id | None = None
     names_members: bool = False  # so the label must stay out of an export without individuals
     rule: str = ""  # its last one. The id comes back only for that rule
@@ -75,10 +77,24 @@ class Curation:
             if isinstance(record, Placed):
                 term.concept, term.meaning = record.concept, record.meaning
             elif record.texts:
-                term.words.setdefault(record.field, {})[record.lang] = record.texts
+                term.words.setdefault(record.field, {})[record.lang] = in_full(record.field, record.texts)
             elif term.words.get(record.field, {}).pop(record.lang, None) and not term.words[record.field]:
                 del term.words[record.field]
-        return Curation(tuple(term for term in terms.values() if term.words), gone)
+        deprecated = {id: record for id, record in gone.items() if record.label}
+        return Curation(tuple(term for term in terms.values() if term.words), deprecated)
+
+    def records_to(self, wanted: "Curation", version: int) -> Iterator[Record]:
+        """The records that turn this curation of a version into another."""
+        ours, theirs = ({term.key: term for term in each.terms} for each in (self, wanted))
+        for key in theirs | ours:
+            old, new = (terms.get(key, Term(key, key, version)) for terms in (ours, theirs))
+            if new.words and (old.concept, old.meaning) != (new.concept, new.meaning):
+                yield Placed(version, key, new.concept, new.meaning)
+            yield from (Worded(version, *edit) for edit in edits_between(key, old.words, new.words))
+        for id in wanted.gone | self.gone:
+            was, now = (replace(each.gone.get(id, Gone(0, id, "")), since=version) for each in (self, wanted))
+            if was != now:
+                yield now
 
     @cached_property
     def terms_at(self) -> dict[str, list[Term]]:
@@ -94,6 +110,15 @@ class Curation:
         for term in self.terms:
             words[term.concept] = joined(words[term.concept], term.words) if term.concept in words else term.words
         return words
+
+    @cached_property
+    def by_label(self) -> dict[str, list[str]]:
+        """The ids of the concepts that curators have given a label, in any language, by its `label_key`."""
+        ids: dict[str, list[str]] = {}
+        for id, words in self.words.items():
+            for label in all_texts(words, "label"):
+                ids.setdefault(label_key(label), []).append(id)
+        return ids
 
     @cached_property
     def _meanings_by_attribute(self) -> dict[str, list[Meaning]]:

@@ -1,11 +1,12 @@
 """What a curator says about a concept: its name, definition, note and synonyms, and its matches elsewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal, NamedTuple
 
 from ontostore.errors import InputError
+from ontostore.model.matches import check_match, expanded
 from ontostore.model.names import clean_name
-from ontostore.model.publication import check_language, is_iri
+from ontostore.model.publication import check_language
 
 Field = Literal["label", "definition", "note", "synonyms", "exact_match", "close_match", "broad_match"]
 
@@ -29,13 +30,21 @@ class Edit(NamedTuple):
     texts: tuple[str, ...]
 
 
-def checked_edit(concept: str, field: Field, lang: str | None, given: str | Iterable[str]) -> Edit:
-    texts = tuple(dict.fromkeys(filter(None, map(clean_name, [given] if isinstance(given, str) else given))))
-    for text in texts:
+def in_full(field: Field, texts: Iterable[str]) -> tuple[str, ...]:
+    """Each text once, with the prefix of a match written out."""
+    return tuple(dict.fromkeys(map(expanded, texts) if field in MATCHES else texts))
+
+
+def checked_edit(
+    concept: str, field: Field, lang: str | None, given: str | Iterable[str], stored: Container[str] = ()
+) -> Edit:
+    """Texts that are `stored` already pass, so that an old fault does not stand in the way of an edit beside it."""
+    texts = in_full(field, filter(None, map(clean_name, [given] if isinstance(given, str) else given)))
+    for text in (each for each in texts if each not in stored):
         if len(text) > (longest := _LONGEST.get(field, _LONGEST_NAME)):
             raise InputError(f"A concept's {field} can have {longest:,} characters, and this has {len(text):,}.")
-        if field in MATCHES and not is_iri(text):
-            raise InputError(f"The match {text!r} is no absolute IRI. Give one such as https://example.org/fruit#pear.")
+        if field in MATCHES:
+            check_match(text)
     if lang:
         check_language(lang)
     return Edit(concept, field, "" if field in MATCHES else (lang or "").lower(), texts)

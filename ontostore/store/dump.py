@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from ontostore.errors import InputError
 from ontostore.files import replacing
-from ontostore.model.curation import Record
+from ontostore.model.curated import Curated
+from ontostore.model.curation import Curation, Placed, Record, Worded
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Header, StoredQuery, checked_name, split_reference
 from ontostore.store import neutral
@@ -45,6 +46,7 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
     catalogue, numbers = repository.resolve(reference)
     versions = [repository.version(catalogue, number) for number in numbers]
     whole = split_reference(reference)[1] is None
+    log = [record for record in catalogue.log if record.since <= numbers[-1]]
     manifest = _Manifest(
         FORMAT,
         catalogue.name,
@@ -54,7 +56,7 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
             for number, slot in catalogue.slots.items()
             if whole and slot.digest and number not in numbers
         },
-        [record for record in catalogue.log if record.since <= numbers[-1]],
+        log if whole else _in_force(log, versions[0]),
         catalogue.query,
     )
 
@@ -69,6 +71,24 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
     with replacing(path) as stream:
         neutral.write_zip(stream, members())
     return numbers
+
+
+def _in_force(log: list[Record], version: Version) -> list[Record]:
+    """A version's log without the texts that were replaced or erased. That they were erased stays on record."""
+    curated = Curated(version.model, Curation.at(log, version.address.number))
+    living = {term.key for term in curated.curation.terms}
+    last: dict[object, Record] = {}
+    for place, record in enumerate(sorted(log, key=lambda each: each.since)):
+        if isinstance(record, Worded):
+            last[record.term, record.field, record.lang] = record
+        elif isinstance(record, Placed):
+            last |= {place: record} if record.term in living else {}  # All stay, as they tell which term is older.
+        elif record.label and (numbers := curated.starting_with(record.concept)):
+            # The concept is back, and the label that it had then may have been erased.
+            last[record.concept] = msgspec.structs.replace(record, label=curated.concept_at(numbers[0]).label)
+        else:
+            last[record.concept] = record
+    return list(last.values())
 
 
 class _Dump:
@@ -110,6 +130,23 @@ class _Dump:
         return header, model, copy
 
 
+def _take_records(catalogue: Catalogue, number: int, records: list[Record]) -> None:
+    """Give one version a dump's records, and leave every other version with the words that it has.
+
+    Those that the log has already are not repeated, so words that were edited since the dump stay.
+    """
+    before, present, new = list(catalogue.log), Counter(catalogue.log), []
+    for record in records:
+        present[record] -= 1
+        new += [record] if present[record] < 0 else []
+    catalogue.log += new
+    first = min((record.since for record in new), default=None)
+    if reached := [each for each in catalogue.published if first is not None and each >= first]:
+        for version in sorted([*reached, number]):
+            wanted = Curation.at(before + new if version == number else before, version)
+            catalogue.log += Curation.at(catalogue.log, version).records_to(wanted, version)
+
+
 def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str | None) -> list[Version]:
     """Nothing is written until every version is known to be sound and its number free.
 
@@ -138,11 +175,7 @@ def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str
     log = dump.manifest.log or log_of_format_1({number: each.names for number, each in listed.items()})
 
     def add_records(catalogue: Catalogue, number: int) -> None:
-        """Those that the log has already are not repeated, so words that were edited since the dump stay."""
-        present = Counter(catalogue.log)
-        for record in (each for each in log if each.since <= number):
-            present[record] -= 1
-            catalogue.log += [record] if present[record] < 0 else []
+        _take_records(catalogue, number, [each for each in log if each.since <= number])
         if dump.manifest.query and catalogue.query is None:
             catalogue.query = msgspec.structs.replace(dump.manifest.query, from_dump=True)
 
