@@ -38,6 +38,10 @@ class ConfirmationError(InputError):
         return " ".join(self.args)
 
 
+class ConflictError(InputError):
+    """A change would undo or skip work that its author has not seen."""
+
+
 class StoreError(OntostoreError):
     """The store cannot be reached, read or written."""
 

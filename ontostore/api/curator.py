@@ -1,13 +1,14 @@
 """Editing a stored ontology: the words of any kind, and the rules of a taxonomy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import numpy as np
 
 from ontostore.api.ontology import FilePath
-from ontostore.api.publishing import Draft, publish_after
+from ontostore.api.publishing import Draft, latest_among, publish_after
 from ontostore.api.stored import StoredOntology
-from ontostore.errors import InputError, not_found, option
+from ontostore.errors import ConflictError, InputError, NotFoundError, not_found, option
 from ontostore.evolve.diff import diff
 from ontostore.evolve.importing import plan_import
 from ontostore.evolve.plan import Outcome, Plan
@@ -16,8 +17,8 @@ from ontostore.model.curated import Curated
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import clean_name
 from ontostore.model.version import Origin, is_numbered
-from ontostore.model.words import LISTED, Field, Words
-from ontostore.read import read_cells
+from ontostore.model.words import LISTED, SINGLE, Field, Words, in_full, tags_for
+from ontostore.read.cells import read_cells
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
 
@@ -76,6 +77,7 @@ class Curator:
         close_match: Texts = (),
         broad_match: Texts = (),
         remove: Texts = (),
+        replaces: Mapping[str, str] | None = None,
         lang: str | None = None,
         where: Texts | None = None,
         under: str | None = None,
@@ -85,7 +87,10 @@ class Curator:
         """Change a concept's words or, in a taxonomy, its rule. Its id stays.
 
         - `label`, `definition` and `note` are replaced, in the language `lang`. An empty text takes one away.
-        - `synonyms` and the three kinds of match are added, and `remove` takes any of them away.
+        - `synonyms` and the three kinds of match are added, and `remove` takes any of them away. A synonym goes in the
+          language `lang` only.
+        - `replaces` gives the label, definition or note that you saw, or "" for none. If someone has changed that
+          since, it raises `InputError`.
         - `where` and `under` replace the rule.
 
         >>> store.curate("instruments").edit("air jet", label="flutes", synonyms=["pipes"]).concept.label
@@ -96,11 +101,14 @@ class Curator:
         if all(each is None for each in (*single.values(), where, under)) and not (any(listed.values()) or remove):
             raise InputError(f"Say what to change, such as its {option('label')} or {option('definition')}.")
 
+        for name in set(replaces or ()).difference(SINGLE):
+            raise InputError(f"{option('replaces')} can give a label, a definition or a note, but not {name!r}.")
+
         def fill(plan: Plan) -> int:
             number = plan.curated.number_of(concept)
             if where is not None or under is not None:
                 plan.change_rule(number, where or (), plan.curated.number_of(under) if under else 0)
-            _reword(plan, number, lang, single, listed, _cleaned(remove))
+            _reword(plan, number, lang, single, listed, _cleaned(remove), replaces)
             return number
 
         return self._apply(fill, message, dry_run)
@@ -137,11 +145,11 @@ class Curator:
         >>> store.curate("instruments").import_("concepts.csv").changes.curated
         []
         """
-        rows, read_notes = read_cells(source, encoding)
+        rows, place_of, read_notes = read_cells(source, encoding)
         notes: list[str] = []
 
         def fill(plan: Plan) -> None:
-            notes[:] = [*read_notes, *plan_import(plan, rows, lang)]
+            notes[:] = [*read_notes, *plan_import(plan, rows, place_of, lang)]
 
         edited = self._apply(fill, message, dry_run)
         edited.notes.extend(notes)
@@ -154,6 +162,8 @@ class Curator:
             concept = fill(plan := Plan(base.curated))
             attempts.append((plan.curated, outcome := plan.outcome(), concept))
             if dry_run:
+                if outcome.after.model is not plan.curated.model and is_numbered(self._reference):
+                    latest_among(self._repository, base.name, [base.reference])
                 return base
             if outcome.after.model is plan.curated.model:
                 return StoredOntology(
@@ -188,21 +198,42 @@ def _reword(
     single: dict[Field, str | None],
     listed: dict[Field, Texts],
     removed: Iterable[str] = (),
+    replaces: Mapping[str, str] | None = None,
 ) -> None:
+    tag = (lang or "").lower()
     for field, text in single.items():
         if text is not None:
-            plan.reword(concept, field, lang, lambda _, text=text: text)  # type: ignore[misc]
+            plan.reword(concept, field, lang, partial(_replacing, field, tag, text, (replaces or {}).get(field)))
     own = plan.curated.curation.words.get(plan.curated.model.id_at(concept), {}) if removed else {}
-    present = [(field, tag, text) for field in LISTED for tag, texts in own.get(field, {}).items() for text in texts]
-    for text in set(removed).difference(text for *_, text in present):
-        raise not_found("synonym or match", text, [text for *_, text in present])
-    added = {
-        (field, (lang or "").lower() * (field == "synonyms")): _cleaned(new) for field, new in listed.items() if new
-    }
-    for field, tag in {*added, *((field, tag) for field, tag, text in present if text in removed)}:
+    going = [place for text in removed for place in _places_of(text, own, tag)]
+    added = {(field, tag * (field == "synonyms")): _cleaned(new) for field, new in listed.items() if new}
+    for field, language in dict.fromkeys([*added, *(place[:2] for place in going)]):
 
-        def texts(words: Words, field: Field = field, tag: str = tag) -> list[str]:
-            kept = [text for text in words.get(field, {}).get(tag, ()) if text not in removed]
+        def texts(words: Words, field: Field = field, tag: str = language) -> list[str]:
+            kept = [text for text in words.get(field, {}).get(tag, ()) if (field, tag, text) not in going]
             return kept + added.get((field, tag), [])
 
-        plan.reword(concept, field, tag, texts)
+        plan.reword(concept, field, language, texts)
+
+
+def _replacing(field: Field, tag: str, text: str, seen: str | None, words: Words) -> str:
+    now = "".join(words.get(field, {}).get(tag, ()))
+    if seen is not None and now not in (clean_name(seen), clean_name(text)):
+        change = f"changed the {field} to {now!r}" if now else f"taken the {field} away"
+        raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
+    return text
+
+
+def _places_of(text: str, words: Words, lang: str) -> list[tuple[Field, str, str]]:
+    """Where a synonym in one language, or a match, is. No language need be given for a synonym that is in only one."""
+    present = [(field, tag, each) for field in LISTED for tag, texts in words.get(field, {}).items() for each in texts]
+    found = [(field, tag, each) for field, tag, each in present if each in (text, *in_full(field, [text]))]
+    if not found:
+        raise not_found("synonym or match", text, [each for *_, each in present])
+    tags = [tag for field, tag, _ in found if field == "synonyms"]
+    fitting = tags if len(tags) == 1 and not lang else [lang, *(() if tags_for(lang)[0] else tags_for(lang))]
+    chosen = next((tag for tag in fitting if tag in tags), None)
+    if places := [(field, tag, each) for field, tag, each in found if field != "synonyms" or tag == chosen]:
+        return places
+    languages = " and ".join(tag or "no language" for tag in tags)
+    raise NotFoundError(f"The synonym {text!r} is only in {languages}. Say which you mean with {option('lang')}.")

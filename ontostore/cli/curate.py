@@ -65,7 +65,9 @@ def curate_edit(
     match: Match = None,
     close_match: Annotated[list[str] | None, Option(metavar="IRI", help="Nearly the same concept elsewhere.")] = None,
     broad_match: Annotated[list[str] | None, Option(metavar="IRI", help="A more general concept elsewhere.")] = None,
-    remove: Annotated[list[str] | None, Option(metavar="TEXT|IRI", help="A synonym or a match to take away.")] = None,
+    remove: Annotated[
+        list[str] | None, Option(metavar="TEXT|IRI", help="A match, or a synonym in one language, to take away.")
+    ] = None,
     lang: Lang = None,
     where: Where = None,
     under: Under = None,

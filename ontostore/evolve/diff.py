@@ -13,7 +13,7 @@ from ontostore.model.context import places_of_bits
 from ontostore.model.curated import Curated
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import Array
-from ontostore.model.words import edits_between
+from ontostore.model.words import edits_between, preferred
 
 
 def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
@@ -70,15 +70,19 @@ def _reworded(earlier: Curated[Hierarchy], later: Curated[Hierarchy], matches: A
         pairs = [(one, other) for one, other in enumerate(matches.tolist()) if other >= 0]
         pairs = [(one, other) for one, other in pairs if old.lasting or old.ids[one] in was or new.ids[other] in now]
     found = []
-    for one, other in sorted(pairs, key=lambda pair: pair[1]):
-        before, after = was.get(old.id_at(one), {}), now.get(id := new.id_at(other), {})
+    pairs.sort(key=lambda pair: pair[1])
+    earlier_numbers, later_numbers = np.array(pairs, np.int64).reshape(-1, 2).T
+    for (one, other), old_id, id, generated in zip(
+        pairs, old.names_at(earlier_numbers)[0], *new.names_at(later_numbers), strict=True
+    ):
+        before, after = was.get(old_id, {}), now.get(id, {})
         changes = [
             (str(field), lang, before.get(field, {}).get(lang, ()), texts)
             for _, field, lang, texts in edits_between(id, before, after)
         ]
         if old.rule_text(one) != new.rule_text(other):
             changes.append(("rule", "", (old.rule_text(one),), (new.rule_text(other),)))
-        label = later.concept_at(other).label if changes else ""
+        label = preferred(after, "label") or generated
         found += [Reworded(id, label, field, lang, list(texts), list(others)) for field, lang, texts, others in changes]
     return found
 

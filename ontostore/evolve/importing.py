@@ -1,39 +1,45 @@
 """The changes that a curator has made in an exported spreadsheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from ontostore.errors import InputError, NotFoundError
+from ontostore.errors import InputError, NotFoundError, option
 from ontostore.evolve.plan import Plan
 from ontostore.model.concept_sheet import (
     FIELDS,
+    ORIGINAL,
     SEPARATOR,
     STAMP,
+    TRANSLATED,
     checksum,
     editable_cells,
+    is_translation,
     read_stamp,
     tags_of,
     word_cell,
 )
-from ontostore.model.words import LISTED, Field, Words, all_texts
+from ontostore.model.publication import check_language
+from ontostore.model.words import LISTED, Field, Words, all_texts, preferred
 
 Row = Mapping[str, str]
 
 _YES, _NO = {"yes", "y", "x", "true", "1", "retired"}, {"", "no", "n", "false", "0"}
 _READ = {"id", "rule", "retired", "replaced by", STAMP, *FIELDS}
-_FOR_INFORMATION = ("size", "attributes", "certain", "possible", "parents", "parent ids", "own ")
+_FOR_INFORMATION = ("size", "attributes", "certain", "possible", "parents", "parent ids", "own ", ORIGINAL)
 
 
-def plan_import(plan: Plan, rows: Sequence[tuple[str, Row]], lang: str | None) -> list[str]:
-    """Add each row's changes to the plan. A row comes with its place in the file. Returns what was passed over."""
-    columns = list(rows[0][1]) if rows else []
+def plan_import(plan: Plan, rows: Sequence[Row], place_of: Callable[[int], str], lang: str | None) -> list[str]:
+    """Add each row's changes to the plan. Returns what was passed over."""
+    rows, lang = _in_one_language(rows, lang)
+    columns = list(rows[0]) if rows else []
     if rows and "id" not in columns:
         raise InputError("The file has no column `id`. Start from `ontostore export NAME --as csv`.")
-    stamps = [read_stamp(row.get(STAMP, "")) for _, row in rows]
+    stamps = [read_stamp(row.get(STAMP, "")) for row in rows]
     usual = lang or next((stamp[0] for stamp in stamps if stamp), "en")
-    places: dict[int, str] = {}
+    first_rows: dict[int, int] = {}
     moved = []
-    for (place, row), stamp in zip(rows, stamps, strict=True):
-        with plan.at(place):
+    for number, (row, stamp) in enumerate(zip(rows, stamps, strict=True)):
+        with plan.at(partial(place_of, number)):
             if not row["id"]:
                 _add(plan, row, usual)
                 continue
@@ -42,17 +48,33 @@ def plan_import(plan: Plan, rows: Sequence[tuple[str, Row]], lang: str | None) -
             language, exported = stamp or (usual, None)
             if (concept := _concept_of(plan, row, exported)) is None:
                 continue
-            if places.setdefault(concept, place) != place:
-                raise InputError(f"It has the same id as {places[concept]}. For a new concept, leave the id empty.")
+            if (first := first_rows.setdefault(concept, number)) != number:
+                other = place_of(first) if plan.has_room_for_errors else "another row"
+                raise InputError(f"It has the same id as {other}. For a new concept, leave the id empty.")
             _change(plan, concept, row, language, exported, lang)
             moved += (
-                [place] if exported and "parents" in row and checksum(row["parents"]) != exported["parents"] else []
+                [number] if exported and "parents" in row and checksum(row["parents"]) != exported["parents"] else []
             )
     unknown = [repr(name) for name in columns if name not in _READ and not name.startswith(_FOR_INFORMATION)]
     notes = [f"Passed over the column {', '.join(unknown)}, which an export does not have."] if unknown else []
     if moved:
-        notes.append(f"Passed over edited parents, first at {moved[0]}. The order follows from the rules.")
+        notes.append(f"Passed over edited parents, first at {place_of(moved[0])}. The order follows from the rules.")
     return notes
+
+
+def _in_one_language(rows: Sequence[Row], lang: str | None) -> tuple[Sequence[Row], str | None]:
+    """The rows under plain headings, and the language of their words if the headings or the user give one."""
+    parts = {heading: heading.partition("@") for heading in (rows[0] if rows else ())}
+    tags = {heading: tag for heading, (column, _, tag) in parts.items() if column in TRANSLATED}
+    if (heading := next((each for each, tag in tags.items() if tag), None)) is None:
+        return rows, lang
+    check_language(tag := tags[heading])
+    if other := next((each for each in tags if tags[each] != tag), None):
+        raise InputError(f"The columns `{heading}` and `{other}` differ in language. Import one language at a time.")
+    if lang and lang.lower() != tag:
+        raise InputError(f"The column `{heading}` is not in {lang}. Leave {option('lang')} out, or export in {lang}.")
+    plain = {each: parts[each][0] for each in tags}
+    return [{plain.get(name, name): cell for name, cell in row.items()} for row in rows], tag
 
 
 def _is_retired(row: Row) -> bool:
@@ -104,7 +126,7 @@ def _change(
 ) -> None:
     """A cell that is as it was exported says nothing. One that has changed both here and in the store is an error."""
     model = plan.curated.model
-    [id], [label] = model.names_at([concept])
+    id, label = model.ids[concept], model.labels[concept]
     words = plan.curated.curation.words.get(id, {})
     now = editable_cells(model, concept, label, words, language)
 
@@ -114,6 +136,7 @@ def _change(
         is_work = field is None or field in LISTED or word_cell(words, field, language)
         return bool(exported and is_work and checksum(now[column]) != exported[column])
 
+    changed = set()
     for column in (name for name in ("rule", *FIELDS) if name in row):
         cell, field = row[column], FIELDS.get(column)
         if checksum(cell) in (checksum(now[column]), exported and exported[column]):
@@ -125,10 +148,15 @@ def _change(
                 f"Its {column} has been changed in the store since this export, to {now[column]!r}. "
                 "Export again, and repeat your edit there."
             )
+        changed.add(column)
         if field:
             _reword(plan, concept, field, lang or language, cell, words)
         else:
             plan.change_rule(concept, cell)
+    is_renamed = "label" in changed and not is_translation(lang or language)
+    if "rule" in changed and not is_renamed and not preferred(words, "label"):
+        # A new rule brings a new generated label, for which the file has not asked.
+        plan.reword(concept, "label", "", lambda words: preferred(words, "label") or label)
     if _is_retired(row):
         if exported and (late := [name for name in ("rule", *FIELDS) if is_later_work(name)]):
             raise InputError(

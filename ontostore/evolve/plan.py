@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from ontostore.errors import InputError
 from ontostore.evolve.identity import settled_ids
 from ontostore.evolve.terms import check_distinct
@@ -15,9 +17,12 @@ from ontostore.model.curation import Curation, Gone, Term
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.kind import Reshaping
 from ontostore.model.names import clean_name
-from ontostore.model.words import Edit, Field, Words, checked_edit, edited, preferred
+from ontostore.model.words import Edit, Field, Words, all_texts, checked_edit, edited, preferred
 
 _ERRORS_SHOWN = 30
+
+# Names where a change was asked for, such as a line of a file. It is called only for an error that is shown.
+Place = Callable[[], str] | None
 
 
 class _Rewording(NamedTuple):
@@ -26,7 +31,7 @@ class _Rewording(NamedTuple):
     lang: str | None
     # The new texts, from the concept's words as they are when the catalogue is locked.
     texts: Callable[[Words], str | Iterable[str]]
-    place: str
+    place: Place
 
 
 @dataclass(frozen=True)
@@ -43,24 +48,28 @@ class Plan:
     def __init__(self, curated: Curated[Hierarchy]) -> None:
         self.curated = curated
         self._rewordings: list[_Rewording] = []
-        self._reshaped: dict[int, str] = {}  # with the place that asked for it
-        self._successors: dict[int, tuple[str, str]] = {}
+        self._reshaped: dict[int, Place] = {}  # with the place that asked for it
+        self._successors: dict[int, tuple[str, Place]] = {}
         self._new_labels: dict[str, int] = {}
-        self._place = ""
+        self._place: Place = None
         self._errors: list[str] = []
 
+    @property
+    def has_room_for_errors(self) -> bool:
+        return len(self._errors) < _ERRORS_SHOWN
+
     @contextmanager
-    def at(self, place: str) -> Iterator[None]:
-        """Errors within are gathered under the name of a place, such as a line. With no name they are raised."""
+    def at(self, place: Place) -> Iterator[None]:
+        """Errors within are gathered under the name of a place. Without one they are raised."""
         self._place = place
         try:
             yield
         except InputError as error:
             if not place:
                 raise
-            self._errors.append(f"{place}: {error}")
+            self._errors.append(f"{place()}: {error}" if self.has_room_for_errors else "")
         finally:
-            self._place = ""
+            self._place = None
 
     @cached_property
     def shape(self) -> Reshaping:
@@ -108,7 +117,8 @@ class Plan:
         def edit_of(rewording: _Rewording, curated: Curated[Hierarchy]) -> Edit:
             concept, field, lang, texts, _ = rewording
             id = ids[concept] or self.curated.model.ids[concept]
-            return checked_edit(id, field, lang, texts(curated.curation.words.get(id, {})))
+            own = curated.curation.words.get(id, {})
+            return checked_edit(id, field, lang, texts(own), all_texts(own, field))
 
         words, edits = dict(self.curated.curation.words), []
         for rewording in self._rewordings:
@@ -133,8 +143,8 @@ class Plan:
     def _new_shape(self) -> tuple[Hierarchy, dict[int, str | None]]:
         model = self.curated.model
         if not (self._reshaped and self.shape.changes_anything):
-            touched = {*self._reshaped, *(each.concept for each in self._rewordings)}
-            return model, {concept: model.id_at(concept) for concept in touched}
+            touched = list({*self._reshaped, *(each.concept for each in self._rewordings)})
+            return model, dict(zip(touched, model.names_at(np.array(touched, np.int64))[0], strict=True))
         known = len(self._errors)
         for concept, place in self._reshaped.items():
             with self.at(place):

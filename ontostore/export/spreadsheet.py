@@ -2,11 +2,21 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ontostore.export.outline import Outline
-from ontostore.model.concept_sheet import FIELDS, SEPARATOR, STAMP, editable_cells, stamp_of
+from ontostore.model.concept_sheet import (
+    FIELDS,
+    ORIGINAL,
+    SEPARATOR,
+    STAMP,
+    TRANSLATED,
+    editable_cells,
+    heading_of,
+    is_translation,
+    stamp_of,
+)
 from ontostore.model.writing import safe_cell
 
 # Excel's limit, less room for the note. It spills a longer cell into the following rows.
@@ -27,6 +37,14 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
     own = [links.take(outline.objects).transposed(len(outline.ids)) for links in members.values()]
     ordered = [names[member] for member in outline.objects.tolist()]
     labels = [outline.label(concept) for concept in range(outline.count)]
+    generated = model.labels if outline.publication.individuals else model.anonymous_labels
+    language = outline.publication.language
+    originals = TRANSLATED if is_translation(language) else ()
+
+    def editable(columns: list[str], cells: Mapping[str, str], defaults: Mapping[str, str]) -> Iterator[str]:
+        for column in columns:
+            yield cells[column]
+            yield from [defaults[column]] if column in originals else []
 
     buffer = io.StringIO()
     writer = csv.writer(buffer)
@@ -38,22 +56,27 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
         return buffer.getvalue()
 
     described = ["size", "attributes"] if exact else ["certain", "possible"]
+    headings = {column: heading_of(column, language) for column in ("label", *_EDITED)}
+    first, rest = (
+        editable(part, headings, {name: ORIGINAL + name for name in originals}) for part in (["label"], _EDITED)
+    )
     # Without the byte order mark, Excel misreads every accent.
-    yield "\ufeff" + line(["id", "label", *described, "parents", "parent ids", *members, *_EDITED, *_EMPTY, STAMP])
+    yield "\ufeff" + line(["id", *first, *described, "parents", "parent ids", *members, *rest, *_EMPTY, STAMP])
     for entry in outline.entries():
-        concept, language = entry.concept, outline.publication.language
-        cells = editable_cells(model, concept, labels[concept], entry.words, language)
+        concept = entry.concept
+        cells = editable_cells(model, concept, generated[concept], entry.words, language)
+        defaults = editable_cells(model, concept, generated[concept], entry.words, "") if originals else {}
         cells["parents"] = _listed([labels[parent] for parent in entry.parents])
         yield line(
             [
                 entry.id,
-                labels[concept],
+                *editable(["label"], cells, defaults),
                 int(model.sizes[concept]),
                 _listed(entry.intent) if model.possible_sizes is None else int(model.possible_sizes[concept]),
                 cells["parents"],
                 _listed([outline.ids[parent] for parent in entry.parents]),
                 *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),
-                *map(cells.__getitem__, _EDITED),
+                *editable(_EDITED, cells, defaults),
                 *_EMPTY.values(),
                 stamp_of(cells, language),
             ]
@@ -61,9 +84,9 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
 
 
 def is_export(path: Path) -> bool:
-    start = "\ufeffid,label,".encode()
+    starts = ("\ufeffid,label,".encode(), "\ufeffid,label@".encode())
     with path.open("rb") as stream:
-        return stream.read(len(start)) == start
+        return stream.read(len(starts[0])) in starts
 
 
 def _listed(items: list[str]) -> str:

@@ -2,6 +2,9 @@
 
 Each row has a stamp, with a checksum of each cell as it was exported. By that the import tells what was edited in the
 file from what has changed in the store since.
+
+A sheet for translating holds only the words of its language, under headings such as `label@de`. So it says what its
+language is, whichever columns are deleted.
 """
 
 import zlib
@@ -9,7 +12,7 @@ from collections.abc import Mapping
 
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import clean_name
-from ontostore.model.words import LISTED, MATCHES, Field, Words, preferred, tags_for
+from ontostore.model.words import LISTED, MATCHES, Field, Words, tags_for
 
 SEPARATOR = " | "
 STAMP = "stamp"
@@ -21,6 +24,16 @@ FIELDS: dict[str, Field] = {
     **{field.replace("_", " "): field for field in MATCHES},
 }
 STAMPED = ("rule", "parents", *FIELDS)
+TRANSLATED = tuple(column for column, field in FIELDS.items() if field not in MATCHES)
+ORIGINAL = "default "  # starts the heading of a column that shows a translator what to translate
+
+
+def is_translation(language: str) -> bool:
+    return bool(tags_for(language)[0])
+
+
+def heading_of(column: str, language: str) -> str:
+    return f"{column}@{language}" if column in TRANSLATED and is_translation(language) else column
 
 
 def tags_of(field: Field, language: str) -> tuple[str, ...]:
@@ -30,16 +43,17 @@ def tags_of(field: Field, language: str) -> tuple[str, ...]:
 
 
 def word_cell(words: Words, field: Field, language: str) -> str:
-    if field in LISTED:
-        return SEPARATOR.join(text for tag in tags_of(field, language) for text in words.get(field, {}).get(tag, ()))
-    return preferred(words, field, language) or ""
+    texts = [text for tag in tags_of(field, language) for text in words.get(field, {}).get(tag, ())]
+    return SEPARATOR.join(texts if field in LISTED else texts[:1])
 
 
 def editable_cells(model: Hierarchy, concept: int, label: str, words: Words, language: str) -> dict[str, str]:
     """`label` is the generated one."""
     cells = {column: word_cell(words, field, language) if words else "" for column, field in FIELDS.items()}
     rule = model.rule_text(concept)
-    generated = model.definition(concept, label, [], True) if rule and not tags_for(language)[0] else ""
+    if is_translation(language):
+        return cells | {"rule": rule}
+    generated = model.definition(concept, label, [], True) if rule else ""
     return cells | {"rule": rule, "label": cells["label"] or label, "definition": cells["definition"] or generated}
 
 

@@ -51,7 +51,7 @@ def test_words_rules_new_rows_and_retirements_apply_together(store, sheet, apply
     gym = store.get("gym")
     calves, chest = by_label(gym, "Wäden"), next(each for each in gym.concepts if each.id == sheet.id["chest"])
     assert (gym.version, calves.id, calves.synonyms) == (2, sheet.id["calves"], ["shins", "-legs"])
-    assert (len(chest.rule), chest.exact_match, chest.names) == (2, ["https://example.org/chest"], None)
+    assert (len(chest.rule), chest.exact_match, chest.names) == (2, ["https://example.org/chest"], {"": "chest"})
     assert [(each.id, each.successor.label) for each in store.diff("gym@1", "gym").replaced] == [
         (sheet.id["back"], "trunk")
     ]
@@ -91,12 +91,56 @@ def test_an_older_export_undoes_no_later_work(store, sheet, apply):
             apply(stale)
 
 
-def test_an_export_in_another_language_is_edited_in_that_language(store, tmp_path, apply):
-    store.curate("gym").edit("calves", label="Calf")
+@pytest.fixture
+def german(store, tmp_path):
+    store.curate("gym").edit("calves", label="Calf", definition="Below the knee.", synonyms="shin", note="Small.")
+    store.curate("gym").edit("back", label="Rücken", lang="de")
     store.get("gym").export(tmp_path / "de.csv", lang="de")
-    sheet = pd.read_csv(tmp_path / "de.csv", dtype=str).replace({"label": {"Calf": "Wade"}})
-    apply(sheet)
-    assert by_label(store.get("gym"), "Calf").names == {"": "Calf", "de": "Wade"}
+    return pd.read_csv(tmp_path / "de.csv", dtype=str, keep_default_na=False).set_index("default label", drop=False)
+
+
+def test_a_sheet_for_translating_holds_only_its_language_beside_the_default_words(german, apply):
+    assert set(german.filter(like="@de").to_numpy().ravel()) == {"", "Rücken"}
+    assert list(german.filter(like="default ").loc["Calf"]) == ["Calf", "Below the knee.", "shin", "Small."]
+    edited = apply(german)
+    assert (edited.changes.curated, edited.notes) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [lambda sheet: sheet, lambda sheet: sheet.drop(columns="stamp"), lambda sheet: sheet[["id", "label@de"]]],
+    ids=["all", "no stamp", "ids and labels"],
+)
+def test_a_translation_is_stored_in_its_language_even_if_it_equals_the_default(store, german, apply, kept):
+    german.loc[["Calf", "quadriceps"], "label@de"] = ["Wade", "quadriceps"]
+    assert len(apply(kept(german)).changes.curated) == 2
+    gym = store.get("gym")
+    assert by_label(gym, "Calf").names == {"": "Calf", "de": "Wade"}
+    assert by_label(gym, "quadriceps").names == {"de": "quadriceps"}
+
+
+def test_a_sheet_is_in_one_language(store, german, apply, tmp_path):
+    with pytest.raises(InputError, match="one language at a time"):
+        apply(german.assign(note="Mine."))
+    with pytest.raises(InputError, match="not in fr"):
+        store.curate("gym").import_(tmp_path / "de.csv", lang="fr")
+
+
+@pytest.mark.parametrize(
+    ("change", "label"),
+    [
+        (lambda sheet: sheet, "calves"),
+        (lambda sheet: sheet.drop(columns="stamp"), "calves"),
+        (lambda sheet: sheet[["id", "rule"]], "calves"),
+        (lambda sheet: sheet.replace({"label": {"calves": "legs"}}), "legs"),
+        (lambda sheet: sheet.replace({"label": {"calves": ""}}), "calves or quadriceps"),
+    ],
+)
+def test_a_changed_rule_renames_a_concept_only_if_its_label_is_changed_too(store, sheet, apply, change, label):
+    sheet.loc["calves", "rule"] = "muscle=calves|quadriceps"
+    apply(change(sheet))
+    widened = by_label(store.get("gym"), label)
+    assert (widened.id, widened.size) == (sheet.id["calves"], 40)
 
 
 def test_a_sheet_of_ids_and_labels_is_enough(store, sheet, apply):
