@@ -1,21 +1,22 @@
 """Storing an ontology as the next version of a name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 
 from ontostore import __version__
 from ontostore.api.linking import Linking
 from ontostore.api.stored import StoredOntology
-from ontostore.errors import StoreError
+from ontostore.errors import ConflictError, StoreError
 from ontostore.evolve.identity import inheriting
+from ontostore.evolve.terms import has_concept
 from ontostore.model.answers import Drift
 from ontostore.model.curation import Curation
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import clean_name
-from ontostore.model.version import Header, Origin
+from ontostore.model.version import Header, Origin, split_reference
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.curating import Continuation, Editor
 from ontostore.store.repository import OvertakenError, Repository
@@ -34,6 +35,7 @@ class Draft:
     editor: Editor | None = None
     drift: Drift | None = None
     linking: Linking | None = None
+    terms_seen: frozenset[str] | None = None  # when it was begun. It must have a concept for each that came later
 
 
 def latest_version(repository: Repository, name: str) -> StoredOntology | None:
@@ -51,10 +53,24 @@ def with_lasting_ids(model: Hierarchy, earlier: StoredOntology | None) -> tuple[
     return model, {}
 
 
+def latest_among(repository: Repository, name: str, references: Iterable[str]) -> int | None:
+    """The latest version, if any of the references is to this name. A change of an older one would skip later work."""
+    own = [number for other, number in map(split_reference, references) if other == name and number]
+    latest = max(repository.engine.catalogue(name).published, default=0)
+    if own and latest not in own:
+        raise ConflictError(
+            f"{name}@{max(own)} is no longer the latest version, and a change of it would leave out what came since. "
+            f"Make the change in {name}@{latest}, or go back first with `revert {name}@{max(own)}`."
+        )
+    return latest if own else None
+
+
 def publish(
     repository: Repository, name: str, draft: Draft, message: str | None, follows: int | None = None
 ) -> StoredOntology:
     model = draft.model
+    if follows is None and not draft.exact:
+        follows = latest_among(repository, name, draft.origin.based_on)
     header = Header(
         model.kind,
         model.counts,
@@ -72,11 +88,16 @@ def publish(
 
     def record(catalogue: Catalogue, number: int) -> None:
         continuation(catalogue, number)
+        if follows and draft.terms_seen is not None:
+            late = (term for term in Curation.at(catalogue.log, follows).terms if term.key not in draft.terms_seen)
+            if not all(has_concept(model, term) for term in late):
+                raise OvertakenError(f"A concept of {name!r} got words meanwhile. Run it again.")
         linking.record(catalogue)
 
     settle = partial(linking.settle, name, model)
     version = repository.publish(name, header, model, record, follows=follows, settle=settle)
-    return StoredOntology(repository, version, draft.notes + continuation.notes + linking.notes, draft.drift)
+    learnt = [note for note in getattr(model, "notes", ()) if note not in draft.notes]
+    return StoredOntology(repository, version, draft.notes + learnt + continuation.notes + linking.notes, draft.drift)
 
 
 def publish_after(
@@ -89,14 +110,18 @@ def publish_after(
 ) -> StoredOntology:
     """Store what `make` makes of a version, unless it returns a stored one to say that nothing changes.
 
-    If another writer comes first, `make` runs again on that one's version, whose work would else be left out.
-    That is not so for a base that the user has `pinned` by its number.
+    If another writer comes first, with a version or with words for a concept that the draft lacks, `make` runs again,
+    as that work would else be left out. A base that the user has `pinned` by its number must still be the latest.
     """
-    while not isinstance(draft := make(base), StoredOntology):
+    while True:
+        seen = frozenset(term.key for term in base.graph.curation.terms)
+        if isinstance(draft := make(base), StoredOntology):
+            return draft
         try:
-            return publish(repository, base.name, draft, message, None if pinned else base.version)
+            return publish(
+                repository, base.name, replace(draft, terms_seen=seen), message, None if pinned else base.version
+            )
         except OvertakenError:
-            earlier, base = base, StoredOntology(repository, repository.get(base.name))
+            earlier, base = base, base if pinned else StoredOntology(repository, repository.get(base.name))
             if (base.schema.columns, base.model.recipe) != (earlier.schema.columns, earlier.model.recipe):
                 raise
-    return draft

@@ -1,15 +1,21 @@
 """Routes that change concepts and their words. They exist only with `serve --edit`."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from ontostore.api.curator import Curator
+from ontostore.api.store import Store
+from ontostore.errors import ConflictError
 from ontostore.explorer.building import DryRun, Message, Saved
 from ontostore.explorer.concepts import CONCEPT, Id
+from ontostore.explorer.errors import RefusedError
 from ontostore.explorer.pictures import comparison
-from ontostore.explorer.routing import ONTOLOGY, Body, Latest, OpenStore, decoded, described, json_response
+from ontostore.explorer.routing import ONTOLOGY, Body, Latest, OpenStore, Reference, decoded, described, json_response
 from ontostore.explorer.uploads import Uploaded
 from ontostore.explorer.work import LINES, worked
 from ontostore.model.answers import Concept, Edited
@@ -32,7 +38,10 @@ class NewConcept(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
-    """An empty text takes a word away. Synonyms and matches are added, or given in `remove`. `where` is a new rule."""
+    """An empty text takes a word away. Synonyms and matches are added, or given in `remove`. `where` is a new rule.
+
+    `replaces` may give the texts that the client has shown, in that language. If one has changed, the answer is 409.
+    """
 
     label: str | None = None
     definition: str | None = None
@@ -42,6 +51,7 @@ class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
     close_match: list[str] = []
     broad_match: list[str] = []
     remove: list[str] = []
+    replaces: dict[Literal["label", "definition", "note"], str] = {}
     lang: str | None = None
     where: list[str] | None = None
     under: str | None = None
@@ -55,6 +65,14 @@ class SavedEdit(Saved, frozen=True, kw_only=True):
     joined_count: int
     left: list[str]
     left_count: int
+
+
+@contextmanager
+def _curator(store: Store, reference: str) -> Iterator[Curator]:
+    try:
+        yield store.curate(reference)
+    except ConflictError as error:
+        raise RefusedError(409, str(error)) from None
 
 
 def _saved(name: str, edited: Edited) -> SavedEdit:
@@ -73,26 +91,36 @@ def _saved(name: str, edited: Edited) -> SavedEdit:
 
 @router.post("/concepts", **described(SavedEdit, request=NewConcept))
 def add_a_concept(
-    store: OpenStore, latest: Latest, body: Body, dry_run: DryRun = False, message: Message = None
+    store: OpenStore, reference: Reference, latest: Latest, body: Body, dry_run: DryRun = False, message: Message = None
 ) -> Response:
     """Add a concept to a taxonomy. Its rule decides where it stands."""
     asked = asdict(decoded(body, NewConcept, '{"label": "heavy", "where": ["weight>=100"]}'))
-    return json_response(_saved(latest.name, store.curate(latest.name).add(**asked, dry_run=dry_run, message=message)))
+    with _curator(store, reference) as curator:
+        edited = curator.add(**asked, dry_run=dry_run, message=message)
+    return json_response(_saved(latest.name, edited))
 
 
 @router.patch(CONCEPT, **described(SavedEdit, request=ConceptEdit))
 def edit_a_concept(
-    store: OpenStore, latest: Latest, id: Id, body: Body, dry_run: DryRun = False, message: Message = None
+    store: OpenStore,
+    reference: Reference,
+    latest: Latest,
+    id: Id,
+    body: Body,
+    dry_run: DryRun = False,
+    message: Message = None,
 ) -> Response:
     """Change a concept's words, which makes no version, or its rule in a taxonomy, which does."""
     asked = asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))
-    edited = store.curate(latest.name).edit(id, **asked, dry_run=dry_run, message=message)
+    with _curator(store, reference) as curator:
+        edited = curator.edit(id, **asked, dry_run=dry_run, message=message)
     return json_response(_saved(latest.name, edited))
 
 
 @router.delete(CONCEPT, **described(SavedEdit))
 def retire_a_concept(
     store: OpenStore,
+    reference: Reference,
     latest: Latest,
     id: Id,
     replaced_by: Annotated[str | None, Query(description="The concept that takes its place")] = None,
@@ -100,7 +128,8 @@ def retire_a_concept(
     message: Message = None,
 ) -> Response:
     """Take a concept out of a taxonomy. Its children move up, and exports keep it as deprecated."""
-    edited = store.curate(latest.name).retire(id, replaced_by=replaced_by, dry_run=dry_run, message=message)
+    with _curator(store, reference) as curator:
+        edited = curator.retire(id, replaced_by=replaced_by, dry_run=dry_run, message=message)
     return json_response(_saved(latest.name, edited))
 
 
@@ -108,6 +137,7 @@ def retire_a_concept(
 async def import_a_spreadsheet(
     request: Request,
     store: OpenStore,
+    reference: Reference,
     latest: Latest,
     upload: Uploaded,
     lang: str | None = None,
@@ -117,8 +147,8 @@ async def import_a_spreadsheet(
     """Apply what was edited in the export `csv.csv`: all of it or, if any row is wrong, none."""
 
     def work() -> SavedEdit:
-        with upload.as_file() as path:
-            edited = store.curate(latest.name).import_(path, lang=lang, dry_run=dry_run, message=message)
+        with upload.as_file() as path, _curator(store, reference) as curator:
+            edited = curator.import_(path, lang=lang, dry_run=dry_run, message=message)
         edited.notes[:] = upload.without_folder(edited.notes)
         return _saved(latest.name, edited)
 

@@ -38,7 +38,7 @@ def assert_whole(store, name):
     for stored, expected in zip(versions, EXPECTED.values(), strict=True):
         assert seen_in(stored, expected["question"]) == expected
     assert store.check(name).problems == []
-    assert store.add(f"{name}@1", [{"film": "New", "minutes": 95}]).version == 7
+    assert store.add(store.revert(f"{name}@1").name, [{"film": "New", "minutes": 95}]).version == 8
 
 
 def test_a_store_of_format_1_opens(tmp_path):

@@ -74,7 +74,8 @@ def test_a_context_grows_by_attributes_but_not_by_misspellings(store, name, tmp_
 
 def test_numbered_rows_among_named_ones_are_no_identities(store, name):
     store.save(name, ontostore.build(ANIMALS))
-    one, other = (store.add(f"{name}@1", [{"covering": covering}]) for covering in ("fur", "skin"))
+    one = store.add(name, [{"covering": "fur"}])
+    other = store.add(store.revert(f"{name}@1").reference, [{"covering": "skin"}])
     assert one.model.objects[-1] == other.model.objects[-1] == "15"
     diff = store.diff(one.reference, other.reference)
     assert (diff.objects_added, diff.objects_removed, diff.moved) == (["15"], ["15"], [])

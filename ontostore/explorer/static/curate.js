@@ -64,17 +64,20 @@ function wordInputs(concept) {
   }
   function read() {
     const changed = SINGLE.filter((key) => inputs[key].value.trim() !== (stored(key)[0] ?? ""));
-    const added = Object.keys(LISTS).map((key) => [
-      key,
-      lines(inputs[key]).filter((text) => !stored(key).includes(text)),
-    ]);
     const remove = Object.keys(LISTS).flatMap((key) =>
       stored(key).filter((text) => !lines(inputs[key]).includes(text)),
     );
+    // `remove` takes a text from every list, so a list that is to keep it asks for it again.
+    const added = Object.keys(LISTS).map((key) => [
+      key,
+      lines(inputs[key]).filter((text) => !stored(key).includes(text) || remove.includes(text)),
+    ]);
     const lists = [...added, ["remove", remove]].filter(([, texts]) => texts.length > 0);
     const entries = [...changed.map((key) => [key, inputs[key].value.trim()]), ...lists];
     return Object.fromEntries(entries.length > 0 && tag() ? [...entries, ["lang", lang.value.trim()]] : entries);
   }
+  /** The curators' texts that the page knows of. The server refuses to replace any other. */
+  const replaces = () => Object.fromEntries(SINGLE.map((key) => [key, words[key]?.[tag()]?.[0] ?? ""]));
   show(Object.keys(inputs));
   inputs.definition.placeholder = (!words.definition && concept?.definition) || "";
   const tags = new Set(Object.values(words).flatMap(Object.keys).filter(Boolean));
@@ -93,7 +96,7 @@ function wordInputs(concept) {
     field("Same as", inputs.match),
     concept && [field("Close to", inputs.close_match), field("Narrower than", inputs.broad_match)],
   );
-  return { view, mappings, read, first: inputs.label };
+  return { view, mappings, read, replaces, first: inputs.label };
 }
 
 function movements({ concept, joined, joined_count: joining, left, left_count: leaving }) {
@@ -185,8 +188,11 @@ function edit({ reference, form, top }, concept, { saved, close }) {
       const answer = await write(
         "PATCH",
         withQuery(path, { message: `Changed the rule of “${concept.label}”`.slice(0, 500) }),
-        body,
-      );
+        { ...body, replaces: words.replaces() },
+      ).catch((error) => {
+        if (error.status === 409) error.message += " Copy what you have typed, and reload the page.";
+        throw error;
+      });
       await saved(answer, answer.reference === reference ? "Saved." : `Saved as version ${answer.version}.`);
       close(); // Any sooner, the old page would be back, with buttons that lead to a refusal.
     },
