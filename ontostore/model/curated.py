@@ -1,7 +1,9 @@
 """A hierarchy under its curators' words: what answers, drawings and exports are made from."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -97,7 +99,12 @@ class Curated(Generic[Model]):
         numbers = self.model.handed_out if prefix in self.model.handed_out else self.model.numbers
         if prefix in numbers:
             return [numbers[prefix]]
-        return [number for id, number in numbers.items() if id.startswith(prefix)] if prefix else []
+        ids = self._sorted_ids if prefix else []
+        return sorted(numbers[id] for id in ids[bisect_left(ids, prefix) : bisect_left(ids, f"{prefix}~")])
+
+    @cached_property
+    def _sorted_ids(self) -> list[str]:
+        return sorted(self.model.ids)
 
     def labelled(self, label: str) -> list[int]:
         """The concepts with that label, in any case and language: a curator's, or the generated one."""

@@ -64,7 +64,9 @@ def test_predictions_of_format_1_get_a_confidence(store, name):
 def test_an_approximate_ontology_of_format_1_takes_more_rows(store, name):
     store.restore(FIXTURES / "sample.dump", name=name)
     old = store.get(f"{name}@3")
-    added = store.add(old.reference, [{"weight_g": 70, "length_mm": 51, "sugar_percent": 10, "skin": "smooth"}])
+    added = store.add(
+        store.revert(old.reference).name, [{"weight_g": 70, "length_mm": 51, "sugar_percent": 10, "skin": "smooth"}]
+    )
     assert (added.model.ids, added.covers) == (old.model.ids, old.covers)
     assert [concept.id for concept in added.classify_object(161).concepts] == EXPECTED["3"]["answer"][0]
 
