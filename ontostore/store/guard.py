@@ -18,12 +18,22 @@ _TOKEN = re.compile(
       | (?P<sign>\S)""",
     re.VERBOSE | re.DOTALL,
 )
-_NUMBER = re.compile(r"[0-9]+(?:[eE][0-9]*)?|0x[0-9a-fA-F]+")
-_OPENINGS = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL"}
+_NUMBER = re.compile(r"[0-9](?:_?[0-9])*(?:[eE][0-9]*)?|0x(?:_?[0-9a-fA-F])+|0o(?:_?[0-7])+")
+_OPENING = re.compile(
+    r"""(?:CYPHER (?:\s+(?:5|25))? (?:\s+(?:runtime|planner|replan)\s*=\s*\w+)* \b)? [\s{]*
+        (?:MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL|LET|FOR|FILTER|WHEN)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _WRITES = {"CREATE", "INSERT", "MERGE", "SET", "DELETE", "DETACH", "REMOVE", "FOREACH", "DROP", "ALTER"}
 _REACHES_OUT = {"LOAD", "COPY", "CALL", "USE"}
 # In Cypher 25 these commands may follow any clause, even in a read session. A word always comes after them.
 _COMMANDS = {"SHOW", "TERMINATE"}
+_SUBQUERIES = {("CALL", "{"), ("CALL", "(")}
+# No clause starts after one of the first, or goes on with one of the second. So a word there is a name.
+_BEFORE_NAME = {":", "$", "|", "&", ",", "="}
+_AFTER_NAME = {":", "|", "&", ",", "=", ".", "<", ">", ")", "]", "}", ""}
+_BEFORE_OPERAND = {"RETURN", "WITH", "AS", "WHERE", "AND", "OR"}
+_END_OF_OPERAND = re.compile(r"""[)\]}]|['"`0-9].*|NULL|TRUE|FALSE""", re.DOTALL)
 # Any other dotted function is a plug-in's, and those can run Cypher of their own or call web services.
 _BUILT_IN_FAMILIES = {
     *("date", "datetime", "localdatetime", "time", "localtime", "duration"),
@@ -56,19 +66,17 @@ def read_only(query: str) -> str:
             _check_word(tokens, place)
         elif match[0] == "(":
             _check_function(matches, place)
-    if not tokens or tokens[0].upper() not in _OPENINGS:
-        raise InputError("A query is read-only, and starts with MATCH, WITH, UNWIND or RETURN.")
+    if not _OPENING.match(bare):
+        raise InputError("A query is read-only, and starts with a clause such as MATCH, WITH, UNWIND or RETURN.")
     return bare
 
 
 def _check_word(tokens: list[str], place: int) -> None:
     word = tokens[place].upper()
-    before = ["", "", *tokens[max(0, place - 2) : place]]
     after = tokens[place + 1] if place + 1 < len(tokens) else ""
     if word[0].isdigit() and not _NUMBER.fullmatch(tokens[place]):
         raise InputError(f"{tokens[place]!r} is neither a number nor a name. Put a space after the number.")
-    is_property = before[-1] == "." and not before[-2][:1].isdigit()
-    if is_property or after == ":" or (word == "CALL" and after in ("{", "(")):
+    if after in _AFTER_NAME or _leads_to_name(tokens[max(0, place - 6) : place]) or (word, after) in _SUBQUERIES:
         return
     if word in _WRITES:
         raise InputError(f"A query is read-only, so it cannot use {word}. If that is a name, put it in backticks.")
@@ -81,6 +89,24 @@ def _check_word(tokens: list[str], place: int) -> None:
             f"A query is read-only and cannot reach files, procedures or other databases, so it cannot use {word}. "
             "If that is a name, put it in backticks."
         )
+
+
+def _leads_to_name(tokens: list[str]) -> bool:
+    """Whether the next word can only be a name. Cypher reserves no word, so any of these may be a name itself."""
+    *earlier, last = ["", "", "", "", *map(str.upper, tokens)]
+    if last in ("!", "("):  # as in `:!(A|B)`
+        return next(token for token in reversed(earlier) if token not in ("!", "(")) in _BEFORE_NAME
+    if last in _BEFORE_NAME or _is_dot(earlier[-1], last) or (earlier[-1], last) == ("ORDER", "BY"):
+        return True
+    # Two operands never stand side by side, so a word just after one is a keyword.
+    return last in _BEFORE_OPERAND and bool(
+        _END_OF_OPERAND.fullmatch(earlier[-1]) or earlier[-2] in (":", "$") or _is_dot(*earlier[-3:-1])
+    )
+
+
+def _is_dot(before: str, token: str) -> bool:
+    """Whether it is the dot before a property, and not the end of a number."""
+    return token == "." and not before[:1].isdigit()
 
 
 def _check_function(matches: list[re.Match[str]], bracket: int) -> None:

@@ -3,7 +3,7 @@ import pytest
 
 import ontostore
 from ontostore import InputError, StoreError
-from ontostore.store.guard import guarded
+from ontostore.store.guard import guarded, read_only
 from tests.store.samples import ANIMALS, random_lattice, reading
 
 MATCH = "MATCH (c:Concept {version: $version}) "
@@ -34,6 +34,22 @@ MATCH = "MATCH (c:Concept {version: $version}) "
         MATCH + "CALL () { SHOW TRANSACTIONS YIELD status RETURN status } RETURN status",
         MATCH + "RETURN vector.plugin.embed('text')",
         "",
+        "CYPHER 25",
+        "CYPHER 25 SHOW USERS WHERE user = $version",
+        "CYPHER 25 GRANT ROLE admin TO $version",
+        "CYPHER 25 { USE system " + MATCH + "RETURN c }",
+        "CYPHER debug=tostring " + MATCH + "RETURN c",
+        "LET v = $version CREATE (:Call)",
+        "WHEN $version = '' THEN CALL db.labels() YIELD label RETURN label",
+        MATCH + "RETURN c NEXT DELETE c",
+        MATCH + "WHERE c:Call CALL db.labels() YIELD label RETURN label",
+        MATCH + "WHERE c:% SET c:Set",
+        MATCH + "WHERE c.size IS :: INTEGER! LOAD CSV FROM 'file:///rows.csv' AS row RETURN row",
+        MATCH + "WITH 1 AS as LOAD FROM 'rows.csv' RETURN *",
+        MATCH + "WITH c, c AS with WITH c, with CALL db.labels() YIELD label RETURN label",
+        MATCH + "WHERE 1 = c.as LOAD FROM 'rows.csv' RETURN *",
+        MATCH + "FOREACH (x IN [1] | SET c.size = x)",
+        MATCH + "WHERE 1_000LOAD FROM 'rows.csv' RETURN *",
     ],
 )
 def test_the_guard_refuses_all_but_a_read(query):
@@ -52,6 +68,35 @@ def test_a_query_without_the_version_is_shown_the_form(query):
 def test_a_column_may_be_called_like_a_command():
     query = MATCH + "RETURN c.show AS terminate, c.label AS show"
     assert guarded(query) == query
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CYPHER 5 MATCH (n:Call) RETURN n",
+        "cypher runtime = slotted MATCH (n:Call) RETURN n",
+        "MATCH (:Call&Set)-[:USE|LOAD]->(n:Show&!(Copy|Drop)) WHERE n:!Merge RETURN n",
+        "MATCH (n:Show WHERE n:Create OR n IS Delete) RETURN n",
+        "MATCH (call:Call)-[use]->(copy) WHERE call IS NOT NULL RETURN call LIMIT 1_000",
+        "MATCH (call:Call) RETURN call.length AS load ORDER BY load DESC",
+        "MATCH (n:Call) WITH count(n) AS set RETURN $limit + size([set]), set",
+        "CYPHER 25 LET kind = 'x' MATCH (n:Call) FILTER n.kind = kind RETURN n",
+        "CYPHER 25 { MATCH (n:Call) RETURN n UNION MATCH (n:Set) RETURN n }",
+        "CYPHER 25 WHEN true THEN MATCH (n:Call) RETURN n",
+        "CYPHER 25 FILTER true MATCH (n:Call) RETURN n NEXT RETURN n",
+    ],
+)
+def test_neo4j_runs_reads_whose_names_are_keywords(neo4j_store, driver, name, query):
+    assert read_only(query) == query
+    if query.startswith("CYPHER 25") and driver.get_server_info().agent.startswith("Neo4j/5."):
+        return
+    with reading(neo4j_store.save(name, random_lattice(0))) as reader:
+        assert len(reader.run_users_query(query, {"limit": 1}, 30)) == ("count" in query)
+
+
+def test_a_parameter_or_a_column_may_be_called_like_a_clause(store, name):
+    query = MATCH + "WHERE c.number < $load RETURN count(c) AS copy"
+    assert store.save(name, ontostore.build(ANIMALS)).query(query, {"load": 2}) == [{"copy": 2}]
 
 
 def test_neo4js_built_in_functions_are_allowed(neo4j_server, neo4j_location, name):
