@@ -1,12 +1,10 @@
 """Conceptual scaling: which attributes each column gives."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import chain, pairwise
 from typing import cast
 
-import numpy as np
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, option
@@ -14,14 +12,13 @@ from ontostore.model.columnwise import side_by_side
 from ontostore.model.names import distinct_names
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
-from ontostore.model.table import TAG_SEPARATOR, Column, Spelling, Table
+from ontostore.model.table import Column, Spelling, Table
 from ontostore.model.writing import EPOCH, date_text, number_text
 from ontostore.prepare.cuts import Distribution, label_cuts, quantile_cuts, width_cuts
 
 _BINS = 3
 _LABEL_BINS = 4
 _FEW_VALUES = 6
-_MOST_TAGS = 10_000
 
 _KEYS = {
     "cross": (),
@@ -47,7 +44,7 @@ def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
         if tests == {"interval"}:
             return had
         if column.kind == "tags":
-            return _tags(column, had, part)
+            return [Attribute(f"{column.name}={tag}", column.name, "tag", (tag,)) for tag in column.words]
         found = _attributes(column, replace(part, scale="nominal") if "equals" in tests else part, table)
         if "interval" in tests:
             found = _between(had[0], found, had[-1])
@@ -89,20 +86,6 @@ def _check(column: Column, part: ColumnRecipe, label: Column | None) -> None:
         raise refuse(f"the scale {part.scale!r} needs numbers, dates or, if ordinal, words with an order = […].")
     if part.order and (strays := [word for word in column.words if word not in part.order]):
         raise refuse(f"{strays[0]!r} is not in its order. Correct the value, or build again with it in the order.")
-
-
-def _tags(column: Column, had: list[Attribute], part: ColumnRecipe) -> list[Attribute]:
-    """Of very many tags, those that group something: the commonest of those that several rows have."""
-    tags = column.words
-    if len(tags) > MOST_WORDS and part.scale is None:
-        rows: Counter[str] = Counter()
-        for level, count in zip(column.levels, np.bincount(column.values + 1)[1:].tolist(), strict=False):
-            for tag in level.split(TAG_SEPARATOR):
-                rows[tag] += count
-        shared = sorted((tag for tag in tags if rows[tag] > 1), key=lambda tag: -rows[tag])[:_MOST_TAGS]
-        kept = {*shared, *(attribute.values[0] for attribute in had)}
-        tags = tuple(filter(kept.__contains__, tags))
-    return [Attribute(f"{column.name}={tag}", column.name, "tag", (tag,)) for tag in tags]
 
 
 def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attribute]:
