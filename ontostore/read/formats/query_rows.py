@@ -1,6 +1,7 @@
 """Rows that arrive one at a time from a database, as mappings of typed values."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from ontostore.errors import InputError
@@ -14,15 +15,21 @@ _WHERE = "The query's result"
 _REPORT_EVERY = 5_000
 
 
+@dataclass(frozen=True)
+class Unusable:
+    """Stands for a value that says nothing that a concept could. Its column is ignored, for this reason."""
+
+    reason: str
+
+
 def query_sheet(rows: Iterable[dict[str, Any]]) -> Sheet:
     columns: dict[str, list[Cell]] = {}
     shared: dict[Cell, Cell] = {}  # so that equal cells take the memory of one
-    vectors, count = set(), 0
+    aside, count = {}, 0
     for count, row in enumerate(rows, 1):
         for name, value in flattened(row).items():
-            if isinstance(value, list) and any(isinstance(item, float) and item % 1 for item in value):
-                vectors.add(name)
-                value = None
+            if reason := _reason_to_ignore(value):
+                aside[name], value = reason, None
             cells = columns.setdefault(name, [])
             cells += [""] * (count - 1 - len(cells))
             cells.append(shared.setdefault(cell := cell_of(value), cell))
@@ -36,8 +43,16 @@ def query_sheet(rows: Iterable[dict[str, Any]]) -> Sheet:
         _WHERE,
         {names[name]: _cells(cells + [""] * (count - len(cells))) for name, cells in columns.items()},
         count,
-        declared=Declared(aside={names[name]: "vectors" for name in vectors}),
+        declared=Declared(aside={names[name]: reason for name, reason in aside.items()}),
     )
+
+
+def _reason_to_ignore(value: Any) -> str | None:
+    if not isinstance(value, list):
+        return value.reason if isinstance(value, Unusable) else None
+    if any(isinstance(item, float) and item % 1 for item in value):
+        return "vectors"
+    return next(filter(None, map(_reason_to_ignore, value)), None)
 
 
 def _cells(cells: list[Cell]) -> Cells:

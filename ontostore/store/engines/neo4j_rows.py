@@ -2,16 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator
+from datetime import datetime, time, timedelta
 from typing import Any
+from uuid import UUID
 
 from neo4j.exceptions import ClientError
 from neo4j.graph import Entity, Node, Path
 from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
+from neo4j.vector import Vector
 
 from ontostore.errors import InputError
+from ontostore.read.formats.query_rows import Unusable
 from ontostore.store.engines.neo4j_reader import check_plan
-from ontostore.store.engines.neo4j_server import Server
+from ontostore.store.engines.neo4j_server import Server, readable
 from ontostore.store.guard import read_only
 from ontostore.store.links import FoundNode
 
@@ -53,10 +57,10 @@ def _row(names: tuple[str, ...], values: list[Any], node: Node | None) -> dict[s
     short = [_property_in(name) for name in names]
     for name, brief, value in zip(names, short, values, strict=True):
         if value is not None and (value is node or (len(values) == 1 and isinstance(value, Entity | dict))):
-            row = _plain(value) | row
+            row = _plain(value, name) | row
         else:
             is_free = short.count(brief) == 1 and (node is None or name == brief)
-            row[brief if is_free else name] = _plain(value)
+            row[brief if is_free else name] = _plain(value, name)
     return row
 
 
@@ -65,20 +69,33 @@ def _property_in(name: str) -> str:
     return key if variable.isidentifier() and key.isidentifier() else name
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, name: str) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Entity | dict):
-        return {key: _plain(value[key]) for key in sorted(value)}
-    if isinstance(value, Date | DateTime | Time):
+        return {key: _plain(value[key], key) for key in sorted(value)}
+    if isinstance(readable(value, name), Date | DateTime):
         return value.to_native()
+    if isinstance(value, Time):
+        return _time_in_utc(value)
+    if isinstance(value, UUID):
+        return str(value)
     if isinstance(value, Duration):
         return value.months * _SECONDS_PER_MONTH + value.days * 86_400 + value.seconds + value.nanoseconds / 1e9
     if isinstance(value, Point):
         return dict(zip("xyz", value, strict=False))
     if isinstance(value, list | Path):
-        return [_plain(_name_of(item)) for item in (value.nodes if isinstance(value, Path) else value)]
-    return None  # Bytes and vectors say nothing that a concept could.
+        items = value.nodes if isinstance(value, Path) else value
+        return [_plain(_name_of(item), name) for item in items if item is not None]
+    if isinstance(value, bytes | bytearray | Vector):
+        return Unusable("vectors" if isinstance(value, Vector) else "bytes")
+    return Unusable("a type that needs a newer Neo4j driver")
+
+
+def _time_in_utc(value: Time) -> time:
+    """Nanoseconds are cut off, since rounding them up can pass midnight."""
+    moment = datetime(2000, 1, 1, value.hour, value.minute, value.second, value.nanosecond // 1000)
+    return (moment - (value.utcoffset() or timedelta())).time()
 
 
 def _name_of(item: Any) -> Any:

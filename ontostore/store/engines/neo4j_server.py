@@ -13,7 +13,14 @@ from weakref import WeakSet
 
 import neo4j
 from neo4j.auth_management import AuthManagers
-from neo4j.exceptions import AuthError, ConnectionAcquisitionTimeoutError, DriverError, IncompleteCommit, Neo4jError
+from neo4j.exceptions import (
+    AuthError,
+    BrokenRecordError,
+    ConnectionAcquisitionTimeoutError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+)
 
 from ontostore.errors import InputError, StoreError
 from ontostore.store.engines.base import Row
@@ -147,6 +154,9 @@ class Server:
         except Neo4jError as error:
             hint = f" Check {self._role.variables}_DATABASE." if "DatabaseNotFound" in (error.code or "") else ""
             raise _kind_of(error)(f"Neo4j at {self.url} failed: {_first_line(error.message)}{hint}") from error
+        except BrokenRecordError as error:
+            # The driver names the column, as in: … at 0 ('born')
+            raise _unreadable(str(error).partition("('")[2].removesuffix("')"), error.__cause__) from error
         except (DriverError, OSError) as error:
             raise _kind_of(error)(
                 f"Cannot reach Neo4j at {self.url}: {_first_line(str(error))} Check the URL, and that the server runs."
@@ -257,6 +267,20 @@ def _after_fork() -> None:
 
 if hasattr(os, "register_at_fork"):  # Windows has no fork.
     os.register_at_fork(after_in_child=_after_fork)
+
+
+def readable(value: T, name: str) -> T:
+    """Within a node, map or list, the driver leaves a stand-in for a value that it cannot read, and raises nothing."""
+    if type(value).__name__ == "BrokenHydrationObject" or getattr(value, "year", None) == 0:
+        raise _unreadable(name, getattr(value, "error", "year 0"))
+    return value
+
+
+def _unreadable(name: str, cause: object) -> InputError:
+    return InputError(
+        f"In the query's result, {name!r} holds a value that Python cannot, such as a date outside the years 1 to "
+        f"9999: {_first_line(str(cause))} Have the query return null for it, or text by toString()."
+    )
 
 
 def _kind_of(error: Neo4jError | DriverError | OSError) -> type[StoreError]:
