@@ -1,12 +1,16 @@
 """The printed query, which classifies a row of raw values in Neo4j, and what it looks up there."""
 
+import re
 from dataclasses import replace
+from textwrap import indent
 
 from ontostore.kinds import kind_named
 from ontostore.model.graph import query_beside
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.lookup import Lookup
 from ontostore.read.raw_values import readings
+
+_SHARED_STEP = re.compile(r"(?m)^( *)\$(attributes|tidy)\n")
 
 
 def lookup_of(model: Hierarchy) -> Lookup:
@@ -17,7 +21,7 @@ def lookup_of(model: Hierarchy) -> Lookup:
 
 def printed_query(kind: str) -> str:
     """Its first line alone names the parameters, so that a user can put a MATCH of their own in its place."""
-    start, attributes, end = (query_beside(__file__, part) for part in ("read_row", "attributes", "answer"))
-    return (
-        start.replace("$kind", repr(kind)) + kind_named(kind).printed_query.replace("$attributes\n", attributes) + end
+    query = query_beside(__file__, "read_row") + kind_named(kind).printed_query + query_beside(__file__, "answer")
+    return _SHARED_STEP.sub(lambda step: indent(query_beside(__file__, step[2]), step[1]), query).replace(
+        "$kind", repr(kind)
     )

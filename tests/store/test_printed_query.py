@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 import subprocess
+import unicodedata
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +16,7 @@ from neo4j.exceptions import ClientError
 import ontostore
 from ontostore import InputError
 from ontostore.kinds.approximate import lookup
+from ontostore.model.names import clean_name
 from tests.conftest import EXAMPLES
 from tests.export.reasoner import needs_java
 from tests.neo4j_server import jars
@@ -43,10 +45,25 @@ def random_row(rng, number, gaps):
         "flies": leaning([True, False, False]),
         "born": dt.date(2000 + 5 * sort, 1, 1) + dt.timedelta(days=rng.randrange(2500)),
         "seen at": dt.datetime(2024, 1 + sort, 1) + dt.timedelta(seconds=rng.randrange(3_000_000)),
-        "eats": sorted({leaning(["fish", "seeds", "grass", "bugs"]) for _ in range(rng.randrange(4))}),
+        "eats": sorted({leaning(["fish", "seeds", "long grass", "bugs"]) for _ in range(rng.randrange(4))}),
     }
     row = {column: None if rng.random() < gaps else value for column, value in row.items()}
     return {"name": f"thing {number}", "sort": "abc"[sort], **row}
+
+
+SPACES = [sign for sign in map(chr, range(0x10000)) if not clean_name(sign) and not "\ud800" <= sign <= "\udfff"]
+
+
+def untidy(rng, value):
+    """The same value, as text that was pasted from somewhere may have it."""
+    if isinstance(value, dict):
+        return {untidy(rng, key): untidy(rng, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [untidy(rng, each) for each in value]
+    if not isinstance(value, str) or rng.random() < 0.5:
+        return value
+    spaced = "".join(word + "".join(rng.choices(SPACES, k=rng.randint(1, 3))) for word in ["", *value.split(" ")])
+    return unicodedata.normalize("NFD", spaced.replace("  ", " "))
 
 
 def variant(rng, row, cuts):
@@ -80,6 +97,7 @@ def labelled(concepts):
 def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     rng = random.Random(seed)
     rows = [random_row(rng, number, 0.15 * seed) for number in range(90)]
+    rows = [{column: untidy(rng, value) for column, value in row.items()} for row in rows]
     recipe = {"columns": {"size": {"order": ["small", "medium", "large"]}}} if seed else {}
     stored = neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), recipe))
     stored.label(stored.classify(rows[0]).concepts[0].id, "Our own")
@@ -87,7 +105,7 @@ def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     cuts = [each.low for each in meanings if each.column == "weight" and each.low is not None]
     new = [variant(rng, random_row(rng, number, rng.choice([0, 0.2, 0.7])), cuts) for number in range(60)]
     query, found = neo4j_store.cypher(name), set()
-    asked = [*rows[:10], *new, {"name": "blank"}]
+    asked = [*rows[:10], *(untidy(rng, row) for row in new), {"name": "blank"}]
     for row, answer in zip(asked, stored.classify_all(asked), strict=True):
         expected = labelled(answer.concepts)
         assert labelled(ask(row, query)) == expected, row
@@ -95,6 +113,69 @@ def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     assert "Our own" in found
     assert len(found) > 2
     assert neo4j_store.check(name).problems == []
+
+
+WORDS = ["two words", "Straße", "ΟΔΟΣ", "kırmızı", "café 😀", "=sum", "a;-b", "'tis", "ﬁne", "etc."]
+SPELLINGS = [
+    *WORDS,
+    *(f"{space}two{space}{space}words{space}" for space in SPACES),
+    *("two\r\nwords", "two \u200b words", "tw\u200bo words", "two\u200bwords", "twowords", "two\u2060 words"),
+    *("STRASSE", "straẞe", "οδοσ", "Οδος", "KIRMIZI", "Kırmızı", "cafe\u0301\t😀", "cafe\u200b\u0301 😀", "FINE"),
+    *("'=sum", "\t'=sum", "''=sum", "a;'-b", "tis", "'TIS", "etc", "ETC.", "ｔｗｏ\u3000ｗｏｒｄｓ"),
+    *("\n", "\u200b", "\xa0NA\n", "N\u200bA"),
+]
+
+
+@pytest.mark.parametrize("kind", ["category", "tags"])
+def test_neo4j_reads_text_as_classify_does(neo4j_store, name, ask, kind):
+    table = pd.DataFrame({"the  word": [[word] if kind == "tags" else word for word in WORDS * 2]})
+    stored = neo4j_store.save(name, ontostore.build(table, id="", recipe={"columns": {"the word": {"type": kind}}}))
+    values = [*SPELLINGS, *([[each] for each in SPELLINGS] + ["etc. |\ttwo\nwords"] if kind == "tags" else [])]
+    query, found = neo4j_store.cypher(name), set()
+    for value in values:
+        expected = labelled(stored.classify({"the  word": value}).concepts)
+        assert labelled(ask({"the  word": value}, query)) == expected, value
+        found.update(expected)
+    assert len(found) > len(WORDS)
+
+
+def test_neo4j_takes_a_recipes_number_for_a_gap(neo4j_store, name, ask):
+    table = pd.DataFrame({"depth": [-999, *range(20)], "even": [each % 2 == 0 for each in range(21)]})
+    stored = neo4j_store.save(name, ontostore.build(table, id="", recipe={"missing": ["-999"]}))
+    for depth in (-999, -999.0, -998):
+        assert labelled(ask({"depth": depth})) == labelled(stored.classify({"depth": depth}).concepts)
+    assert ask({"depth": -999}) == ask({}) != ask({"depth": -998})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_neo4j_has_nothing_to_warn_of(neo4j_store, name, driver, kind):
+    rng = random.Random(0)
+    table = pd.DataFrame([random_row(rng, number, 0) for number in range(40)])
+    neo4j_store.save(name, KINDS[kind](table[["name", "sort", "weight", "legs"]], {}))
+    held = driver.execute_query(
+        "MATCH (n) WHERE $name IN [n.name, n.ontology] OR $name + '@1' IN [n.of, n.version] "
+        "UNWIND [n] + [(n)-[edge]->() | edge] AS each UNWIND keys(each) AS key RETURN collect(DISTINCT key)",
+        name=name,
+    ).records[0][0]
+    # A server remembers the properties of other tests, so those that this version lacks get names that are new to it.
+    query = re.sub(
+        r"(?<=[a-z]\.)[a-z_]+\b", lambda key: key[0] + "_new" * (key[0] not in held), neo4j_store.cypher(name)
+    )
+    summary = driver.execute_query(f"EXPLAIN {query}", name=name, row={}).summary
+    assert [each.status_description for each in summary.gql_status_objects if each.is_notification] == []
+
+
+@pytest.mark.parametrize("kind", ["lattice", "taxonomy", "approximate"])
+@pytest.mark.parametrize("which", ["true", "c.number = 0", "c.number = 1"])
+def test_neo4j_notices_deleted_concepts(neo4j_store, name, ask, driver, kind, which):
+    rng = random.Random(0)
+    rows = [random_row(rng, number, 0) for number in range(40)]
+    neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), {}))
+    query = neo4j_store.cypher(name)
+    assert ask(rows[0], query)
+    driver.execute_query(f"MATCH (c:OntostoreConcept {{version: $of}}) WHERE {which} DETACH DELETE c", of=f"{name}@1")
+    with pytest.raises(ClientError, match="ontostore check --repair"):
+        ask(rows[0], query)
 
 
 def test_neo4j_takes_a_context_as_crosses(neo4j_store, name, ask, tmp_path):
@@ -124,6 +205,8 @@ def test_neo4j_never_gives_a_quiet_wrong_answer(neo4j_store, name, ask):
     assert ask({"colour": "mauve", "eats": ["fish"]}, query)[0]["unseen"] == ["colour"]
     with pytest.raises(ClientError, match="no ontology nothing"):
         ask({}, query, "nothing")
+    with pytest.raises(ClientError, match="a column twice"):
+        ask({"colour": "red", "colour ": "dark green"}, query)
     with pytest.raises(ClientError, match="row is null"):
         ask(None, query)
     neo4j_store.save(name, KINDS["lattice"](table, {}))

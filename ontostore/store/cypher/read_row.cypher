@@ -3,24 +3,52 @@
 WITH $name AS name, $row AS row
 OPTIONAL MATCH (ontology:OntostoreOntology {name: name})
 WITH name, row, last(ontology.versions) AS version
-OPTIONAL MATCH (lookup:OntostoreLookup {of: version})
+OPTIONAL MATCH (stored:OntostoreLookup {of: version})
+// As a map, since the server warns of each property that no node has.
+WITH name, row, version, properties(stored) AS lookup
+CALL (version, lookup) {
+  // Concepts are numbered from 0, so a count shows if any is gone. Of a large lattice only the first are counted.
+  OPTIONAL MATCH (last:OntostoreConcept {version: version, number: coalesce(lookup.concepts - 1, 0)})
+  OPTIONAL MATCH (each:OntostoreConcept {version: version}) WHERE 0 <= each.number < 2000
+  WITH count(last) > 0 AS ends, count(each) AS found, max(each.number) AS highest
+  RETURN ends AND (found >= 2000 OR found = coalesce(lookup.concepts, highest + 1)) AS whole
+}
 CALL (version, row) {
-  UNWIND keys(row) AS key
+  UNWIND keys(row) AS text
+  WITH row[text] AS value,
+    $tidy
+    AS key
   OPTIONAL MATCH (column:OntostoreColumn {of: version, key: left(key, 1000), name: key})
-  WITH key, column, column.kind AS kind, row[key] AS value
-  WITH key, column, kind, value,
-    CASE
-      WHEN value IS NULL OR kind = 'unused' THEN []
-      WHEN kind = 'tags' AND value IS :: LIST<ANY> THEN value
-      WHEN kind = 'tags' AND value IS :: STRING AND NOT value IN column.gaps THEN split(value, column.separators)
-      ELSE [value]
-    END AS items
-  WITH key, column, kind, value,
-    [item IN items WHERE item IS NOT NULL AND CASE
-      WHEN item IS :: STRING THEN NOT trim(item) IN column.gaps
-      WHEN item IS :: FLOAT THEN NOT isNaN(item)
+  WITH key, properties(column) AS column, value
+  WITH key, column, column.kind AS kind, value, column.kind = 'tags' AND value IS :: LIST<ANY> NOT NULL AS listed
+  WITH key, column, kind, listed,
+    [text IN CASE WHEN kind = 'unused' THEN [] WHEN listed THEN value ELSE [value] END | CASE
+      WHEN text IS :: STRING NOT NULL THEN
+        $tidy
+      WHEN valueType(text) STARTS WITH 'UUID' THEN toStringOrNull(text)
+      ELSE text
+    END] AS items
+  // The apostrophe that keeps a spreadsheet from running a formula is no part of a cell.
+  WITH key, column, kind, listed,
+    [item IN items | CASE WHEN item IS :: STRING AND item CONTAINS "'" THEN substring(reduce(
+      line = '',
+      part IN split(item, ';') | line + ';' + CASE
+        WHEN (line <> '' OR NOT listed) AND part =~ "'+[ \"]*[-=+@\uFF0D\uFF1D\uFF0B\uFF20].*" THEN substring(part, 1)
+        ELSE part
+      END
+    ), 1) ELSE item END] AS items
+  WITH key, column, kind,
+    [item IN CASE
+      WHEN kind = 'tags' AND NOT listed AND items[0] IS :: STRING AND NOT items[0] IN column.gaps
+        THEN [tag IN split(items[0], column.separators) | trim(tag)]
+      ELSE items
+    END WHERE item IS NOT NULL AND CASE
+      WHEN item IS :: STRING THEN NOT item IN column.gaps
+      WHEN item IS :: INTEGER OR item IS :: FLOAT
+        THEN NOT isNaN(item) AND none(gap IN column.gaps WHERE coalesce(toFloatOrNull(gap) = item, false))
       ELSE true
     END] AS items
+  WITH key, column, kind, items, items[0] AS value
   WITH key, column, kind, items,
     CASE
       WHEN items = [] THEN null
@@ -36,12 +64,14 @@ CALL (version, row) {
     END AS number,
     CASE WHEN kind IN ['cross', 'category', 'tags'] THEN
       [text IN [item IN items | CASE
-        WHEN item IS :: STRING THEN normalize(trim(item))
+        WHEN item IS :: STRING THEN item
         WHEN item IS :: FLOAT AND item = toIntegerOrNull(item) THEN toString(toIntegerOrNull(item))
         ELSE toStringOrNull(item)
       END] | CASE WHEN text IN column.words THEN text ELSE coalesce(
-        [folded IN [toLower(normalize(text, NFKC))] |
-          [i IN range(0, size(column.aliases) - 1) WHERE folded IN [column.aliases[i], column.aliases[i] + '.'] |
+        // In capitals, a sharp s meets ss and a final sigma the other one. But a dotless i must not meet i.
+        [folded IN [toUpper(replace(toLower(normalize(text, NFKC)), '\u0131', '\t'))] |
+          [i IN range(0, size(column.aliases) - 1)
+            WHERE toUpper(replace(column.aliases[i], '\u0131', '\t')) + '.' IN [folded, folded + '.'] |
             column.meant[i]][0]][0],
         text
       ) END]
@@ -59,13 +89,16 @@ CALL (version, row) {
         WHEN kind = 'cross' THEN strange <> []
         ELSE any(item IN strange WHERE NOT (item IS :: STRING OR column.coded AND toFloatOrNull(item) IS NOT NULL))
       END THEN 'the value of ' + key + ' does not fit its type, ' + kind
-    END) AS mistake
+    END) AS mistake,
+    count(DISTINCT key) < count(key) AS repeats
 }
 WITH name, version, lookup, cells, unseen, CASE
   WHEN version IS NULL THEN 'there is no ontology ' + coalesce(toStringOrNull(name), 'of that name')
-  WHEN lookup IS NULL THEN 'run `ontostore migrate` first'
+  WHEN lookup IS NULL THEN 'run `ontostore migrate` first, or else `ontostore check --repair`'
   WHEN lookup.kind <> $kind THEN version + ' is of another kind, so print its query with `ontostore cypher`'
+  WHEN NOT whole THEN 'concepts of ' + version + ' were deleted, so run `ontostore check --repair`'
   WHEN row IS NULL THEN 'the row is null'
+  WHEN repeats THEN 'the row gives a column twice'
   ELSE coalesce(lookup.refusal, mistake)
 END AS mistake
 // Cypher cannot raise an error, but it quotes a text that is no date.
