@@ -93,7 +93,7 @@ def _check_word(tokens: list[str], place: int) -> None:
 
 def _leads_to_name(tokens: list[str]) -> bool:
     """Whether the next word can only be a name. Cypher reserves no word, so any of these may be a name itself."""
-    *earlier, last = ["", "", "", "", *map(str.upper, tokens)]
+    *earlier, last = [token.upper() for token in ["", "", "", "", *tokens]]
     if last in ("!", "("):  # as in `:!(A|B)`
         return next(token for token in reversed(earlier) if token not in ("!", "(")) in _BEFORE_NAME
     if last in _BEFORE_NAME or _is_dot(earlier[-1], last) or (earlier[-1], last) == ("ORDER", "BY"):
