@@ -27,6 +27,7 @@ class Linking:
     link: bool | None = None
     added_to: Hierarchy | None = None  # the rows are further ones, and not all
     afresh: bool = False  # the version owes nothing to an earlier query
+    back_to: int | None = None  # the version whose rows and query return
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -57,9 +58,19 @@ class Linking:
                 f"{option('link', True)} needs one row for each node. Return its attributes as a list, not as pairs."
             )
 
-    def record(self, catalogue: Catalogue) -> None:
-        if self.afresh or (self.query and not self.added_to):
-            catalogue.query = self.query
+    def record(self, catalogue: Catalogue, new_version: bool = True) -> None:
+        query = catalogue.query
+        if self.back_to:
+            query = catalogue.query_at(self.back_to)
+        elif self.afresh or (self.query and not self.added_to):
+            query = self.query
+        latest = max(catalogue.published, default=0)
+        if catalogue.query and not query:
+            self.notes.append(
+                f"{catalogue.name}@{latest} had a stored query, and this version does not. "
+                f"`revert {catalogue.name}@{latest}` brings it back{', with its links' * catalogue.linked}."
+            )
+        catalogue.set_query(query, after=latest if new_version else latest - 1)
         catalogue.linked = catalogue.linked if self.link is None else self.link
 
     def found(self, model: Hierarchy) -> FoundNodes | None:
@@ -70,24 +81,40 @@ class Linking:
             return None
         if self.added_to and not rows.numbered:
             rows = replace(rows, objects=appended(self.added_to.rows, rows).objects[len(self.added_to.objects) :])
-        return FoundNodes(self.source.nodes, row_keys(rows), are_all=not self.added_to)
+        keys = row_keys(rows)
+        if (self.afresh or self.added_to) and not rows.numbered:  # They have just been stored under these very names.
+            keys = [key._replace(values=None) for key in keys]
+        return FoundNodes(self.source.nodes, keys, are_all=not self.added_to)
+
+    def _found_again(self, query: StoredQuery | None, model: Hierarchy) -> FoundNodes | None:
+        """A row that returns has no edge that leads to its node."""
+        if query and not query.source:
+            with suppress(InputError):  # The query may no longer fit these rows.
+                found = Linking(self.repository, fetched(Cypher(query.text), self.repository.engine)).found(model)
+                return found and found._replace(are_all=False)
+        return None
 
     def settle(self, name: str, model: Hierarchy, lease: str) -> None:
-        found = self.found(model) if self.repository.engine.catalogue(name).linked else None
-        changed = self.repository.settle(name, lease, found)
+        catalogue, found = self.repository.engine.catalogue(name), None
+        if catalogue.linked:
+            found = self._found_again(catalogue.query, model) if self.back_to else self.found(model)
+        linked, changed, unlinked = self.repository.settle(name, lease, found)
         if found:
-            self.notes.append(f"Linked {counted(len(found.nodes) - changed, 'node')} by IN_CONCEPT.")
+            self.notes.append(f"Linked {counted(linked, 'node')} by IN_CONCEPT.")
         if changed:
             self.notes.append(f"{counted(changed, 'node')} changed since the query ran. `update` links the rest.")
+        if unlinked:
+            why = ", for which this version has no row or no concept" * catalogue.linked
+            self.notes.append(f"Removed the links of {counted(unlinked, 'node')}{why}.")
 
     def apply_to_latest(self, name: str) -> Sequence[str]:
         """For rows that make no new version. Their nodes may be new all the same."""
         before = self.repository.engine.catalogue(name)
-        self.record(wanted := structs.replace(before))
+        self.record(wanted := structs.replace(before), new_version=False)
         if wanted != before or (before.linked and self._nodes_are_here):
             with self.repository.writing() as lease:
                 with self.repository.engine.editing(name) as catalogue:
-                    self.record(catalogue)
+                    self.record(catalogue, new_version=False)
                 self.settle(name, self.repository.get(name).model, lease)
         return self.notes
 
@@ -107,11 +134,9 @@ def stored_query(catalogue: Catalogue, given: Cypher | None) -> Cypher | None:
     return replace(given or Cypher(), query=query.text, source=query.source, database=query.database)
 
 
-def link_returned_rows(repository: Repository, name: str) -> None:
-    """After going back to an earlier version: a row that had been removed has no edge that leads to its node."""
-    catalogue = repository.engine.catalogue(name)
-    if catalogue.linked and catalogue.query and not catalogue.query.source:
-        with suppress(InputError), repository.writing() as lease:  # The query may no longer fit these rows.
-            rows = fetched(Cypher(catalogue.query.text), repository.engine)
-            found = Linking(repository, rows).found(repository.get(name).model)
-            repository.settle(name, lease, found and found._replace(are_all=False))
+def link_again(repository: Repository, name: str) -> None:
+    """After a drop or a repair: find the nodes of rows that have no edges."""
+    if repository.engine.catalogue(name).linked:
+        with repository.writing() as lease:
+            latest = repository.get(name)
+            Linking(repository, back_to=latest.address.number).settle(name, latest.model, lease)

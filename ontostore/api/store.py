@@ -9,7 +9,7 @@ from warnings import warn
 
 from ontostore.api.curator import Curator
 from ontostore.api.cypher import Cypher, Result, fetched
-from ontostore.api.linking import Linking, link_returned_rows, stored_query
+from ontostore.api.linking import Linking, link_again, stored_query
 from ontostore.api.ontology import FilePath, Ontology
 from ontostore.api.origin import origin_of, spare_inputs
 from ontostore.api.publishing import Draft, latest_version, publish, publish_after, with_lasting_ids
@@ -31,6 +31,7 @@ from ontostore.store.check import check_store
 from ontostore.store.dump import restore_dump, write_dump
 from ontostore.store.engines import open_engine
 from ontostore.store.lookup import printed_query
+from ontostore.store.losses import lost_words
 from ontostore.store.repository import Repository
 
 
@@ -261,7 +262,7 @@ class Store:
         return publish_after(self._repository, self.get(reference), shrunk, message, pinned=is_numbered(reference))
 
     def revert(self, reference: str, *, message: str | None = None) -> StoredOntology:
-        """A new version with the rows, concepts and words of `NAME@N`.
+        """A new version with the rows, concepts, words and stored query of `NAME@N`.
 
         >>> _ = store.remove("animals", ["bat"])
         >>> store.revert("animals@1")
@@ -272,9 +273,8 @@ class Store:
         old = self.get(reference)
         origin = Origin("revert", based_on=(old.reference,), size_options=old.origin.size_options)
         draft = Draft(old.model, origin, brought=old.curated.curation, exact=True)
-        reverted = publish(self._repository, old.name, draft, message)
-        link_returned_rows(self._repository, old.name)
-        return reverted
+        draft.linking = Linking(self._repository, back_to=old.version)
+        return publish(self._repository, old.name, draft, message)
 
     def curate(self, reference: str) -> Curator:
         """A `Curator`, which edits an ontology's words and a taxonomy's rules.
@@ -361,25 +361,45 @@ class Store:
         return chosen
 
     def users_edges(self, *references: str) -> int:
-        """How many edges that you drew, or asked for with `link`, would be lost by dropping those versions."""
+        """How many edges that you drew would be lost by dropping those versions. Links do not count."""
         return sum(self._repository.users_edges(*each) for each in self._numbers_by_name(references).items())
+
+    def losses(self, *references: str) -> builtins.list[str]:
+        """What of yours would go with those versions: a sentence for the edges that you drew, and one for words.
+
+        >>> _ = store.curate("instruments").edit("drumhead", label="drums")
+        >>> store.losses("instruments@1")
+        ["It also discards the words written for 1 concept: 'drums'."]
+        """
+        # Whoever drops a bare name means its words too.
+        chosen = self._numbers_by_name(filter(is_numbered, references))
+        words = [repr(label) for each in chosen.items() for label in lost_words(self._repository, *each)]
+        edges = self.users_edges(*references)
+        return [
+            *[f"It also deletes {counted(edges, 'edge')} of yours."] * bool(edges),
+            *[f"It also discards the words written for {counted(len(words), 'concept')}: {listed(words)}."]
+            * bool(words),
+        ]
 
     def drop(self, *references: str, yes: bool = False) -> builtins.list[str]:
         """Remove versions for good; a bare name is all of its versions. Returns what was dropped, as NAME@N.
 
-        If edges of yours would go with them, a warning comes first, unless `yes` says that you know.
+        If there are `losses`, it raises `InputError` and drops nothing, unless `yes` says that you know.
 
         >>> store.drop("animals")
         ['animals@1']
         """
-        if not yes and (edges := self.users_edges(*references)):
-            warn(f"Dropping {listed(references)} also deletes {counted(edges, 'edge')} of yours.", stacklevel=2)
+        if not yes and (losses := self.losses(*references)):
+            raise ConfirmationError(
+                " ".join([f"Dropping {listed(references)} cannot be undone.", *losses]),
+                f"If that is meant, add {option('yes', True)}.",
+            )
         dropped = []
         for name, numbers in self._numbers_by_name(references).items():
             goes_back = self._repository.engine.catalogue(name).published[-1] in numbers
             dropped += self._repository.drop(name, numbers)
             if goes_back:
-                link_returned_rows(self._repository, name)
+                link_again(self._repository, name)
         return builtins.list(map(str, dropped))
 
     def archive(self, name: str, *, keep: int = 1) -> builtins.list[str]:

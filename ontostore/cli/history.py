@@ -7,7 +7,7 @@ from ontostore.cli import options
 from ontostore.cli.output import confirm, note, say, say_json, say_saved
 from ontostore.cli.parameters import Argument
 from ontostore.errors import ConfirmationError
-from ontostore.model.writing import counted, listed
+from ontostore.model.writing import listed
 
 
 def revert(
@@ -16,7 +16,7 @@ def revert(
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:
-    """Make a new version with the rows, concepts and words of an earlier one."""
+    """Make a new version with the rows, concepts, words and stored query of an earlier one."""
     with ontostore.connect(store) as opened:
         say_saved(opened.revert(reference, message=message), as_json)
 
@@ -30,14 +30,12 @@ def drop(
     """Remove versions for good. Their numbers are never used again."""
     with ontostore.connect(store) as opened:
         references = opened.references(reference)
-        edges = opened.users_edges(*references)
-        loss = f"Dropping {listed(references)} " + (
-            f"also deletes {counted(edges, 'edge')} of yours, and " * bool(edges)
-        )
+        losses = opened.losses(*references)
+        consequence = " ".join([f"Dropping {listed(references)} cannot be undone.", *losses])
         if not yes:
-            confirm(ConfirmationError(f"{loss}cannot be undone.", "Add --yes to go ahead."))
-        elif edges:
-            note(f"{loss}cannot be undone.")
+            confirm(ConfirmationError(consequence, "Add --yes to go ahead."))
+        elif losses:
+            note(consequence)
         # Only what was asked about, even if another version has come since.
         dropped = opened.drop(*references, yes=True)
     if as_json:

@@ -42,6 +42,7 @@ class Catalogue(Struct, dict=True):
     slots: dict[int, Slot] = {}
     log: list[Record] = []
     query: StoredQuery | None = None  # which gives its rows
+    earlier_queries: dict[int, StoredQuery | None] = {}  # each under the last version for which it held
     linked: bool = False  # the user's nodes have IN_CONCEPT edges, which each new version must keep true
 
     @property
@@ -62,6 +63,20 @@ class Catalogue(Struct, dict=True):
         if (curation := self._curations.get(number)) is None:
             curation = self._curations[number] = Curation.at(self.log, number)
         return curation
+
+    def query_at(self, number: int) -> StoredQuery | None:
+        until = min((each for each in self.earlier_queries if each >= number), default=None)
+        return self.query if until is None else self.earlier_queries[until]
+
+    def set_query(self, query: StoredQuery | None, after: int) -> None:
+        """The versions up to `after` keep the query that they had."""
+        if query != self.query and after:
+            self.earlier_queries = {after: self.query} | self.earlier_queries
+        self.query = query
+
+    def forget_queries_after(self, number: int) -> None:
+        self.query = self.query_at(number) if number else None
+        self.earlier_queries = {until: query for until, query in self.earlier_queries.items() if until < number}
 
     def encode(self) -> bytes:
         return msgspec.json.encode(self)

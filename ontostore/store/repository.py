@@ -16,7 +16,7 @@ from ontostore.progress import report
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines.base import Engine, UnknownOutcomeError, lost_lease
-from ontostore.store.links import FoundNodes, SupersededError, homes_by_key
+from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
 from ontostore.store.open_readers import MOST_OPEN, open_readers
@@ -108,8 +108,8 @@ class Repository:
             with suppress(OntostoreError):  # One ontology's damage must not stop work on another.
                 self.settle(name, lease)
 
-    def settle(self, name: str, lease: str, found: FoundNodes | None = None) -> int:
-        """Bring what the user's graph sees up to the latest version. Returns how many found nodes had changed.
+    def settle(self, name: str, lease: str, found: FoundNodes | None = None) -> Relinked:
+        """Bring what the user's graph sees up to the latest version.
 
         A change of the latest version leaves its ontology unsettled until this is done, so the next writer finishes
         what a killed one began.
@@ -122,7 +122,7 @@ class Repository:
             homes = homes_by_key(latest.model) if latest and catalogue.linked else {}
             with suppress(SupersededError):
                 return shared.settle(catalogue, homes, found, lease)
-        return 0
+        return Relinked()
 
     def _make_ready(self, version: Version, lease: str) -> None:
         """Give a version all that the latest must have in a shared graph."""
@@ -220,7 +220,7 @@ class Repository:
         return self.version(catalogue, address.number)
 
     def users_edges(self, name: str, numbers: list[int]) -> int:
-        """How many edges that the user drew or asked for would go with those versions."""
+        """How many edges that the user drew would go with those versions."""
         if self.engine.shared is None:
             return 0
         whole = set(self.engine.catalogue(name).published) <= set(numbers)
@@ -289,8 +289,8 @@ class Repository:
                     catalogue.slots[number] = Slot("busy", lease, catalogue.slots[number].digest)
                 # What was written for the latest versions goes with them.
                 catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
-                if not catalogue.published:
-                    catalogue.query, catalogue.linked = None, False
+                catalogue.forget_queries_after(max(catalogue.published, default=0))
+                catalogue.linked &= bool(catalogue.published)
             try:
                 self._settle_all(lease)
                 for address in dropped:

@@ -11,38 +11,7 @@ from ontostore import Cypher, InputError
 from ontostore.store.engines import neo4j_shared
 from ontostore.store.engines.neo4j_lease import Lease
 from tests.store.samples import ANIMALS, by_label, fruit
-
-LEARNERS = {"lattice": ontostore.build, "taxonomy": ontostore.taxonomy, "approximate": ontostore.approximate}
-
-
-class Mine:
-    """Thirty fruits under a label that no other test has."""
-
-    def __init__(self, driver, store, name):
-        self.driver, self.store, self.name, self.label = driver, store, name, name.replace("-", "")
-        self.query = f"MATCH (n:{self.label}) RETURN n"
-        self.create(fruit(30))
-
-    def run(self, query, **parameters):
-        return self.driver.execute_query(query.replace(":Mine", f":{self.label}"), parameters, name=self.name)[0]
-
-    def create(self, frame):
-        self.run("UNWIND $rows AS row CREATE (n:Mine) SET n = row", rows=frame.to_dict("records"))
-
-    def save(self, kind="taxonomy", link=True, **options):
-        return self.store.save(self.name, LEARNERS[kind](Cypher(self.query, self.store), **options), link=link)
-
-    def links(self):
-        rows = self.run("MATCH (n:Mine)-[:IN_CONCEPT {ontology: $name}]->(c) RETURN n.name, c.id, c.version")
-        return sorted(map(tuple, rows))
-
-    def assert_true_links(self, absent=()):
-        latest = self.store.get(self.name)
-        version = latest.reference if latest.kind == "lattice" else None
-        names = {row[0] for row in self.run("MATCH (n:Mine) RETURN n.name")} - set(absent)
-        assert self.links() == sorted(
-            (name, concept.id, version) for name in names for concept in latest.classify_object(name).concepts
-        )
+from tests.store.users_nodes import LEARNERS, Mine
 
 
 @pytest.fixture
@@ -151,7 +120,7 @@ def test_neo4j_links_only_when_asked_and_able(mine, neo4j_store, name, run):
 
 def test_neo4j_the_next_writer_finishes_interrupted_links(mine, neo4j_store, name, monkeypatch):
     mine.save("lattice")
-    link, calls = neo4j_shared._link, itertools.count()
+    link, calls = neo4j_shared.draw, itertools.count()
 
     def dying(*arguments):
         if next(calls) == 1:
@@ -159,7 +128,7 @@ def test_neo4j_the_next_writer_finishes_interrupted_links(mine, neo4j_store, nam
         return link(*arguments)
 
     monkeypatch.setattr(neo4j_shared, "_LINKS_PER_BATCH", 7)
-    monkeypatch.setattr(neo4j_shared, "_link", dying)
+    monkeypatch.setattr(neo4j_shared, "draw", dying)
     with pytest.raises(KeyboardInterrupt):
         neo4j_store.remove(name, ["fruit 2"])
     assert len({version for _, _, version in mine.links()}) == 2
@@ -185,8 +154,10 @@ def test_neo4j_a_users_edge_outlives_versions(mine, neo4j_store, name, run):
     store = ("--store", neo4j_store.location)
     assert "@3 was not archived" in run("archive", name, *store).err
     assert "1 edge of yours" in run("drop", f"{name}@3", *store, status=2).err
-    with pytest.warns(UserWarning, match=f"{len(mine.links()) + 2} edges of yours"):
+    with pytest.raises(InputError, match=r"deletes 2 edges of yours.*yes=True"):
         neo4j_store.drop(name)
+    assert len(mine.run("MATCH (:Mine:Note)-[edge]->() RETURN edge")) == 2
+    neo4j_store.drop(name, yes=True)
     assert mine.run("MATCH (t:Term {ontology: $name}) RETURN t") == []
     assert mine.run("MATCH (n:Mine) RETURN count(n), sum(COUNT { (n)--() })")[0].values() == [32, 0]
 

@@ -1,6 +1,5 @@
 """Where a store meets the user's own graph: what the printed query looks up, and edges between their nodes and ours."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TypeVar
@@ -13,12 +12,11 @@ from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.neo4j_catalogue import lock
 from ontostore.store.engines.neo4j_lease import Lease
+from ontostore.store.engines.neo4j_links import draw, is_our_link, planned
 from ontostore.store.engines.neo4j_load import batches
-from ontostore.store.engines.neo4j_rows import fingerprint
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.engines.neo4j_terms import save_terms
-from ontostore.store.links import FoundNodes, SupersededError
-from ontostore.store.terms import has_lasting_ids
+from ontostore.store.links import FoundNodes, Homes, Relinked, SupersededError
 
 T = TypeVar("T")
 
@@ -29,10 +27,6 @@ _OUR_TYPES = [
     *("CERTAINLY_IN", "POSSIBLY_IN", "IN_CORE_OF", "IN_SPAN_OF", "HAS_NEIGHBOUR"),
 ]
 _TERMS = "MATCH (n:OntostoreTerm {ontology: $name}) WHERE n.id IS NOT NULL"
-
-
-def _is_our_link(end: str) -> str:
-    return f"edge.ontology = $name AND edge.object IS NOT NULL AND ({end}:OntostoreTerm OR {end}:OntostoreConcept)"
 
 
 def _lookup_nodes(version: str, lookup: Lookup) -> Iterator[tuple[str, list[str], list[Properties]]]:
@@ -93,8 +87,8 @@ class SharedGraph:
         rows = self.server.read("MATCH (o:OntostoreOntology) WHERE o.settled IS NULL RETURN o.name AS name")
         return [row["name"] for row in rows]
 
-    def settle(self, catalogue: Catalogue, homes: dict[str, list[str]], found: FoundNodes | None, lease: str) -> int:
-        """Link each node to the concepts of its row. Returns how many found nodes have changed, and are left out."""
+    def settle(self, catalogue: Catalogue, homes: Homes, found: FoundNodes | None, lease: str) -> Relinked:
+        """Link each node to the concepts of its row."""
         name = catalogue.name
 
         def commit(work: Callable[[Catalogue, neo4j.Transaction], T]) -> T:
@@ -106,88 +100,30 @@ class SharedGraph:
 
             return self._leases[lease].commit_once(name, while_current)
 
-        changes, changed = self._changes(catalogue, homes, found), 0
+        (changes, linked), changed = planned(self.server, catalogue, homes, found), 0
         for start in range(0, len(changes), _LINKS_PER_BATCH):
             report("Linking", start, len(changes))
-            changed += commit(partial(_link, changes[start : start + _LINKS_PER_BATCH]))
+            changed += commit(partial(draw, changes[start : start + _LINKS_PER_BATCH]))
         while not catalogue.published and commit(_cut_terms_loose):
             pass
         commit(_finish)
-        return changed
-
-    def _changes(self, catalogue: Catalogue, homes: dict[str, list[str]], found: FoundNodes | None) -> list[Properties]:
-        drawn: dict[tuple[str, str], list[tuple[str, str | None]]] = defaultdict(list)
-        for row in self.server.stream(
-            f"MATCH (n)-[edge:IN_CONCEPT]->(c) WHERE {_is_our_link('c')} "
-            "RETURN elementId(n), edge.object, c.id, c.version",
-            name=catalogue.name,
-        ):
-            drawn[row[0], row[1]].append((row[2], row[3]))
-        fresh = {(node[0], key): node[1] for node, key in zip(found.nodes, found.keys, strict=True)} if found else {}
-        version, changes = _linked_version(catalogue), []
-        for node, key in drawn | fresh:
-            wanted = [] if found and found.are_all and (node, key) not in fresh else homes.get(key, [])
-            if sorted(drawn.get((node, key), ()), key=str) != sorted(((id, version) for id in wanted), key=str):
-                seen = None if (node, key) in drawn else fresh[node, key]
-                changes.append({"node": node, "key": key, "concepts": wanted, "seen": seen})
-        return changes
+        return Relinked(linked - changed, changed, sum(not change.links for change in changes))
 
     def users_edges(self, name: str, numbers: list[int], whole: bool) -> int:
-        """Our links move to the latest version, and so count only if the `whole` ontology goes, with its terms."""
+        """Those that the user drew, so not our links. Terms go only with the `whole` ontology."""
         matches = [
             f"UNWIND $versions AS version MATCH (n:Ontostore{label} {{version: version}}) WHERE n.number >= 0"
             for label in ("Concept", "Object", "Attribute")
         ]
         theirs = "NOT type(edge) IN $ours OR none(label IN labels(other) WHERE label STARTS WITH 'Ontostore')"
-        moving = "" if whole else f"AND NOT (type(edge) = 'IN_CONCEPT' AND coalesce({_is_our_link('n')}, false))"
+        link = f"type(edge) = 'IN_CONCEPT' AND coalesce({is_our_link('n')}, false)"
         edges = " UNION ".join(
-            f"{match} MATCH (n)-[edge]-(other) WHERE ({theirs}) {moving} RETURN edge"
+            f"{match} MATCH (n)-[edge]-(other) WHERE ({theirs}) AND NOT ({link}) RETURN edge"
             for match in ([*matches, _TERMS] if whole else matches)
         )
         versions = [str(Address(name, number)) for number in numbers]
         query = f"CALL () {{ {edges} }} RETURN count(*) AS edges"
         return int(self.server.read(query, name=name, versions=versions, ours=_OUR_TYPES)[0]["edges"])
-
-
-def _linked_version(catalogue: Catalogue) -> str | None:
-    """The version whose concepts the links lead to, or None if they lead to terms."""
-    return None if has_lasting_ids(catalogue) else str(Address(catalogue.name, max(catalogue.published, default=0)))
-
-
-def _link(changes: list[Properties], catalogue: Catalogue, transaction: neo4j.Transaction) -> int:
-    """An element id may have passed to another node since it was read. So a node must prove to be the one that was
-    meant: by an edge of ours, or else by looking as it did, or by still holding its row's name."""
-    new = [change["node"] for change in changes if change["seen"]]
-    now = {
-        node.element_id: node
-        for (node,) in transaction.run("UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id RETURN n", ids=new)
-    }
-    rows = [
-        [change["node"], change["key"], change["concepts"], bool(change["seen"])]
-        for change in changes
-        if not change["seen"] or _is_same(now.get(change["node"]), change["seen"], change["key"])
-    ]
-    version = _linked_version(catalogue)
-    target = "OntostoreConcept {version: $version, id: id}" if version else "OntostoreTerm {ontology: $name, id: id}"
-    transaction.run(
-        "UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[0] "
-        f"WITH n, row, [(n)-[edge:IN_CONCEPT]->(c) WHERE {_is_our_link('c')} AND edge.object = row[1] | edge] AS old "
-        "WHERE row[3] OR old <> [] "
-        "FOREACH (edge IN old | DELETE edge) "
-        f"WITH n, row UNWIND row[2] AS id MATCH (c:{target}) "
-        "CREATE (n)-[:IN_CONCEPT {ontology: $name, object: row[1]}]->(c)",
-        rows=rows,
-        name=catalogue.name,
-        version=version,
-    ).consume()
-    return len(changes) - len(rows)
-
-
-def _is_same(node: neo4j.graph.Node | None, seen: bytes, key: str) -> bool:
-    if node is None:
-        return False
-    now = fingerprint(node)
-    return now == seen or (now[:4] == seen[:4] and key in map(str, node.values()))
 
 
 def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bool:
