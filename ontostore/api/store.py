@@ -27,7 +27,7 @@ from ontostore.model.names import clean_name
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
 from ontostore.model.writing import counted, listed
 from ontostore.store.catalogue import Address
-from ontostore.store.check import check_store
+from ontostore.store.check import check_store, repair_store, require_whole_graph
 from ontostore.store.dump import restore_dump, write_dump
 from ontostore.store.engines import open_engine
 from ontostore.store.lookup import printed_query
@@ -97,7 +97,17 @@ class Store:
                     f"{earlier.reference} had {listed(left)}, and this version does not. To keep all that, use "
                     f"`update`; to go back, `revert {earlier.reference}`."
                 )
-        return publish(self._repository, name, draft, message)
+        stored = publish(self._repository, name, draft, message)
+        return stored if earlier else self._with_note_on_labels(stored)
+
+    def _with_note_on_labels(self, stored: StoredOntology) -> StoredOntology:
+        if (shared := self._repository.engine.shared) and not shared.has_bare_labels:
+            stored.notes = [
+                *stored.notes,
+                "The labels Concept, Object, Attribute and Term are left to you in this database. "
+                "Our nodes carry only OntostoreConcept, OntostoreObject, OntostoreAttribute and OntostoreTerm.",
+            ]
+        return stored
 
     def get(self, reference: str) -> StoredOntology:
         """One stored version.
@@ -202,6 +212,7 @@ class Store:
         - `yes` confirms the removal of more than half of the rows, which otherwise raises `InputError`.
 
         The result is the latest version. Its `changed` says whether it is new, and its `drift` what deserves a look.
+        If no row differs and the graph is damaged, it raises `StoreError`.
 
         >>> store.update("animals", "examples/animals.csv").changed
         False
@@ -234,7 +245,8 @@ class Store:
                 )
             size = resized(base, min_support, max_concepts)
             if not relearn and size == base.origin.size_options and next_rows.are_those_of(base.model):
-                return StoredOntology(self._repository, base.graph, next_rows.notes)
+                require_whole_graph(self._repository, base.graph)
+                return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
             return replace(with_rows(base, next_rows, origin, size, relearn), linking=linking)
 
         if dry_run:
@@ -436,23 +448,39 @@ class Store:
         >>> store.restore("animals.dump", name="copy")
         [<lattice copy: 41 concepts of 14 objects>]
         """
-        return [StoredOntology(self._repository, version) for version in restore_dump(self._repository, path, name)]
+        first, *rest = (StoredOntology(self._repository, each) for each in restore_dump(self._repository, path, name))
+        return [self._with_note_on_labels(first), *rest]
 
-    def check(self, reference: str | None = None) -> Report:
+    def check(self, reference: str | None = None, *, repair: bool = False) -> Report:
         """Verify the counts, hashes and order of everything, or of one ontology. Damage is reported, not raised.
+
+        `repair` rebuilds each damaged graph from its copy, in place, so that your edges and links stay. The report
+        then lists what it `repaired`, and its `problems` are those that remain.
 
         >>> store.check("animals")
         Report(checked=['animals@1'], problems=[])
         """
-        return check_store(self._repository, reference)
+        if not repair:
+            return check_store(self._repository, reference)
+        report = repair_store(self._repository, reference)
+        for name in {split_reference(problem.where)[0] for problem in report.repaired}:
+            link_again(self._repository, name)  # Links went with any node of ours that was deleted.
+        return report
 
-    def migrate(self) -> builtins.list[str]:
+    def migrate(self, *, bare_labels: bool | None = None) -> builtins.list[str]:
         """Bring the store up to date now, rather than at the first write. Returns the migrations that it applied.
+
+        In Neo4j, `bare_labels=False` takes labels such as `Concept` off our nodes for good, and True puts them back.
 
         >>> store.migrate()
         []
         """
+        shared = self._repository.engine.shared
+        if bare_labels is not None and shared is None:
+            raise InputError(f"{option('bare_labels', bare_labels)} is for Neo4j, and {self.location} is a folder.")
         applied = self._repository.migrate()
+        if shared and bare_labels is not None:
+            shared.switch_labels(bare_labels)
         self._repository.catch_up()
         return applied
 

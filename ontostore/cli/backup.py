@@ -9,6 +9,7 @@ from ontostore.cli import options
 from ontostore.cli.output import note, say, say_json, say_saved, summary_of
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import StoreError
+from ontostore.model.answers import Problem
 from ontostore.model.writing import counted, listed
 
 
@@ -45,21 +46,30 @@ def restore(
 
 def check(
     reference: Annotated[str | None, Argument(metavar="NAME", help="By default the whole store.")] = None,
+    repair: Annotated[bool, Option(help="Rebuild a damaged graph from its copy. Your edges and links stay.")] = False,
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:
     """Verify counts, hashes and the order, and name any damage."""
     with ontostore.connect(store) as opened:
-        report = opened.check(reference)
+        report = opened.check(reference, repair=repair)
+    repaired = getattr(report, "repaired", [])
     if as_json:
         say_json(report)
     else:
-        for problem in report.problems:
+        for problem in (*repaired, *report.problems):
             say(f"{problem.where}: {problem.what}")
-        if not report.problems:
+        if repaired:
+            say(f"Repaired {_places(repaired)}.")
+        elif not report.problems:
             say(f"Checked {counted(len(report.checked), 'version')} in {opened.location}: no damage.")
     if report.problems:
-        raise StoreError(f"Found damage in {', '.join(dict.fromkeys(problem.where for problem in report.problems))}.")
+        advice = "" if repair else " If it is in a graph, `check --repair` rebuilds that in place."
+        raise StoreError(f"Found damage in {_places(report.problems)}.{advice}")
+
+
+def _places(problems: list[Problem]) -> str:
+    return ", ".join(dict.fromkeys(problem.where for problem in problems))
 
 
 def archive(
@@ -79,10 +89,18 @@ def archive(
         say(f"Archived {listed(archived)}" if archived else "There is nothing more to archive.")
 
 
-def migrate(store: options.StoreOption = None, as_json: options.Json = False) -> None:
+def migrate(
+    bare_labels: Annotated[
+        bool | None, Option(help="In Neo4j: whether our nodes also carry labels such as Concept.")
+    ] = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
     """Bring the store's schema up to date now. Otherwise that happens at the first write."""
     with ontostore.connect(store) as opened:
-        applied = opened.migrate()
+        applied = opened.migrate(bare_labels=bare_labels)
+    if bare_labels is not None:
+        note(f"Our nodes carry {'their bare labels too' if bare_labels else 'only labels that start with Ontostore'}.")
     if as_json:
         say_json({"applied": applied})
     else:

@@ -1,6 +1,8 @@
 """Verifying a store: each neutral copy against its hash and itself, and each graph against its copy."""
 
+import shlex
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,10 @@ from ontostore.errors import NotFoundError, StoreError, option
 from ontostore.kinds import graph_of
 from ontostore.model.answers import Problem, Report
 from ontostore.model.graph import Edges, Nodes, values_between
+from ontostore.model.writing import counted
 from ontostore.progress import report
 from ontostore.store import neutral
-from ontostore.store.catalogue import Address
+from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.base import Reader
 from ontostore.store.lookup import lookup_of
 from ontostore.store.repository import Repository
@@ -19,6 +22,12 @@ from ontostore.store.soundness import flaws_of
 from ontostore.store.version import Version
 
 _NODES_AT_ONCE = 25_000
+
+
+class RepairReport(Report, frozen=True):
+    """The outcome of checking a store and repairing it. Its `problems` are those that remain."""
+
+    repaired: list[Problem]
 
 
 def check_store(repository: Repository, reference: str | None) -> Report:
@@ -35,68 +44,102 @@ def check_store(repository: Repository, reference: str | None) -> Report:
         for number in numbers:
             where = str(Address(catalogue.name, number))
             report(f"Checking {where}")
-            found, slot = [], catalogue.slots[number]
-            try:
-                # Not the repository's open version, which may remember what the files no longer hold.
-                version = Version(repository.engine, Address(catalogue.name, number), slot, repository.rebuild_graph)
-                try:
-                    for what in _damage_of(version, slot.archived):
-                        found.append(what)
-                    found += _flaws_in_shared_graph(repository, version, slot.archived) if not found else []
-                finally:
-                    version.close()
-            except NotFoundError:
-                continue  # dropped meanwhile
-            except StoreError as error:
-                found.append(str(error))
-            checked.append(where)
-            problems += [Problem(where, what) for what in found]
+            with suppress(NotFoundError):  # dropped meanwhile
+                problems += [Problem(where, what) for what in _damage_of(repository, catalogue, number)]
+                checked.append(where)
     return Report(checked, problems)
 
 
-def _damage_of(version: Version, archived: bool) -> Iterator[str]:
+def repair_store(repository: Repository, reference: str | None) -> RepairReport:
+    before = check_store(repository, reference)
+    remaining = [problem for problem in before.problems if problem.where not in before.checked]
+    repaired: list[Problem] = []
+    for where in before.checked:
+        if found := [problem for problem in before.problems if problem.where == where]:
+            try:
+                version = repository.get(where)
+                if not list(_flaws_in_copy(version)):
+                    repository.repair(version)
+                    repaired += [] if (left := check_store(repository, where).problems) else found
+                    found = left
+            except StoreError as error:
+                found = list(dict.fromkeys([*found, Problem(where, str(error))]))
+            remaining += found
+    return RepairReport(before.checked, remaining, repaired)
+
+
+def require_whole_graph(repository: Repository, version: Version) -> None:
+    """A quick look, in which a large set of nodes or edges is only counted."""
+    if flaws := _flaws_in_graph(repository, version, quick=True):
+        raise StoreError(
+            f"{version.address} is damaged. {flaws[0]} "
+            f"`ontostore check {shlex.quote(version.address.name)} --repair` rebuilds it in place."
+        )
+
+
+def _damage_of(repository: Repository, catalogue: Catalogue, number: int) -> list[str]:
+    address = Address(catalogue.name, number)
+    try:
+        # Not the repository's open version, which may remember what the files no longer hold.
+        with closing(Version(repository.engine, address, catalogue.slots[number], repository.rebuild_graph)) as version:
+            flaws = list(_flaws_in_copy(version)) or _flaws_in_graph(repository, version, quick=False)
+            return version.damage + flaws
+    except StoreError as error:
+        return [str(error)]
+
+
+def _flaws_in_copy(version: Version) -> Iterator[str]:
     header, model = neutral.decode(version.copy())
     if header != version.header:
         yield "The catalogue's header differs from the one in the neutral copy."
-    if flaws := list(flaws_of(header, model)):
-        yield from (f"The neutral copy is unsound: {flaw}." for flaw in flaws)
+    yield from (f"The neutral copy is unsound: {flaw}." for flaw in flaws_of(header, model))
+
+
+def _flaws_in_graph(repository: Repository, version: Version, quick: bool) -> list[str]:
+    catalogue = repository.engine.catalogue(version.address.name)
+    if version.slot_in(catalogue).archived:
+        return []
+    graph = graph_of(version.model)
+    flaws = version.read(
+        lambda reader: [
+            *(line for nodes in graph.nodes for line in _compare_nodes(reader, nodes, quick)),
+            *(line for edges in graph.edges for line in _compare_edges(reader, edges, quick)),
+        ]
+    )
+    while not flaws and (flaws := list(_flaws_in_shared_graph(repository, version, catalogue))):
+        if (now := repository.engine.catalogue(catalogue.name)) == catalogue:
+            break
+        catalogue, flaws = now, []  # A writer came in between, so look again.
+    return flaws
+
+
+def _flaws_in_shared_graph(repository: Repository, version: Version, catalogue: Catalogue) -> Iterator[str]:
+    shared, address = repository.engine.shared, version.address
+    if not shared or version.slot_in(catalogue).archived:
         return
-    if not archived:
-        graph = graph_of(model)
-        differences = version.read(
-            lambda reader: [
-                *(line for nodes in graph.nodes for line in _compare_nodes(reader, nodes)),
-                *(line for edges in graph.edges for line in _compare_edges(reader, edges)),
-            ]
-        )
-        yield from version.damage + differences
-
-
-def _flaws_in_shared_graph(repository: Repository, version: Version, archived: bool) -> list[str]:
-    """A version of an older release has no lookup until it is needed."""
-    shared = repository.engine.shared
-    if archived or not shared or not shared.has_lookup(version.address):
-        return []
-    if shared.holds_lookup(version.address, lookup_of(version.model)):
-        return []
-    if version.slot_in(repository.engine.catalogue(version.address.name)).archived:
-        return []
-    return ["What the printed query looks up is wrong or missing. Dump this version, drop it and restore it."]
+    # A version of an older release has no lookup and no terms until it is settled as the latest.
+    is_served = address.number == catalogue.published[-1] and address.name not in shared.unsettled()
+    if (is_served or shared.has_lookup(address)) and not shared.holds_lookup(address, lookup_of(version.model)):
+        yield "What the printed query looks up is wrong or missing."
+    if is_served and not shared.has_true_terms(catalogue):
+        yield "The graph has wrong or missing Term nodes."
+    if nodes := shared.mislabelled(address):
+        yield f"The graph has {counted(nodes, 'node')} with the wrong labels."
 
 
 def _differs(what: str, found: int, expected: int, example: str | None) -> list[str]:
     causes = [f"has {found:,} {what} where {expected:,} belong"] if found != expected else []
     if example:
         causes.append(f"has wrong or missing {what}, first at {example}")
-    return [f"The graph {' and '.join(causes)}. Dump this version, drop it and restore it."] if causes else []
+    return [f"The graph {' and '.join(causes)}."] if causes else []
 
 
-def _compare_nodes(reader: Reader, nodes: Nodes) -> list[str]:
+def _compare_nodes(reader: Reader, nodes: Nodes, quick: bool) -> list[str]:
     match = f"MATCH (n:{nodes.label} {{version: $version}}) WHERE n.number >= $start"
     fields = ", ".join(f"n.{name}" for name in ["number", *nodes.properties])
-    (counted,) = reader.run(f"{match} RETURN count(n) AS found", {"start": 0})
+    (present,) = reader.run(f"{match} RETURN count(n) AS found", {"start": 0})
     wrong = None
-    for start in range(0, nodes.count, _NODES_AT_ONCE):
+    for start in range(0, 0 if quick and nodes.count > _NODES_AT_ONCE else nodes.count, _NODES_AT_ONCE):
         stop = min(start + _NODES_AT_ONCE, nodes.count)
         rows = reader.run(f"{match} AND n.number < $stop RETURN {fields}", {"start": start, "stop": stop})
         found = {row["n.number"]: tuple(row.values())[1:] for row in rows}
@@ -105,16 +148,19 @@ def _compare_nodes(reader: Reader, nodes: Nodes) -> list[str]:
         if wrong is not None:
             break
     example = None if wrong is None else f"{nodes.label} number {wrong}"
-    return _differs(f"{nodes.label} nodes", counted["found"], nodes.count, example)
+    return _differs(f"{nodes.label} nodes", present["found"], nodes.count, example)
 
 
-def _compare_edges(reader: Reader, edges: Edges) -> list[str]:
+def _compare_edges(reader: Reader, edges: Edges, quick: bool) -> list[str]:
     fields = "".join(f", edge.{name}" for name in edges.properties)
-    query = (
+    match = (
         f"MATCH (source:{edges.source} {{version: $version}})-[edge:{edges.type}]->(target:{edges.target}) "
-        "WHERE source.number >= $start AND source.number < $stop "
-        f"RETURN source.number, target.number, target.version = source.version AS inside{fields}"
+        "WHERE source.number >= $start AND source.number < $stop"
     )
+    if quick and edges.count > _NODES_AT_ONCE:
+        (present,) = reader.run(f"{match} RETURN count(*) AS found", {"start": 0, "stop": len(edges.targets)})
+        return _differs(f"{edges.type} edges", present["found"], edges.count, None)
+    query = f"{match} RETURN source.number, target.number, target.version = source.version AS inside{fields}"
     count, wrong = 0, None
     for start in range(0, len(edges.targets), _NODES_AT_ONCE):
         block = edges.targets.block(start, start + _NODES_AT_ONCE)

@@ -98,6 +98,8 @@ class Repository:
     def writing(self) -> Iterator[str]:
         """A lease, on a store that is migrated and clear of remains."""
         self.migrate()
+        if self.engine.shared:
+            self.engine.shared.decide_labels()
         with self.engine.lease() as lease:
             self._settle_all(lease)  # first, as the user's nodes may still be linked to what is to be cleared
             self._clear_remains(lease)
@@ -259,17 +261,34 @@ class Repository:
 
     def _rebuild_graph(self, version: Version, lease: str) -> None:
         address = version.address
+        with self._working_on(version, lease, archived=True) as ours:
+            if ours:
+                report(f"Rebuilding the graph of {address}")
+                self.engine.archive(address, lease)  # An earlier attempt may have left a part.
+                self.engine.load(address, graph_of(version.model), b"", lease)
+
+    def repair(self, version: Version) -> None:
+        """Make a version's graph agree with its copy again, in place."""
+        with self.writing() as lease, self._working_on(version, lease, archived=False) as ours:
+            if not ours:
+                raise StoreError(f"Another writer is at work on the graph of {version.address}. Run it again.")
+            self.engine.mend(version.address, graph_of(version.model), lease)
+            if self.engine.shared:
+                self.engine.shared.mend(version.address, lookup_of(version.model), lease)
+
+    @contextmanager
+    def _working_on(self, version: Version, lease: str, archived: bool) -> Iterator[bool]:
+        """Whether the graph is in that state and ours to write. If so, it counts as whole after the block."""
+        address = version.address
         live = self.engine.live_leases()
         with self.engine.editing(address.name) as catalogue:
             slot = version.slot_in(catalogue)
-            if ours := slot.archived and slot.lease not in live:
+            if ours := slot.archived == archived and slot.lease not in live:
                 slot.lease = lease
+        yield ours
         if not ours:
             time.sleep(_PAUSE_SECONDS * slot.archived)
             return
-        report(f"Rebuilding the graph of {address}")
-        self.engine.archive(address, lease)  # An earlier attempt may have left a part.
-        self.engine.load(address, graph_of(version.model), b"", lease)
         with self.engine.editing(address.name) as catalogue:
             slot = catalogue.slots[address.number]
             if slot.lease == lease:

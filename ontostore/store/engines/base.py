@@ -107,6 +107,10 @@ class Engine(ABC):
     def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None: ...
 
     @abstractmethod
+    def mend(self, address: Address, graph: Graph, lease: str) -> None:
+        """Make a version's graph equal to this one again, whatever has become of it."""
+
+    @abstractmethod
     def delete(self, address: Address, lease: str) -> None:
         """Remove all that `load` wrote, however far it came."""
 

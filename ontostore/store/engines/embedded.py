@@ -168,6 +168,14 @@ class EmbeddedEngine(Engine):
             write_graph_file(folder, str(address), graph)
             sync(folder.parent)
 
+    def mend(self, address: Address, graph: Graph, lease: str) -> None:
+        folder = self._version_folder(address)
+        with self._explained(), locked(folder.parent / "rebuild.lock"):
+            shutil.rmtree(folder / "draft", ignore_errors=True)
+            for path in folder.glob("*.graph"):
+                path.unlink()
+            write_graph_file(folder, str(address), graph)
+
     def delete(self, address: Address, lease: str) -> None:
         folder = self._version_folder(address)
         with self._explained():

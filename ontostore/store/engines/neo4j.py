@@ -99,6 +99,9 @@ class Neo4jEngine(Engine):
     def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None:
         Writer(str(address), self._leases[lease]).load(graph, copy)
 
+    def mend(self, address: Address, graph: Graph, lease: str) -> None:
+        Writer(str(address), self._leases[lease]).mend(graph)
+
     def delete(self, address: Address, lease: str) -> None:
         Writer(str(address), self._leases[lease]).delete()
 

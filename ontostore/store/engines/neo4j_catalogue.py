@@ -14,6 +14,7 @@ import neo4j
 from ontostore.errors import StoreError
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.base import UnknownOutcomeError
+from ontostore.store.engines.neo4j_labels import CollisionError, explaining_collisions
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.engines.neo4j_terms import save_terms
 from ontostore.store.terms import reworded
@@ -34,13 +35,13 @@ def editing(server: Server, name: str) -> Iterator[Catalogue]:
     held, before = server.begin(partial(lock, name))
     receipt, saving = os.urandom(8).hex(), False
     try:
-        with held:
+        with explaining_collisions(), held:
             catalogue = decode_catalogue(before.catalogue, f"of {name!r}")
             yield catalogue
             saving = True
             _save(before, name, catalogue, receipt)
-    except StoreError:
-        if not saving:
+    except StoreError as error:
+        if not saving or isinstance(error, CollisionError):
             raise
         _settle(server, before, name, catalogue, receipt)
 

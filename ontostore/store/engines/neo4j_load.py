@@ -1,19 +1,21 @@
-"""Loading and deleting a version in Neo4j, in batches that each prove that the writer still holds its lease.
+"""Loading, mending and deleting a version in Neo4j, in batches that each prove that the writer still holds its lease.
 
 Labels and property names in these queries come from the kinds' graphs. Users' text travels only as parameters.
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+import neo4j
 import numpy as np
 
 from ontostore.errors import StoreError
 from ontostore.model.graph import Edges, Graph, Nodes, values_between
 from ontostore.model.sets import Array
 from ontostore.progress import report
+from ontostore.store.engines.neo4j_labels import explaining_collisions, has_bare_labels, labelling
 from ontostore.store.engines.neo4j_lease import Lease
 
 # Sized for a server with a heap of a few hundred megabytes.
@@ -22,10 +24,28 @@ _VALUES_PER_EDGE = 5
 _NODES_PER_DELETE = 2_000
 _COPY_CHUNK_BYTES = 1 << 20
 
+_OUR_TYPES = [
+    *("SUBCONCEPT_OF", "NARROWS", "INSTANCE_OF", "INTRODUCED_AT", "LATEST"),
+    *("CERTAINLY_IN", "POSSIBLY_IN", "IN_CORE_OF", "IN_SPAN_OF", "HAS_NEIGHBOUR"),
+]
+# Of an `edge` between a node of ours and an `other`.
+IS_OUR_EDGE = f"type(edge) IN {_OUR_TYPES} AND any(label IN labels(other) WHERE label STARTS WITH 'Ontostore')"
+
 
 def batches(weights: Array) -> Iterator[tuple[int, int]]:
     starts = np.flatnonzero(np.diff(np.cumsum(weights) // _VALUES_PER_BATCH, prepend=-1))
     return pairwise([*starts.tolist(), len(weights)])
+
+
+def _rows(nodes: Nodes, start: int, stop: int) -> list[tuple[Any, ...]]:
+    columns = [values_between(column, start, stop) for column in nodes.properties.values()]
+    return list(zip(range(start, stop), *columns, strict=True))
+
+
+def _properties(nodes: Nodes) -> str:
+    """The map that one of `_rows` stands for."""
+    own = ", ".join(f"{name}: row[{place}]" for place, name in enumerate(["number", *nodes.properties]))
+    return f"{{version: $version, {own}}}"
 
 
 class Writer:
@@ -36,9 +56,13 @@ class Writer:
         self._element_ids: dict[str, list[str]] = {}
 
     def _run(self, query: str, **parameters: Any) -> Any:
-        return self._lease.commit_once(
-            self._version, lambda transaction: transaction.run(query, parameters, version=self._version).value()[0]
-        )
+        return self._commit(lambda _: query, parameters)
+
+    def _commit(self, query: Callable[[neo4j.Transaction], str], parameters: dict[str, Any]) -> Any:
+        with explaining_collisions():
+            return self._lease.commit_once(
+                self._version, lambda begun: begun.run(query(begun), parameters, version=self._version).value()[0]
+            )
 
     def load(self, graph: Graph, copy: bytes) -> None:
         done, total = 0, graph.size
@@ -56,33 +80,93 @@ class Writer:
                 bytes=copy[start : start + _COPY_CHUNK_BYTES],
             )
 
+    def mend(self, graph: Graph) -> None:
+        """Make whatever is there equal to the graph. A node that belongs stays, and so do the user's edges to it."""
+        done = 0
+        for steps in [*map(self._mend_nodes, graph.nodes), *(self._create_edges(each, True) for each in graph.edges)]:
+            for written in steps:
+                done += written
+                report(f"Repairing {self._version}", done, graph.size)
+
     def _create_nodes(self, nodes: Nodes) -> Iterator[int]:
-        properties = ", ".join(f"{name}: row[{place}]" for place, name in enumerate(["number", *nodes.properties]))
-        query = (
-            f"UNWIND $rows AS row CREATE (n:{nodes.label}:Ontostore{nodes.label} {{version: $version, {properties}}}) "
-            "RETURN collect(elementId(n))"
-        )
         ids = self._element_ids[nodes.label] = []
         for start, stop in batches(nodes.weights):
-            columns = [values_between(column, start, stop) for column in nodes.properties.values()]
-            created = self._run(query, rows=list(zip(range(start, stop), *columns, strict=True)))
+            created = self._create(nodes, _rows(nodes, start, stop))
             ids += created
             yield len(created)
 
-    def _create_edges(self, edges: Edges) -> Iterator[int]:
+    def _create(self, nodes: Nodes, rows: Sequence[tuple[Any, ...]]) -> Any:
+        def query(transaction: neo4j.Transaction) -> str:
+            # Asked in each batch, so that a long load follows a switch.
+            labels = f":{nodes.label}" * has_bare_labels(transaction) + f":Ontostore{nodes.label}"
+            return f"UNWIND $rows AS row CREATE (n{labels} {_properties(nodes)}) RETURN collect(elementId(n))"
+
+        return self._commit(query, {"rows": rows})
+
+    def _mend_nodes(self, nodes: Nodes) -> Iterator[int]:
+        ids = self._element_ids[nodes.label] = self._recognise(nodes)
+
+        def update(transaction: neo4j.Transaction) -> str:
+            return (
+                "UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[-1] AND n.version = $version "
+                f"SET n += {_properties(nodes)} {labelling('n', nodes.label, has_bare_labels(transaction))} "
+                "RETURN count(*)"
+            )
+
+        for start, stop in batches(nodes.weights):
+            rows = _rows(nodes, start, stop)
+            self._commit(update, {"rows": [(*row, ids[row[0]]) for row in rows if ids[row[0]]]})
+            missing = [row for row in rows if not ids[row[0]]]
+            for row, created in zip(missing, self._create(nodes, missing), strict=True):
+                ids[row[0]] = created
+            yield stop - start
+
+    def _recognise(self, nodes: Nodes) -> list[str]:
+        """The element id of each node, or "" if it is missing. Any other that passes for one of them is disowned.
+
+        A node is known by its first property, which is its id or its name, and failing that by its number.
+        """
+        key, column = next(iter(nodes.properties.items()))
+        numbers = {value: number for number, value in enumerate(values_between(column, 0, nodes.count))}
+        present = self._run(
+            f"MATCH (n:Ontostore{nodes.label} {{version: $version}}) WITH n ORDER BY COUNT {{ (n)--() }} DESC "
+            f"RETURN collect([elementId(n), toStringOrNull(n.{key}), toIntegerOrNull(toStringOrNull(n.number))])"
+        )
+        ids, surplus = [""] * nodes.count, []
+        for id, value, number in sorted(present, key=lambda node: node[1] not in numbers):
+            if (number := numbers.get(value, number)) is not None and 0 <= number < nodes.count and not ids[number]:
+                ids[number] = id
+            else:
+                surplus.append(id)
+        for start in range(0, len(surplus), _NODES_PER_DELETE):
+            self._run(
+                "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND n.version = $version "
+                f"CALL (n) {{ MATCH (n)-[edge]-(other) WHERE {IS_OUR_EDGE} DELETE edge }} "
+                f"REMOVE n:{nodes.label}:Ontostore{nodes.label}, n.version "
+                "WITH n WHERE NOT EXISTS { (n)--() } DELETE n RETURN count(*)",
+                ids=surplus[start : start + _NODES_PER_DELETE],
+            )
+        return ids
+
+    def _create_edges(self, edges: Edges, replacing: bool = False) -> Iterator[int]:
         properties = ", ".join(f"{name}: $columns[{place}][edge]" for place, name in enumerate(edges.properties))
+        # A published version can be dropped while it is mended, and its element ids may then pass to other nodes.
+        clear = (
+            "AND source.version = $version "
+            f"CALL (source) {{ MATCH (source)-[old:{edges.type}]->(:Ontostore{edges.target}) DELETE old }} "
+        )
         query = (
             "UNWIND range(0, size($sources) - 1) AS place "
-            "MATCH (source) WHERE elementId(source) = $sources[place] "
+            f"MATCH (source) WHERE elementId(source) = $sources[place] {clear * replacing}"
             "UNWIND range($offsets[place], $offsets[place + 1] - 1) AS edge "
-            "MATCH (target) WHERE elementId(target) = $targets[edge] "
+            f"MATCH (target) WHERE elementId(target) = $targets[edge] {'AND target.version = $version ' * replacing}"
             f"CREATE (source)-[:{edges.type} {{{properties}}}]->(target) RETURN count(*)"
         )
         sources, targets = self._element_ids[edges.source], np.array(self._element_ids[edges.target], object)
         for start, stop in batches(_VALUES_PER_EDGE * edges.targets.sizes + 1):
             block = edges.targets.block(start, stop)
             first, last = edges.targets.offsets[[start, stop]].tolist()
-            if last > first:
+            if last > first or replacing:
                 yield self._run(
                     query,
                     sources=sources[start:stop],
@@ -107,6 +191,9 @@ class Writer:
         for step in ("MATCH (n)-[edge]->() DELETE edge", "DETACH DELETE n"):
             for label in ("Object", "Attribute", "Concept"):
                 self._delete_in_ranges(f"MATCH (n:Ontostore{label} {{version: $version}})", step)
+        self.delete_lookup()
+
+    def delete_lookup(self) -> None:
         for label, indexed in (("Lookup", "of"), ("Column", "key"), ("Point", "number")):
             match = f"MATCH (n:Ontostore{label} {{of: $version}}) WHERE n.{indexed} IS NOT NULL"
             while (

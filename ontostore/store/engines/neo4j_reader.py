@@ -11,6 +11,7 @@ from neo4j.graph import Entity, Path
 from ontostore.errors import InputError
 from ontostore.model.graph import query_beside
 from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
+from ontostore.store.engines.neo4j_labels import as_if_bare, as_written, has_bare_labels
 from ontostore.store.engines.neo4j_server import Server
 
 
@@ -29,11 +30,13 @@ class Neo4jReader(Reader):
 
     def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
         bound = {**parameters, "version": self._version}
+        is_bare = has_bare_labels(self._server)
         with self._server.session("READ") as session:
             try:
                 check_plan(session.run(neo4j.Query(f"EXPLAIN {query}", timeout=seconds), bound).consume())
-                result = session.run(neo4j.Query(query, timeout=seconds), bound)
-                return [{name: _plain(value) for name, value in row.items()} for row in result]
+                result = session.run(neo4j.Query(query if is_bare else as_if_bare(query), timeout=seconds), bound)
+                names = [as_written(name) for name in result.keys()]  # noqa: SIM118, as a result is no mapping
+                return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
             except ClientError as error:
                 if "TransactionTimedOut" in (error.code or ""):
                     raise too_slow(seconds) from None

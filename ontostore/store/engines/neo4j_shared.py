@@ -11,21 +11,24 @@ from ontostore.model.lookup import Lookup, Properties
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.neo4j_catalogue import lock
+from ontostore.store.engines.neo4j_labels import (
+    BARE_LABELS,
+    decide_labels,
+    explaining_collisions,
+    has_bare_labels,
+    switch_labels,
+)
 from ontostore.store.engines.neo4j_lease import Lease
 from ontostore.store.engines.neo4j_links import draw, is_our_link, planned
-from ontostore.store.engines.neo4j_load import batches
+from ontostore.store.engines.neo4j_load import IS_OUR_EDGE, Writer, batches
 from ontostore.store.engines.neo4j_server import Server
-from ontostore.store.engines.neo4j_terms import save_terms
+from ontostore.store.engines.neo4j_terms import save_terms, wrong_terms
 from ontostore.store.links import FoundNodes, Homes, Relinked, SupersededError
 
 T = TypeVar("T")
 
 _LINKS_PER_BATCH = 4_000
 _KEY_LENGTH = 1_000  # An index takes no longer text. The printed query cuts a column's name alike.
-_OUR_TYPES = [
-    *("SUBCONCEPT_OF", "NARROWS", "INSTANCE_OF", "INTRODUCED_AT", "LATEST"),
-    *("CERTAINLY_IN", "POSSIBLY_IN", "IN_CORE_OF", "IN_SPAN_OF", "HAS_NEIGHBOUR"),
-]
 _TERMS = "MATCH (n:OntostoreTerm {ontology: $name}) WHERE n.id IS NOT NULL"
 
 
@@ -47,6 +50,40 @@ def _lookup_nodes(version: str, lookup: Lookup) -> Iterator[tuple[str, list[str]
 class SharedGraph:
     def __init__(self, server: Server, leases: Mapping[str, Lease]) -> None:
         self.server, self._leases = server, leases
+
+    @property
+    def has_bare_labels(self) -> bool:
+        return has_bare_labels(self.server)
+
+    def decide_labels(self) -> None:
+        decide_labels(self.server)
+
+    def switch_labels(self, bare: bool) -> None:
+        switch_labels(self.server, bare)
+
+    def mislabelled(self, address: Address) -> int:
+        """How many of a version's nodes have a bare label that they should lack, or the other way round."""
+        counts = " + ".join(
+            f"COUNT {{ (n:Ontostore{label} {{version: $version}}) WHERE n.number >= 0 AND (n:{label}) <> $bare }}"
+            for label in BARE_LABELS
+            if label != "Term"
+        )
+        return int(self.server.read(f"RETURN {counts} AS n", version=str(address), bare=self.has_bare_labels)[0]["n"])
+
+    def has_true_terms(self, catalogue: Catalogue) -> bool:
+        return not wrong_terms(self.server, catalogue)[0]
+
+    def mend(self, address: Address, lookup: Lookup, lease: str) -> None:
+        """What a version has beside its graph: the lookup, and the terms of its ontology."""
+        if not self.holds_lookup(address, lookup):
+            Writer(str(address), self._leases[lease]).delete_lookup()
+            self.load_lookup(address, lookup, lease)
+
+        def mend_terms(transaction: neo4j.Transaction) -> None:
+            save_terms(transaction, decode_catalogue(lock(address.name, transaction).catalogue, f"of {address.name!r}"))
+
+        with explaining_collisions():
+            self._leases[lease].commit_once(str(address), mend_terms)
 
     def has_lookup(self, address: Address) -> bool:
         return bool(self.server.read("MATCH (n:OntostoreLookup {of: $of}) RETURN 1", of=str(address)))
@@ -98,7 +135,8 @@ class SharedGraph:
                     raise SupersededError
                 return work(now, transaction)
 
-            return self._leases[lease].commit_once(name, while_current)
+            with explaining_collisions():
+                return self._leases[lease].commit_once(name, while_current)
 
         (changes, linked), changed = planned(self.server, catalogue, homes, found), 0
         for start in range(0, len(changes), _LINKS_PER_BATCH):
@@ -115,15 +153,14 @@ class SharedGraph:
             f"UNWIND $versions AS version MATCH (n:Ontostore{label} {{version: version}}) WHERE n.number >= 0"
             for label in ("Concept", "Object", "Attribute")
         ]
-        theirs = "NOT type(edge) IN $ours OR none(label IN labels(other) WHERE label STARTS WITH 'Ontostore')"
         link = f"type(edge) = 'IN_CONCEPT' AND coalesce({is_our_link('n')}, false)"
         edges = " UNION ".join(
-            f"{match} MATCH (n)-[edge]-(other) WHERE ({theirs}) AND NOT ({link}) RETURN edge"
+            f"{match} MATCH (n)-[edge]-(other) WHERE NOT ({IS_OUR_EDGE}) AND NOT ({link}) RETURN edge"
             for match in ([*matches, _TERMS] if whole else matches)
         )
         versions = [str(Address(name, number)) for number in numbers]
         query = f"CALL () {{ {edges} }} RETURN count(*) AS edges"
-        return int(self.server.read(query, name=name, versions=versions, ours=_OUR_TYPES)[0]["edges"])
+        return int(self.server.read(query, name=name, versions=versions)[0]["edges"])
 
 
 def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bool:
