@@ -11,7 +11,8 @@ BARE = "MATCH (n:Concept|Object|Attribute|Term) RETURN count(n) AS n"
 QUERIES = [
     "MATCH (c:Concept {version: $version}) RETURN count(c) AS Concept",
     "MATCH (:Attribute {version: $version, name: 'flies'})-[:INTRODUCED_AT]->(c:`Concept`) RETURN c.size",
-    "MATCH (t:Term:OntostoreTerm {ontology: $ontology})-[:LATEST]->(c IS Concept) RETURN t.label, c:Concept",
+    "MATCH (t:Term:OntostoreTerm {ontology: $ontology})-[:LATEST]->(c:Concept) RETURN t.label, c:Concept",
+    "MATCH (c IS Concept {version: $version}) WHERE c.size IS :: INTEGER RETURN count(c)",
     "MATCH (n:Object|Attribute {version: $version}) WHERE NOT n:Attribute RETURN count(n), ':Concept' AS text",
     "MATCH (n:!(Concept|Object) {version: $version}) WITH count(n) AS Term RETURN {a: Term, b: Term} AS map",
     "MATCH (n {version: $version}) WHERE EXISTS { MATCH (n)-->(c:Concept) WHERE n:Object } RETURN count(n)",
