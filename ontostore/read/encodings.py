@@ -45,8 +45,8 @@ def decode(data: bytes, where: str, named: str | None = None, expected: str | No
             f"{where} is not text: it holds zero bytes or other control characters. If it is packed, unpack it. "
             f"If it is text, name its encoding, as in {option('encoding', 'utf-16-le')}. Otherwise save it as CSV."
         )
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for line_end in ("\r\n", "\r\n", "\r"):  # Twice, since some programs write CR CR LF.
+        text = text.replace(line_end, "\n") if "\r" in text else text
     is_certain = named or text.isascii() or str(encoding).lower() in _UNICODE
     return Decoded(text.lstrip("\ufeff").removesuffix("\x1a"), None if is_certain else encoding)
 

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from ontostore.errors import not_found
 from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.recipe import loosely
 from ontostore.model.writing import unguarded_cell
+from ontostore.read.packed import Packed
 
 _WORD = re.compile(r"[^\W\d_]+|#")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -25,10 +27,15 @@ def cleaned(texts: list[str], *, from_cells: bool = False) -> list[str]:
     One look at them all spares a million calls when there is nothing to clean.
     """
     joined = "|".join(texts)
-    spaced = " " in joined and any(gap in f"|{joined}|" for gap in ("  ", " |", "| "))
-    if spaced or not joined.isprintable() or not unicodedata.is_normalized("NFC", joined):
+    if not are_clean(joined):
         texts = [clean_name(text.replace("\u200b", "")) for text in texts]  # A space without width is a stray.
     return list(map(unguarded_cell, texts)) if from_cells and "'" in joined else texts
+
+
+def are_clean(joined: str) -> bool:
+    """Whether `clean_name` would change none of the texts that are joined here by bars."""
+    spaced = " " in joined and any(gap in f"|{joined}|" for gap in ("  ", " |", "| "))
+    return not spaced and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
 
 
 def given_names(texts: list[str], noun: str) -> list[str]:
@@ -59,6 +66,29 @@ class RowNumbers(Sequence[str]):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+
+class PackedNames(Sequence[str]):
+    """Very many names, which become Python's strings only when one is asked for."""
+
+    def __init__(self, packed: Packed) -> None:
+        self._packed = packed
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return self._packed.tolist()
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._names[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._names == list(other)
 
 
 class Finder:

@@ -1,23 +1,24 @@
 """A table as its source holds it: named columns of cells that have no type yet."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, time
-from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, cast
 
 import numpy as np
 
 from ontostore.errors import InputError
+from ontostore.model.columnwise import kept
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
 from ontostore.model.table import Kind
 from ontostore.model.writing import number_text
 from ontostore.read import limits
 from ontostore.read.encodings import decode
-from ontostore.read.names import cleaned
+from ontostore.read.names import are_clean, cleaned
+from ontostore.read.packed import MANY, Packed
 
 # A fraction from a typed source stays a float, so that nobody has to ask what the point in 1.234 means.
 Cell = str | float
@@ -62,9 +63,9 @@ def text_of(cell: Cell) -> str:
 
 
 class Cells:
-    """One column. Each different cell is kept, and later parsed, once."""
+    """One column. Each different cell is kept, and later parsed, once; or a few times, where nearly all differ."""
 
-    def __init__(self, texts: list[str] | None, codes: Array, numbers: Array | None = None) -> None:
+    def __init__(self, texts: list[str] | Packed | None, codes: Array, numbers: Array | None = None) -> None:
         """A typed source gives `numbers`, with NaN for any other cell, and no `texts` if it has nothing else."""
         self._texts = texts
         self.codes = codes  # for each row, the position of its cell among the different ones
@@ -83,29 +84,58 @@ class Cells:
         return Cells(None, codes.astype(np.int32), numbers)
 
     @property
+    def size(self) -> int:
+        """How many `texts` there are."""
+        return len(cast(Array, self.numbers) if self._texts is None else self._texts)
+
+    @property
+    def packed(self) -> Packed | None:
+        """The `texts` before cleaning, if they are too many to be Python's strings without need."""
+        return self._texts if isinstance(self._texts, Packed) else None
+
+    @property
     def only_numbers(self) -> bool:
         return self._texts is None
 
-    @cached_property
+    @kept
     def texts(self) -> list[str]:
         """The different cells, cleaned. Cleaning may have made some alike."""
         if self._texts is None:
-            return self.texts_at(np.arange(len(self.counts)))
-        return cleaned(self._texts, from_cells=True)
+            return self.texts_at(np.arange(self.size))
+        return cleaned(self._texts.tolist() if isinstance(self._texts, Packed) else self._texts, from_cells=True)
 
     def texts_at(self, codes: Array) -> list[str]:
         """Some of `texts`, without writing out a million numbers."""
         if self._texts is None:
             return ["" if value != value else number_text(value) for value in cast(Array, self.numbers)[codes].tolist()]
+        if isinstance(self._texts, Packed):
+            return cleaned(self._texts.take(codes).tolist(), from_cells=True)
         return [self.texts[code] for code in codes.tolist()]
 
-    @cached_property
+    @kept
     def text_set(self) -> set[str]:
         return set(self.texts)
 
-    @cached_property
+    @kept
+    def tidy(self) -> Packed | None:
+        """`packed`, if those are the `texts` as they stand."""
+        if not self.packed:
+            return None
+        joined = self.packed.lines(0, self.size).replace("\n", "|")
+        return self.packed if are_clean(joined) and "'" not in joined else None
+
+    @kept
+    def different(self) -> int:
+        """The size of `text_set`."""
+        return self.tidy.count_different() if self.tidy else len(self.text_set)
+
+    def among(self, words: Collection[str]) -> set[str]:
+        """Those of the words that some cell holds."""
+        return self.tidy.among(words) if self.tidy else self.text_set.intersection(words)
+
+    @kept
     def counts(self) -> Array:
-        return np.bincount(self.codes)
+        return np.bincount(self.codes).astype(np.int32)
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
@@ -118,16 +148,23 @@ class Cells:
         return self.sample.text_set <= {""} and self.text_set <= {""}
 
     def take(self, rows: Array) -> "Cells":
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        texts = self._texts and [self._texts[code] for code in used.tolist()]
-        return Cells(texts, codes.astype(np.int32), None if self.numbers is None else self.numbers[used])
+        codes, is_used = self.codes[rows], np.zeros(self.size, bool)
+        is_used[codes] = True
+        used, positions = np.flatnonzero(is_used), np.empty(self.size, np.int32)
+        positions[used] = np.arange(len(used))
+        texts: list[str] | Packed | None
+        if isinstance(self._texts, Packed):
+            texts = self._texts.take(used) if len(used) > MANY else self._texts.take(used).tolist()
+        else:
+            texts = self._texts and [self._texts[code] for code in used.tolist()]
+        return Cells(texts, positions[codes], None if self.numbers is None else self.numbers[used])
 
     @property
     def sample(self) -> "Cells":
         """Rows from all over the column: enough for a first opinion."""
         return self if len(self) <= _SAMPLE else self._sample
 
-    @cached_property
+    @kept
     def _sample(self) -> "Cells":
         # Steps of the golden ratio fall in with no pattern that the rows may have.
         return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
@@ -164,7 +201,7 @@ class Sheet:
     def error(self, column: str, code: int, complaint: str) -> InputError:
         """The error for a cell, at the first place where it stands."""
         cells = self.columns[column]
-        text = cells.texts[code]
+        [text] = cells.texts_at(np.array([code]))
         shown = text if len(text) <= 60 else f"{text[:60]}…"
         place = ", ".join(filter(None, (self.where, self.place(cells.first_row(code)))))
         return InputError(f"{place}: {shown!r} in column {column!r} {complaint}")

@@ -6,10 +6,11 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError, option
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore
-from ontostore.read.names import Finder, RowNumbers, given_names
+from ontostore.read.names import Finder, PackedNames, RowNumbers, given_names
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes
@@ -33,7 +34,11 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
             raise InputError(f"Column {name!r} is both the {role} and ignored. Choose one.")
 
     others = [name for name in sheet.columns if name not in ignored and name not in (id_name, label)]
-    profiles = [profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name)) for name in others]
+
+    def profile_of(name: str) -> Profile:
+        return profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
+
+    profiles = side_by_side(profile_of, others, sheet.row_count)
     kinds = {column.name: column.kind for column in profiles}
     if recipe.id is None and others:
         corner = _corner_column(sheet)
@@ -108,11 +113,13 @@ def _corner_column(sheet: Sheet) -> str | None:
     """A first column without a heading, whose cells all differ, names the rows whatever they look like."""
     name, cells = next(iter(sheet.columns.items()))
     is_corner = name in sheet.unnamed and len(sheet.columns) > 1
-    return name if is_corner and len(cells.text_set) == len(cells) else None
+    return name if is_corner and cells.different == len(cells) else None
 
 
 def object_names(sheet: Sheet, id_name: str | None) -> Sequence[str]:
     if id_name is None:
         return RowNumbers(sheet.row_count)
     cells = sheet.columns[id_name]
+    if cells.tidy and cells.different == len(cells) and not cells.among({""}):
+        return PackedNames(cells.tidy.take(cells.codes))
     return given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row")

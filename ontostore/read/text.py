@@ -23,7 +23,7 @@ _GZIP_START = b"\x1f\x8b"
 _WITHOUT_LINES = (ZIP_START, PARQUET_START, XLS_START, _GZIP_START, b"[", b"{", b"<")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class File:
     """What a format's reader is given."""
 
@@ -33,13 +33,14 @@ class File:
     recipe: Recipe
     stored: Schema | None = None  # if the file holds new rows for a stored table
 
-    @property
-    def is_text(self) -> bool:
-        return not self.data.startswith((ZIP_START, PARQUET_START + b"\x15", XLS_START))
+    def keep_only_text(self) -> Decoded:
+        """Let go of the bytes, which take as much memory again."""
+        decoded, self.data = self.decoded, b""
+        return decoded
 
     @cached_property
     def decoded(self) -> Decoded:
-        return decode(self.data, self.where, self.recipe.encoding, self.stored and self.stored.encoding)
+        return decode(self.data, self.where, self.recipe.encoding, self.stored.encoding if self.stored else None)
 
     @cached_property
     def text(self) -> str:

@@ -90,7 +90,6 @@ def test_damaged_recipes(tmp_path):
 
 def test_cells_are_split_as_the_csv_module_splits_them(monkeypatch):
     monkeypatch.setattr(delimited, "_CHARACTERS_AT_ONCE", 10)
-    monkeypatch.setattr(delimited, "_ROWS_AT_ONCE", 3)
     chance, compared = random.Random(3), 0
     for _ in range(1000 * RUNS):
         delimiter = chance.choice(",;\t§")

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ class Format:
     read: Callable[[File], Context | Sheet]
     magic: bytes | None = None  # how its files begin, whatever they are called
     start: str | None = None  # a pattern for how its text begins, for files whose extension says nothing
+    is_binary: bool = False
 
 
 def _read_parquet(file: File) -> Sheet:
@@ -44,10 +46,10 @@ FORMATS = {
     "json": Format(json_records.read_json, start=json_records.START),
     "jsonl": Format(json_records.read_json),
     "ndjson": Format(json_records.read_json),
-    "xlsx": Format(workbook.read_workbook, magic=ZIP_START),
-    "xls": Format(workbook.read_workbook, magic=XLS_START),
-    "ods": Format(workbook.read_workbook),
-    "parquet": Format(_read_parquet, magic=PARQUET_START + b"\x15"),
+    "xlsx": Format(workbook.read_workbook, magic=ZIP_START, is_binary=True),
+    "xls": Format(workbook.read_workbook, magic=XLS_START, is_binary=True),
+    "ods": Format(workbook.read_workbook, is_binary=True),
+    "parquet": Format(_read_parquet, magic=PARQUET_START + b"\x15", is_binary=True),
 }
 RDF_EXTENSIONS = ("ttl", "owl", "rdf", "nt", "jsonld")
 # Programs save all manner of text under these.
@@ -55,7 +57,7 @@ _LOOSE_EXTENSIONS = ("csv", "tsv", "tab", "dat", "xls", "xlsx")
 
 
 def opener(source: Any, format: str | None, stored: Schema | None = None) -> Callable[[Recipe], Context | Sheet]:
-    """Reads the source's bytes once, so that even standard input can be opened under more than one recipe."""
+    """The source can be opened under more than one recipe. The bytes of a pipe, which come once, are kept for that."""
     if isinstance(source, Sheet):
         return lambda recipe: source
     if isinstance(source, np.ndarray):
@@ -74,15 +76,19 @@ def opener(source: Any, format: str | None, stored: Schema | None = None) -> Cal
     where, extension = name_of(source), format or extension_of(source)
     foreign.refuse_by_extension(extension, where)
     report(f"Reading {where}")
-    data = read_bytes(source, in_lines=True)
+    load: Callable[[], bytes] = partial(read_bytes, source, in_lines=True)
+    if os.fspath(source) == "-" or not Path(source).is_file():
+        load = cache(load)
 
     def open_with(recipe: Recipe) -> Context | Sheet:
-        file = File(data, where, extension, recipe, stored)
-        opened = FORMATS[_format_of(file, format)].read(file)
-        if not file.is_text:
-            return opened
-        opened = replace(opened, notes=(*notes_on(file.decoded), *opened.notes))
-        return replace(opened, encoding=file.decoded.guess) if isinstance(opened, Sheet) else opened
+        file = File(load(), where, extension, recipe, stored)
+        found = FORMATS[_format_of(file, format)]
+        if found.is_binary:
+            return found.read(file)
+        decoded = file.keep_only_text()
+        opened = found.read(file)
+        opened = replace(opened, notes=(*notes_on(decoded), *opened.notes))
+        return replace(opened, encoding=decoded.guess) if isinstance(opened, Sheet) else opened
 
     return open_with
 

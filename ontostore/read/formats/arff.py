@@ -23,7 +23,7 @@ _JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "dd": "%d", "HH": "%H"
 
 
 def read_arff(file: File) -> Sheet:
-    limits.check(len(file.data), limits.RECORDS_BYTES, file.where, "bytes", "Save it as CSV.")
+    limits.check(len(file.text), limits.RECORDS_BYTES, file.where, "bytes", "Save it as CSV.")
     types: list[str] = []
 
     def plainly(declaration: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ def read_cex(file: File) -> Context:
     def refusal(cause: object) -> InputError:
         return InputError(f"{file.where} is not a whole ConExp file: {cause}. Save it again, or as a .cxt file.")
 
-    limits.check(len(file.data), limits.RECORDS_BYTES, file.where, "bytes", "Save it as a .cxt file.")
+    limits.check(len(file.text), limits.RECORDS_BYTES, file.where, "bytes", "Save it as a .cxt file.")
     if "<!DOCTYPE" in file.text:
         raise refusal("it declares a document type, whose entities could expand without end")
     try:

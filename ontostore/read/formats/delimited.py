@@ -7,22 +7,25 @@ ends a cell, so that the first rows can be looked at and all of them split witho
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import dropwhile, islice, repeat
-from typing import Any
+from functools import cached_property
+from itertools import dropwhile, islice, pairwise, repeat
 
 import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.model.columnwise import side_by_side
+from ontostore.model.sets import Array, offsets_of
 from ontostore.model.writing import counted
 from ontostore.read import limits
+from ontostore.read.formats.splitting import Part, joined, split_block
 from ontostore.read.layout.header import find_header
 from ontostore.read.layout.looks import HEAD_ROWS, columns_of, filled, value_looks, values_in
 from ontostore.read.layout.rows import assemble
 from ontostore.read.layout.titles import heads_values
 from ontostore.read.names import Finder
+from ontostore.read.packed import MANY, Packed
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.text import File
 from ontostore.read.types.numbers import is_number
@@ -34,8 +37,8 @@ _NO_DELIMITER = "\x1f"  # for text of one column: the ASCII unit separator, whic
 _MASKED_DELIMITER, _MASKED_LINE_END = "\0", "\x1e"
 _SEP_LINE = r'(?i)"?sep=([^"\n])"?[,;\t ]*(?=\n)'
 _QUOTED = re.compile(r' *"((?:[^"]++|"")*+)"(.*)')
-_CHARACTERS_AT_ONCE = 2**20
-_ROWS_AT_ONCE = 16_000_000  # For any more different cells, Arrow's hash table grows to 2 GB.
+_CHARACTERS_AT_ONCE = 2**22
+_MANY_ROWS = 100_000
 
 
 def read_delimited(file: File) -> Sheet:
@@ -58,7 +61,8 @@ def read_delimited(file: File) -> Sheet:
         header.names = ["", *header.names]
     page.skip(header.start)
     columns = page.columns(len(header.names) or max(map(len, body), default=0), header.notes)
-    return assemble(file.where, header, columns, page.place, None if delimiter == _NO_DELIMITER else delimiter)
+    place = page.places(len(columns[0]) if columns else 0)
+    return assemble(file.where, header, columns, place, None if delimiter == _NO_DELIMITER else delimiter)
 
 
 class _Page:
@@ -71,6 +75,9 @@ class _Page:
         self._delimiter, self._where, self._start, self._text = delimiter, where, 0, text
         ends = re.escape(delimiter) + r"\n"
         holding_an_end = rf'([{ends}] *+")((?:[^"{ends}]++|"")*+[{ends}](?:[^"]++|"")*+)(?=("?)( *[{ends}])?)'
+        # Most quotation marks hold no end, and a search that starts with one shows that far sooner.
+        if '"' not in text or not re.search(rf'"(?<![^{ends} ]")(?:[^"{ends}]++|"")*+(?:[{ends}]|\Z)', text):
+            return
         stop = text.find("\n", text.rfind('"') + 1) + 1 or len(text)  # Often only the header has quotes.
         masked, count = re.subn(holding_an_end, self._masked, f"\n{text[:stop]}\n")  # Every cell is between two ends.
         self._text = masked[1:-1] + text[stop:] if count else text
@@ -84,12 +91,17 @@ class _Page:
         return opening + content.replace(self._delimiter, _MASKED_DELIMITER).replace("\n", _MASKED_LINE_END)
 
     def _unquoted(self, cell: str) -> str:
+        if cell.count('"') == 2 and cell[0] == cell[-1] == '"':
+            return cell[1:-1].replace(_MASKED_DELIMITER, self._delimiter)
         if '"' not in cell or not (quoted := _QUOTED.match(cell)):
             return cell
         return quoted[1].replace('""', '"').replace(_MASKED_DELIMITER, self._delimiter) + quoted[2]
 
+    def _line_number(self, position: int) -> int:
+        return 1 + sum(self._text.count(end, 0, position) for end in ("\n", _MASKED_LINE_END))
+
     def _line_at(self, position: int) -> str:
-        return f"line {1 + sum(self._text.count(end, 0, position) for end in (chr(10), _MASKED_LINE_END))}"
+        return f"line {self._line_number(position)}"
 
     def _lines(self, pattern: str) -> Iterator[re.Match[str]]:
         return re.compile(pattern).finditer(self._text, self._start)
@@ -108,79 +120,89 @@ class _Page:
         """Where a row stands. Empty lines are no rows."""
         return self._line_at(next(islice(self._lines(".+"), row, None)).start())
 
+    def places(self, rows: int) -> Callable[[int], str]:
+        """`place`, which need not keep the whole text alive if each line is a row."""
+        if rows != self._line_count or _MASKED_LINE_END in self._text:
+            return self.place
+        first = self._line_number(self._start)
+        return lambda row: f"line {first + row}"
+
+    @cached_property
+    def _line_count(self) -> int:
+        """Below the header."""
+        return self._text.count("\n", self._start) + (not self._text.endswith("\n"))
+
     def columns(self, width: int, notes: list[str]) -> list[Cells]:
         import pyarrow as pa
-        import pyarrow.csv
 
-        rows = self._text.count("\n", self._start) - 1
+        rows = self._line_count - 1
         limits.check_shape(rows, width, self._where)
-        delimiter = self._delimiter if self._delimiter.isascii() else _NO_DELIMITER
-        names = list(map(str, range(width)))
-
-        def split(block: str) -> Any:
-            data = f"\n{block}\n".replace(self._delimiter, delimiter).encode(errors="replace")
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(column_names=names, block_size=len(data), use_threads=False),
-                pyarrow.csv.ParseOptions(delimiter=delimiter, quote_char=False),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))),
-            )
-
-        blocks = side_by_side(split, filter(None, self._even(width, notes)), rows)
-        if not blocks:
-            return [Cells.of([]) for _ in range(width)]
-        table = pa.concat_tables(blocks)
+        starts = [self._start]
+        while starts[-1] < len(self._text):
+            starts.append(self._text.find("\n", starts[-1] + _CHARACTERS_AT_ONCE) + 1 or len(self._text))
+        varied = None
+        if rows > _MANY_ROWS:
+            trial, _ = self._block(self._start, starts[1], width, ())
+            varied = {at for at, part in enumerate(trial) if part.mostly_differs}
+        blocks = side_by_side(lambda span: self._block(*span, width, varied), pairwise(starts), rows)
+        if short := [position for _, positions in blocks for position in positions]:
+            first = self._line_at(short[0])
+            notes.append(f"Took the last cells of {counted(len(short), 'short row')} as empty, first on {first}.")
+        waiting = dict(enumerate(zip(*(parts for parts, _ in blocks if parts), strict=True)))
         del blocks
-        starts = range(0, len(table), _ROWS_AT_ONCE)
-        columns = side_by_side(
-            lambda column: [column.slice(start, _ROWS_AT_ONCE).unify_dictionaries().chunks for start in starts],
-            table.columns,
-            len(table),
-        )
-        del table
+        if not waiting:
+            return [Cells.of([]) for _ in range(width)]
+        columns = side_by_side(lambda at: self._column(*joined(waiting.pop(at))), range(width), rows)
         pa.default_memory_pool().release_unused()  # Arrow keeps what it has used, and Python needs the room.
-        return list(map(self._column, columns))
+        return columns
 
-    def _column(self, parts: list[list[Any]]) -> Cells:
-        texts, pieces = list[str](), []
-        for chunks in parts:
-            pieces += [np.from_dlpack(chunk.indices) + len(texts) for chunk in chunks if len(chunk)]
-            texts += chunks[0].dictionary.to_pylist()
-        codes = np.concatenate(pieces)
-        if '"' in "".join(texts):
-            texts = list(map(self._unquoted, texts))
+    def _block(self, start: int, stop: int, width: int, varied: Collection[int] | None) -> tuple[list[Part], list[int]]:
+        """The columns of some rows, and where the short ones among those rows start."""
+        delimiter = self._delimiter if self._delimiter.isascii() else _NO_DELIMITER
+
+        def parts_of(lines: str) -> list[Part] | None:
+            data = f"\n{lines}\n".replace(self._delimiter, delimiter).encode(errors="replace")
+            return split_block(data, delimiter, width, varied)
+
+        if (parts := parts_of(self._text[start:stop])) is not None:
+            return parts, []
+        lines, short = self._even(start, stop, width)
+        parts = parts_of(lines)
+        assert parts is not None
+        return parts, short
+
+    def _column(self, packed: Packed, codes: Array | None) -> Cells:
+        codes = np.arange(len(packed), dtype=np.int32) if codes is None else codes
+        has_quotes = packed.has(b'"')
+        if len(packed) > MANY and not has_quotes and packed.most_bytes <= limits.CELL_CHARACTERS:
+            return Cells(packed, codes)
+        texts = list(map(self._unquoted, packed.tolist())) if has_quotes else packed.tolist()
         if (longest := max(map(len, texts))) > limits.CELL_CHARACTERS:
             row = int(np.argmax(codes == list(map(len, texts)).index(longest)))
             limits.check_cell(longest, f"{self._where}, {self.place(row)},")
         return Cells(texts, codes)
 
-    def _even(self, width: int, notes: list[str]) -> Iterator[str]:
-        """The rows in blocks, each row padded or cut to the header's width."""
-        start, done, short = self._start, 0, []
-        while start < len(self._text):
-            stop = self._text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(self._text)
-            lines = list(filter(None, self._text[start:stop].split("\n")))
-            widths = np.fromiter(map(str.count, lines, repeat(self._delimiter)), np.int64, len(lines)) + 1
-            for row in np.flatnonzero(widths != width).tolist():
-                used = filled(self._cells(lines[row]))
-                if used and used[-1] >= width:
-                    raise InputError(
-                        f"{self._where}, {self.place(done + row)}: there are {used[-1] + 1} cells, but the header has "
-                        f"{width}. Put quotation marks around a cell that holds the delimiter, or name the column."
-                    )
-                if self._spaced and widths[row] < width and len(used) > 1:  # Nothing shows which cell it lacks.
-                    raise InputError(
-                        f"{self._where}, {self.place(done + row)}: there are {len(used)} cells, but the table has "
-                        f"{width} columns. Between spaces, a missing value needs a word, such as NA."
-                    )
-                short += [done + row] * bool(widths[row] < width and len(used) > 1)
-                cells = lines[row].split(self._delimiter, width)[:width]
-                lines[row] = self._delimiter.join(cells + [""] * (width - len(cells))) or " "
-            yield "\n".join(lines)
-            start, done = stop, done + len(lines)
-        if short:
-            rows, first = counted(len(short), "short row"), self.place(short[0])
-            notes.append(f"Took the last cells of {rows} as empty, first on {first}.")
+    def _even(self, start: int, stop: int, width: int) -> tuple[str, list[int]]:
+        """These rows, each padded or cut to the header's width, and where those start that lacked cells."""
+        lines, short = self._text[start:stop].split("\n"), []
+        starts = start + offsets_of(np.fromiter(map(len, lines), np.int64, len(lines)) + 1)
+        widths = np.fromiter(map(str.count, lines, repeat(self._delimiter)), np.int64, len(lines)) + 1
+        for row in np.flatnonzero((widths != width) & (np.diff(starts) > 1)).tolist():
+            used, position = filled(self._cells(lines[row])), int(starts[row])
+            if used and used[-1] >= width:
+                raise InputError(
+                    f"{self._where}, {self._line_at(position)}: there are {used[-1] + 1} cells, but the header has "
+                    f"{width}. Put quotation marks around a cell that holds the delimiter, or name the column."
+                )
+            if self._spaced and widths[row] < width and len(used) > 1:  # Nothing shows which cell it lacks.
+                raise InputError(
+                    f"{self._where}, {self._line_at(position)}: there are {len(used)} cells, but the table has "
+                    f"{width} columns. Between spaces, a missing value needs a word, such as NA."
+                )
+            short += [position] * bool(widths[row] < width and len(used) > 1)
+            cells = lines[row].split(self._delimiter, width)[:width]
+            lines[row] = self._delimiter.join(cells + [""] * (width - len(cells))) or " "
+        return "\n".join(lines), short
 
 
 def _with_single_gaps(text: str, spacing: str) -> tuple[str, str]:

@@ -27,7 +27,7 @@ def holds_records(path: str | os.PathLike[str]) -> bool:
 
 
 def read_json(file: File) -> Sheet:
-    limits.check(len(file.data), limits.RECORDS_BYTES, file.where, "bytes", "Save it as CSV or Parquet.")
+    limits.check(len(file.text), limits.RECORDS_BYTES, file.where, "bytes", "Save it as CSV or Parquet.")
     columns: dict[str, list[Any]] = {}
     try:
         records = _records(list(_documents(file.text)), file)

@@ -36,6 +36,7 @@ def checked_for_pairs(sheet: Sheet) -> Sheet:
     (left, first), (right, second) = sheet.columns.items()
     if left.casefold() in PROPERTY_HEADINGS or not (_holds_names(left, first) and _holds_names(right, second)):
         return sheet
+    first, second = (Cells.of(cells.texts_at(cells.codes)) for cells in (first, second))  # each different text once
     pairs = len(np.unique(first.codes.astype(np.int64) << 32 | second.codes))
     many_repeat = len(first.texts) <= 0.8 * pairs
     if pairs < 0.9 * sheet.row_count or not 1 < len(first.texts) < pairs or not (many_repeat or _is_grouped(first)):

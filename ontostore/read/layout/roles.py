@@ -56,10 +56,12 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     cells = reader.sheet.columns[name]
     heading = () if name in reader.sheet.unnamed else heading_words(name)
     if kind == "number":
-        values = np.fmax(*reader.quantities.parsed(name, kind, cells).values.T)[cells.codes]
+        readings = reader.quantities.parsed(name, kind, cells).values
+        first, last = np.fmax(*readings[cells.codes[[0, -1]]].T)
         # Only these can be ids, and counting a long column's values takes time.
         named = not heading or Profile(name, kind, heading, 0, 0, whole=True).called_id
-        values = values[~np.isnan(values)] if named or values[-1] - values[0] == len(values) - 1 else values[:0]
+        values = np.fmax(*readings.T)[cells.codes] if named or last - first == len(cells) - 1 else np.empty(0)
+        values = values[~np.isnan(values)]
         if len(values) and values.min() >= 0 and (values == np.floor(values)).all():
             counting = len(values) == len(cells) and values[0] <= 1 and bool((np.diff(values) == 1).all())
             distinct = np.count_nonzero(np.diff(np.sort(values))) + 1
@@ -68,9 +70,8 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
         return Profile(name, kind, heading, 0, 0)
     missing = reader.missing(name)
     wordiness = _words_per_cell(cells.sample.text_set - missing)
-    texts, filled = cells.text_set, len(cells)
-    if missing & texts:
-        texts = texts - missing
+    filled = len(cells)
+    if gaps := cells.among(missing):
         filled -= cells.counts[np.fromiter(map(missing.__contains__, cells.texts), bool)].sum()
     if kind == "tags":
         separator = words.tag_separator(cells) or TAG_SEPARATOR
@@ -80,7 +81,7 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
                 uses[tag] += rows
         recurring = sum(count for count in uses.values() if count > 1) / max(uses.total(), 1)
         return Profile(name, kind, heading, int(filled), len(uses), wordiness, recurring=recurring)
-    return Profile(name, kind, heading, int(filled), len(texts), wordiness)
+    return Profile(name, kind, heading, int(filled), cells.different - len(gaps), wordiness)
 
 
 def _words_per_cell(texts: set[str]) -> float:

@@ -62,8 +62,9 @@ def assemble(
 
 
 def _rows_holding(columns: list[Cells], texts: list[str]) -> Array:
-    rows = columns[0].holding(texts[0]) if columns else np.zeros(0, bool)
-    for cells, text in zip(columns[1:], texts[1:], strict=True):
+    pairs = sorted(zip(columns, texts, strict=True), key=lambda pair: pair[0].size)  # The quickest to search go first.
+    rows = pairs[0][0].holding(pairs[0][1]) if pairs else np.zeros(0, bool)
+    for cells, text in pairs[1:]:
         if len(left := np.flatnonzero(rows)):
             rows[left] = cells.take(left).holding(text)
     return rows

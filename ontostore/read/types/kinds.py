@@ -117,7 +117,7 @@ def in_company(reader: ColumnReader, kinds: dict[str, Kind | None]) -> dict[str,
 
 def _is_number_or_blank(reader: ColumnReader, name: str) -> bool:
     cells = reader.sheet.columns[name]
-    if len(cells.counts) != 2 or name in reader.sheet.declared.kinds or is_measured(reader.recipe.column(name)):
+    if cells.size != 2 or name in reader.sheet.declared.kinds or is_measured(reader.recipe.column(name)):
         return False
     return min(cells.texts) == "" and max(cells.texts).isdigit() and len(max(cells.texts)) <= 2
 
@@ -132,6 +132,8 @@ def _holds(reader: ColumnReader, name: str, kind: Quantity) -> bool:
     """Whether a column is one of numbers or dates. A few strays among many are mistakes, which reading will name."""
     cells = reader.sheet.columns[name]
     parsed = reader.quantities.parsed(name, kind, cells)
+    if not len(parsed.strays) and not len(parsed.bounds):
+        return bool(parsed.read.any())
     good, bad = _tally(reader, name, kind, cells)
     different = int(parsed.read.sum())
     if len(parsed.bounds) and (different < len(parsed.bounds) + 3 or different <= min(6, good / 2)):
@@ -140,4 +142,4 @@ def _holds(reader: ColumnReader, name: str, kind: Quantity) -> bool:
         return good > 0
     # 2, 3, 4 and "more" are categories.
     varied = kind == "date" or different > 12 or different > 0.7 * good > 2 or (parsed.values % 1 > 0).any()
-    return bool(good >= 4 * bad and varied and len(parsed.strays) <= max(3, different // 20))
+    return bool(good >= 4 * bad and varied and len(set(cells.texts_at(parsed.strays))) <= max(3, different // 20))

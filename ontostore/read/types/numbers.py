@@ -4,22 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from itertools import compress
 from typing import cast
 
 import numpy as np
 
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.sets import Array
 from ontostore.model.table import DecimalMark
+from ontostore.read.packed import Packed, different_lines, floats_in
 
 DECIMAL_MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
 _LONGEST = 60
-_AT_ONCE = 20_000
+_AT_ONCE = 50_000
 CURRENCIES = ("US$", "R$", "$", "€", "£", "¥", "₹", "EUR", "USD", "GBP", "CHF")
 
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，－＋−–’", "0123456789.,-+--'")
-_DIGITS_ALIKE = str.maketrans("23456789", "11111111")
-_TO_PLAIN = {".": str.maketrans("(", "-", ",' )"), ",": str.maketrans(",(", ".-", ".' )")}
+_TO_PLAIN = {".": (bytes.maketrans(b"(", b"-"), b",' )"), ",": (bytes.maketrans(b",(", b".-"), b".' )")}
 # Any word is a unit after a space. Without one, only these are: 2D, 4G and 10A are names.
 _UNIT = r"[^A-Za-z]*[0-9](?: ([^\s0-9.,)][^\s.,]{0,11})|([mµckd]?[gml]|m?s|h|min|kB|MB|GB|lbs?|oz|ft|°[CF]?|%))"
 
@@ -45,27 +45,37 @@ def is_number(text: str, unit: str | None = None) -> bool:
     return len(text) <= _LONGEST and any(spelling.fullmatch(_bare(text, unit)) for spelling in _SPELLINGS.values())
 
 
-def read_numbers(texts: Sequence[str], unit: str | None = None) -> Array:
+def read_numbers(texts: Sequence[str] | Packed, unit: str | None = None) -> Array:
     """For each text of one line, its value with a decimal point and with a decimal comma, or else NaN.
 
-    A million different numbers have only a few shapes, such as 11.10, so only the shapes are checked one by one.
+    A million different numbers have only a few shapes, such as 11.11, so only the shapes are checked one by one.
     """
-    starts = range(0, len(texts) or 1, _AT_ONCE)
-    return np.concatenate([_read_block(texts[start : start + _AT_ONCE], unit) for start in starts])
+    values = np.full((2, len(texts)), np.nan)
 
+    def read_block(start: int) -> None:
+        stop = start + _AT_ONCE
+        joined = texts.lines(start, stop) if isinstance(texts, Packed) else "\n".join(texts[start:stop])
+        lines = _bare(joined, unit).encode("ascii", "replace")
+        shapes, codes = different_lines(_shapes(lines))
+        for way, (decimal, spelling) in enumerate(_SPELLINGS.items()):
+            fits = np.array([len(shape) <= _LONGEST and bool(spelling.fullmatch(shape)) for shape in shapes])
+            if fits.any():
+                rows = np.flatnonzero(fits[codes])
+                values[way, start:stop][rows] = floats_in(lines.translate(*_TO_PLAIN[decimal]), rows)
 
-def _read_block(texts: Sequence[str], unit: str | None) -> Array:
-    values = np.full((len(texts), 2), np.nan)
-    lines = _bare("\n".join(texts), unit)
-    shapes = lines.translate(_DIGITS_ALIKE).split("\n")
-    distinct = set(shapes)
-    for way, (decimal, spelling) in enumerate(_SPELLINGS.items()):
-        if fitting := {shape for shape in distinct if len(shape) <= _LONGEST and spelling.fullmatch(shape)}:
-            fits = bytes(map(fitting.__contains__, shapes))
-            plain = compress(lines.translate(_TO_PLAIN[decimal]).split("\n"), fits)
-            values[np.frombuffer(fits, bool), way] = np.fromiter(map(float, plain), np.float64)
+    side_by_side(read_block, range(0, len(texts), _AT_ONCE), len(texts))
     values[np.isinf(values)] = np.nan
-    return values
+    return values.T
+
+
+def _shapes(lines: bytes) -> bytes:
+    """Every digit becomes 1, but for a 0 that starts a run of them."""
+    signs = np.frombuffer(lines, np.uint8)
+    digits = signs - ord("0")  # Whatever comes before 0 wraps round.
+    is_digit = digits < 10
+    changes = is_digit & (digits > 0)
+    changes[1:] |= is_digit[1:] & is_digit[:-1]
+    return (signs - (digits - 1) * changes).tobytes()
 
 
 def read_bounds(texts: Sequence[str], unit: str | None = None) -> Array:

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ontostore.model.columnwise import kept
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
@@ -44,13 +45,13 @@ class Parsed:
         """The cells that can be read this way only."""
         return np.flatnonzero(~np.isnan(self.values[:, way]) & np.isnan(self.values[:, 1 - way]))
 
-    @property
+    @kept
     def ways(self) -> set[int]:
         return {way for way in (0, 1) if len(self.needing(way))}
 
-    @property
+    @kept
     def doubtful(self) -> Array:
-        return np.flatnonzero(np.abs(self.values[:, 0] - self.values[:, 1]) > 0)
+        return np.flatnonzero((self.values[:, 0] < self.values[:, 1]) | (self.values[:, 0] > self.values[:, 1]))
 
 
 def _parse(cells: Cells, kind: Quantity, missing: frozenset[str], stored: Spelling | None) -> Parsed:
@@ -59,6 +60,10 @@ def _parse(cells: Cells, kind: Quantity, missing: frozenset[str], stored: Spelli
     if kind == "number" and cells.numbers is not None:
         typed = np.column_stack([cells.numbers] * 2)
         values = typed if cells.only_numbers else np.where(np.isnan(typed), read(cells.texts), typed)
+    elif kind == "number" and cells.packed:
+        values = read_numbers(cells.packed, unit)
+        untidy = np.flatnonzero(np.isnan(np.fmax(*values.T)))
+        values[untidy] = read(cells.texts_at(untidy))
     else:
         values = read(cells.texts)
     unread = np.flatnonzero(~np.isfinite(np.fmax(*values.T)))
@@ -126,6 +131,8 @@ class Quantities:
         """A column, and how it is written. For new rows, `stored` is how the stored ones were."""
         cells, notation = self.sheet.columns[name], _NOTATIONS[kind]
         parsed = self.parsed(name, kind, cells)
+        if cells is not cells.sample:  # It may be twice the size of the column, and nothing asks for it again.
+            del self._parsings[kind, cells]
         if len(parsed.strays):
             way_out = "leave it empty" if stored else 'give the column type = "category" or missing = […] in a recipe'
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
@@ -184,7 +191,7 @@ class Quantities:
     def _tell(self, name: str, notation: _Notation, parsed: Parsed, way: int | None, *, new: bool) -> None:
         """Refuse a column that nothing settles, and say how one was read that does not settle itself."""
         code = parsed.doubtful[0]
-        text = self.sheet.columns[name].texts[code]
+        [text] = self.sheet.columns[name].texts_at(parsed.doubtful[:1])
         readings = list(map(notation.text, parsed.values[code]))
         if way is None:
             choices = " or ".join(f'{notation.key} = "{way}"' for way in notation.ways)

@@ -41,7 +41,7 @@ def split_tags(text: str, separators: Collection[str]) -> list[str]:
 
 def tag_separator(cells: Cells) -> str | None:
     """The mark between tags, if the cells list any: short ones that recur, in lists of varying length."""
-    texts = (cells.sample if len(cells.texts) > 1000 else cells).text_set
+    texts = (cells.sample if cells.size > 1000 else cells).text_set
     if any(text.startswith(LIST_MARK) for text in texts):
         return LIST_MARK
     joined = "\n".join(texts)
