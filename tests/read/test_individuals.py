@@ -129,7 +129,7 @@ def test_a_source_may_change_its_labels_but_not_a_curators(tmp_path):
         assert {"lacquer", "Hardware"} <= set(store.save("tools", ontostore.approximate(path)).labels)
 
 
-def test_thousands_of_tags_give_attributes_less_the_lone_ones():
+def test_thousands_of_tags_each_give_an_attribute():
     rng = random.Random(0)
     roles = [[f"a rather long permission {role}.{n}" for n in range(size)] for role, size in enumerate([5000, 60, 60])]
     rows = [
@@ -138,8 +138,7 @@ def test_thousands_of_tags_give_attributes_less_the_lone_ones():
     ]
     with ontostore.connect() as store:
         lattice = store.save("users", ontostore.build(pd.DataFrame(rows)))
-        assert (len(lattice.attributes), lattice.schema.ignored) == (5120, ("keys",))
-        assert any("30 rarer ones" in note for note in lattice.notes)
+        assert (len(lattice.attributes), lattice.schema.ignored) == (5150, ("keys",))
         added = store.add("users", [{"user": "new", "may": ["own 3", "own 99"]}])
-    assert set(added.attributes) - set(lattice.attributes) == {"may=own 3"}
+    assert set(added.attributes) - set(lattice.attributes) == {"may=own 99"}
     assert sorted(ontostore.taxonomy(pd.DataFrame(rows)).model.sizes)[-4:] == [10, 10, 10, 30]
