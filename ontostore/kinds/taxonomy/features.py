@@ -139,7 +139,7 @@ class Feature:
         options = (self.option(each, rows, step if each.yes else _DENIAL) for each in self.side_by_side(rows))
         return [option for option in options if option.members.any()]
 
-    def side_by_side(self, rows: Array, most: int = _MOST_WORDS) -> list[Condition]:
+    def side_by_side(self, rows: Array, most: int = _MOST_WORDS, group: Sequence[str] = ()) -> list[Condition]:
         """A condition for each value, or none for many numbers. The recipe's groups and cuts stand in for values."""
         if self.column.kind == "cross":
             return [Condition(self.column.name, "cross", yes=yes) for yes in (True, False)]
@@ -149,7 +149,10 @@ class Feature:
             first, last = self.steps[:1], self.steps[-1:]
             ends = [(None if [step] == first else step, None if [step] == last else step + 1) for step in self.steps]
             return [self.between(*pair) for pair in ends if pair != (None, None)]
-        return list(map(self.one_of, _grouped(self._commonest(rows, most), list(self.recipe.groups.values()))))
+        # The rows of a group of tags have other tags too, which do not part it.
+        held = (word for word in group if self.option(self.one_of([word]), rows).members.any())
+        words = list(held) if group else self._commonest(rows, most)
+        return list(map(self.one_of, _grouped(words, list(self.recipe.groups.values()))))
 
     def _intervals(self, cuts: Sequence[float]) -> list[Condition]:
         return [self.between(*pair) for pair in pairwise([None, *cuts, None])] if cuts else []

@@ -78,26 +78,26 @@ def _split_by(features: Sequence[Feature], table: Table, growth: "_Growth") -> l
     for feature in features:
         # Numbers are cut alike under every parent.
         bands = feature.bands(np.arange(len(table.objects)), 3) if feature.is_interval else []
-        level = list(leaves)
+        level: dict[Rule, tuple[str, ...]] = dict.fromkeys(leaves, ())  # each with the group that is to be parted
         while level:
             children = []
-            for parent in level:
+            for parent, group in level.items():
                 rows = leaves[parent]
-                for condition in [band.condition for band in bands] or feature.side_by_side(rows, MOST_CONCEPTS):
+                for condition in [band.condition for band in bands] or feature.side_by_side(rows, MOST_CONCEPTS, group):
                     members = rows[feature.option(condition, rows).members]
                     if len(members) and (rule := canonical([*parent, condition])) != parent:
-                        children.append((rule, members, parent, len(condition.values) > 1))
+                        children.append((rule, members, parent, condition.values))
                 if growth.asked is None and len(growth.rules) + len(children) > MOST_CONCEPTS:
                     raise TooLargeError(
                         f"Splitting by {feature.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
                         f"Leave it out of {option('by')}, or keep the largest with {option('max_concepts', 100)}."
                     )
-            level = []
-            for rule, rows, parent, is_group in sorted(children, key=lambda child: -len(child[1])):
+            level = {}
+            for rule, rows, parent, values in sorted(children, key=lambda child: -len(child[1])):
                 if growth.add(rule, growth.asked or MOST_CONCEPTS):
                     leaves.pop(parent, None)
                     leaves[rule] = rows
-                    level += [rule] if is_group else []
+                    level |= {rule: values} if len(values) > 1 else {}
     return list(leaves)
 
 
