@@ -37,7 +37,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
         notes += [f"The column {name!r} is new and was left out: {advice}." for name in new]
         sheet = replace(sheet, columns={name: cells for name, cells in sheet.columns.items() if find.get(name)})
     sheet, id_name = _with_stored_names(sheet, schema, recipe, to_store)
-    reader = ColumnReader(sheet, recipe, schema)
+    reader = ColumnReader(sheet, recipe, schema, is_whole=purpose in ("update", "relearn"))
 
     def read(column: ColumnType) -> Column:
         spelling = schema.spellings.get(column.name, Spelling())

@@ -12,7 +12,7 @@ from ontostore.model.writing import in_reading_order
 from ontostore.read.sheet import LIST_MARK, Sheet
 from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.quantities import Quantities
-from ontostore.read.types.spellings import commonest_spellings, known_spellings
+from ontostore.read.types.spellings import commonest_spellings, known_spellings, still_written
 
 _NO_YES = ("no", "yes")
 
@@ -37,7 +37,9 @@ class _Gaps:
 class ColumnReader:
     """Reads one sheet's columns, and gathers notes on what it had to decide."""
 
-    def __init__(self, sheet: Sheet, recipe: Recipe, stored: Schema | None = None) -> None:
+    def __init__(self, sheet: Sheet, recipe: Recipe, stored: Schema | None = None, is_whole: bool = False) -> None:
+        """If the sheet `is_whole`, it takes the place of the stored rows, and may correct their spelling."""
+        self._is_whole = is_whole
         self.sheet = sheet
         self.recipe = recipe
         self.notes = list(sheet.notes)
@@ -109,6 +111,8 @@ class ColumnReader:
         """How each word is to be spelt."""
         part = self.recipe.column(name)
         known = set(part.order or (stored.words if stored else ()))
+        if self._is_whole and not part.order:
+            known = still_written(known, counts)
         changes = {} if part.exact else known_spellings(set(counts), known, by_value=not codes.is_version_heading(name))
         others = {word: count for word, count in counts.items() if word not in changes and word not in known}
         if not part.exact and (merged := commonest_spellings(others)):

@@ -1,16 +1,12 @@
 """Telling when two spellings are one word, such as Male and MALE."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
+from ontostore.model.respelling import likeness
 from ontostore.read.types.numbers import read_numbers
 
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
-
-
-def _likeness(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
 
 
 def _without_bytes_mark(word: str) -> str:
@@ -27,10 +23,10 @@ def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """For each rarer spelling of a word, the commonest one. Case keeps its meaning in mW and MW, or AaBb and aabb."""
     groups: dict[str, list[str]] = {}
     for word in counts:
-        groups.setdefault(_likeness(word), []).append(word)
+        groups.setdefault(likeness(word), []).append(word)
     respelt: dict[str, str] = {}
-    for likeness, group in groups.items():
-        if len(group) > 1 and len(likeness) > 2 and not _GENOTYPE.fullmatch(likeness):
+    for key, group in groups.items():
+        if len(group) > 1 and len(key) > 2 and not _GENOTYPE.fullmatch(key):
             commonest = min(group, key=lambda word: (-counts[word], len(word), word.swapcase()))
             respelt |= {word: commonest for word in group if word != commonest}
     return respelt
@@ -40,7 +36,7 @@ def known_spellings(found: set[str], known: Iterable[str], *, by_value: bool = T
     """For each word that differs from a known one only in case or in how its number is written, the known one."""
     known = set(known)
     respelt: dict[str, str] = {}
-    keys: tuple[Callable[[str], object], ...] = (_likeness, _without_bytes_mark, *[value_of] * by_value)
+    keys: tuple[Callable[[str], object], ...] = (likeness, _without_bytes_mark, *[value_of] * by_value)
     for key in keys if found - known else ():
         by_key = {key(word): word for word in known}
         if len(by_key) == len(known):  # Otherwise this column tells such spellings apart.
@@ -48,5 +44,11 @@ def known_spellings(found: set[str], known: Iterable[str], *, by_value: bool = T
     return {word: stored for word, stored in respelt.items() if not (stored in found and _may_differ(stored))}
 
 
+def still_written(known: set[str], found: Collection[str]) -> set[str]:
+    """The known words, less those that are now spelt otherwise throughout."""
+    new = {likeness(word) for word in found if word not in known}
+    return {word for word in known if word in found or likeness(word) not in new}
+
+
 def _may_differ(word: str) -> bool:
-    return len(_likeness(word)) <= 2 or bool(_GENOTYPE.fullmatch(_likeness(word)))
+    return len(likeness(word)) <= 2 or bool(_GENOTYPE.fullmatch(likeness(word)))
