@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError, NotFoundError, option
 from ontostore.model.context import Context
-from ontostore.model.recipe import ColumnRecipe, Recipe, loosely
+from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.table import Schema, Table
 from ontostore.read.formats import FORMATS, opener
 from ontostore.read.formats.json_records import holds_records
@@ -28,7 +28,6 @@ __all__ = [
     "Purpose",
     "extension_of",
     "holds_records",
-    "read_cells",
     "read_data",
     "read_recipe",
     "read_records",
@@ -127,16 +126,6 @@ def read_records(
 ) -> Table:
     """Read rows given as mappings of text or Python values. What a record leaves out or empty is missing."""
     return further_table(records_sheet(records, schema.names), schema, recipe, purpose)
-
-
-def read_cells(source: Any, encoding: str | None = None) -> tuple[list[tuple[str, dict[str, str]]], tuple[str, ...]]:
-    """Each row of a spreadsheet as text, by headings in lower case, with its place in the file; and notes."""
-    sheet = opener(source, None)(Recipe(header=1, encoding=encoding))
-    if isinstance(sheet, Context):
-        raise InputError("That file is a context. Give a spreadsheet that `ontostore export --as csv` wrote.")
-    columns = {loosely(name): cells.texts_at(cells.codes) for name, cells in sheet.columns.items()}
-    rows = [(sheet.place(row), {name: texts[row] for name, texts in columns.items()}) for row in range(sheet.row_count)]
-    return rows, sheet.notes
 
 
 def _without_attributes(context: Context, names: Sequence[str]) -> Context:
