@@ -96,7 +96,7 @@ def publish(
 
     settle = partial(linking.settle, name, model)
     version = repository.publish(name, header, model, record, follows=follows, settle=settle)
-    learnt = [note for note in getattr(model, "notes", ()) if note not in draft.notes]
+    learnt = [note for note in model.notes if note not in draft.notes]
     return StoredOntology(repository, version, draft.notes + learnt + continuation.notes + linking.notes, draft.drift)
 
 

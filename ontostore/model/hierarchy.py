@@ -59,6 +59,7 @@ class Hierarchy(ABC):
     introducers: Array | None = None  # for each attribute, the concept of all that have it, or -1 if that is pruned
     pruned: Pruning | None = None
     weights: Mapping[str, float] | None = None  # how much each column counts when rows are compared
+    notes: tuple[str, ...] = ()  # what the user should know about how it was made; not stored
     depth: int = 0  # of the spanning tree that classification walks down
 
     @property

@@ -110,8 +110,8 @@ class Kind(Generic[Model]):
     refile: Callable[[Model, Context | Table, Array, SizeOptions], Model]
     # What its recipe makes of rows afresh. The listed concepts must stay; if there are any, the objects are its own.
     relearn: Callable[[Model, Context | Table, Sequence[int], SizeOptions], Model]
-    # One ontology from two and their joined rows.
-    merge: Callable[[Model, Model, Context | Table, SizeOptions], Model]
+    # One ontology from two and their joined rows. The concepts that have words must stay.
+    merge: Callable[[Curated[Model], Curated[Model], Context | Table, SizeOptions], Model]
 
     graph: Callable[[Model], Graph]
     pack: Callable[[Model], Packed]

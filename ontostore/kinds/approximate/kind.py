@@ -67,7 +67,7 @@ KIND = Kind(
     ApproximateClassifier,
     refile=_refile,
     relearn=_relearn,
-    merge=_merge,  # type: ignore[arg-type]
+    merge=_merge,
     graph=stored.graph,
     pack=stored.pack,
     unpack=stored.unpack,

@@ -11,7 +11,7 @@ KIND = Kind(
     LatticeClassifier,
     refile=learn.refile,
     relearn=learn.relearn,
-    merge=lambda ours, theirs, data, size: learn.merge(ours.model, theirs.model, data, size),  # type: ignore[attr-defined]
+    merge=lambda ours, theirs, data, size: learn.merge(ours.model, theirs.model, data, size),
     graph=stored.graph,
     pack=stored.pack,
     unpack=stored.unpack,

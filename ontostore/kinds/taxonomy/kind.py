@@ -13,7 +13,7 @@ KIND: Kind[Taxonomy] = Kind(
     TaxonomyClassifier,
     refile=lambda model, data, came_from, size: assembling.refiled(model, as_table(data)),
     relearn=lambda model, data, kept, size: assembling.learnt(as_table(data), model.recipe, model, kept),
-    merge=lambda ours, theirs, data, size: assembling.merged(ours.model, theirs.model, as_table(data)),  # type: ignore[attr-defined]
+    merge=lambda ours, theirs, data, size: assembling.merged(ours.model, theirs.model, as_table(data)),
     graph=stored.graph,
     pack=stored.pack,
     unpack=stored.unpack,
