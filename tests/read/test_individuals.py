@@ -28,7 +28,7 @@ def zoo(path, numbers=range(24), more=""):
         lines.append(
             f':a{n} a {":Bird" if bird else ":Animal"}; rdfs:label "Tier {n}"@de, "beast {n // 2}"@en; '
             f":weight {1 + n / 8 if bird else 50 + n}e0; :legs {2 if bird else 4}; :flies {str(n % 4 == 0).lower()}; "
-            f':born "20{10 + n}-03-01"^^xsd:date; :coat "{"Federn" if bird else "Fell"}"@de; '
+            f':born "20{10 + n}-03-01T00:00:00+00:00"^^xsd:dateTime; :coat "{"Federn" if bird else "Fell"}"@de; '
             f":livesIn {':sea' if bird else ':wood'}; :eats {':fish, :seeds' if n % 3 else ':grass'}; :nest [] ."
         )
     path.write_text("\n".join(lines), encoding="utf-8")
@@ -65,7 +65,7 @@ def test_an_export_adds_only_classes_to_its_source(tmp_path, learn, syntax):
 
 @needs_java
 def test_a_reasoner_places_the_sources_other_individuals(tmp_path):
-    text = zoo(tmp_path / "zoo.ttl").read_text("utf-8").replace('"^^xsd:date', 'T00:00:00Z"^^xsd:dateTime')
+    text = zoo(tmp_path / "zoo.ttl").read_text("utf-8")
     (path := tmp_path / "zoo.ttl").write_text(text.replace("; :nest []", ""), "utf-8")
     with ontostore.connect() as store:
         stored = store.save("zoo", ontostore.build(path, class_="Animal", min_support=6))
