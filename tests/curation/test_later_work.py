@@ -33,7 +33,7 @@ def test_restoring_changes_no_other_version(store, name, gym, tmp_path, dumped):
     gym.retire("Heavy")
     expected = {number: curation(store, f"{name}@{number}") for number in (3, 4)}
     store.dump(name + dumped, tmp_path / "gym.dump")
-    store.drop(f"{name}@3", f"{name}@4")
+    store.drop(f"{name}@3", f"{name}@4", yes=True)
     store.add(name, exercises(4, first=90))
     expected |= {number: curation(store, f"{name}@{number}") for number in (1, 2, 5)}
 

@@ -166,7 +166,7 @@ def test_neo4j_has_nothing_to_warn_of(neo4j_store, name, driver, kind):
 
 
 @pytest.mark.parametrize("kind", ["lattice", "taxonomy", "approximate"])
-@pytest.mark.parametrize("which", ["true", "c.number = 0", "c.number = 1"])
+@pytest.mark.parametrize("which", ["true", "c.number = 0", "c.number = 1", "c.number > 1"])
 def test_neo4j_notices_deleted_concepts(neo4j_store, name, ask, driver, kind, which):
     rng = random.Random(0)
     rows = [random_row(rng, number, 0) for number in range(40)]
@@ -242,6 +242,8 @@ def test_neo4j_says_what_it_cannot_serve(neo4j_store, name, ask, monkeypatch, ru
 
 def test_neo4j_check_finds_a_wrong_cut(neo4j_store, name, driver):
     neo4j_store.save(name, ontostore.build(ANIMALS))
+    driver.execute_query("MATCH (n:OntostoreLookup {of: $of}) REMOVE n.concepts", of=f"{name}@1")  # as once stored
+    assert neo4j_store.check(name).problems == []
     driver.execute_query("MATCH (c:OntostoreColumn {of: $of, key: 'weight_kg'}) SET c.lows = [0.0]", of=f"{name}@1")
     assert "printed query" in neo4j_store.check(name).problems[0].what
     neo4j_store.drop(name)

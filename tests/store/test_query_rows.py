@@ -85,7 +85,7 @@ def test_neo4j_a_date_out_of_range_is_named_in_a_node_and_in_an_answer(neo4j_sto
     with pytest.raises(InputError, match="years 1 to 9999"):
         ontostore.build(Cypher(f"MATCH (n:Contract {{name: '{name}'}}) RETURN n", neo4j_store))
     with pytest.raises(InputError, match="'ends' holds"):
-        neo4j_store.save(name, ontostore.build(ANIMALS)).query("RETURN $version, date('+10000-01-01') AS ends")
+        neo4j_store.save(name, ontostore.build(ANIMALS)).query("RETURN $version, [date('+10000-01-01')] AS ends")
 
 
 def test_neo4j_a_lattice_keeps_the_tags_that_one_row_has(neo4j_store, name):

@@ -12,7 +12,7 @@ from ontostore.errors import InputError
 from ontostore.model.graph import query_beside
 from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
 from ontostore.store.engines.neo4j_labels import as_if_bare, as_written, has_bare_labels
-from ontostore.store.engines.neo4j_server import Server
+from ontostore.store.engines.neo4j_server import Server, readable
 
 
 class Neo4jReader(Reader):
@@ -36,7 +36,7 @@ class Neo4jReader(Reader):
                 check_plan(session.run(neo4j.Query(f"EXPLAIN {query}", timeout=seconds), bound).consume())
                 result = session.run(neo4j.Query(query if is_bare else as_if_bare(query), timeout=seconds), bound)
                 names = [as_written(name) for name in result.keys()]  # noqa: SIM118, as a result is no mapping
-                return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
+                return [dict(zip(names, map(_plain, row, names), strict=True)) for row in result]
             except ClientError as error:
                 if "TransactionTimedOut" in (error.code or ""):
                     raise too_slow(seconds) from None
@@ -61,13 +61,13 @@ def _operators(plan: dict[str, Any]) -> Iterator[str]:
         yield from _operators(child)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, name: str) -> Any:
     """Nodes and edges as their properties, and a path as the list of them."""
     if isinstance(value, Path):
         hops = zip(value.relationships, value.nodes[1:], strict=True)
-        return _plain([value.start_node, *(step for hop in hops for step in hop)])
+        return _plain([value.start_node, *(step for hop in hops for step in hop)], name)
     if isinstance(value, Entity | dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _plain(item, key) for key, item in value.items()}
     if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return value if value is None or isinstance(value, str | int | float) else str(value)
+        return [_plain(item, name) for item in value]
+    return value if value is None or isinstance(value, str | int | float) else str(readable(value, name))

@@ -113,6 +113,8 @@ class SharedGraph:
         for label, keys, rows in _lookup_nodes(str(address), lookup):
             query = f"MATCH (n:{label} {{of: $of}}) WHERE n.{keys[:2][-1]} IS NOT NULL RETURN properties(n) AS node"
             found = [row["node"] for row in self.server.read(query, of=str(address))]
+            if label == "OntostoreLookup":  # An older release stored no count.
+                found = [{"concepts": lookup.whole["concepts"]} | each for each in found]
             # As text, in which NaN equals itself.
             if sorted(repr(sorted(each.items())) for each in found) != sorted(
                 repr(sorted(each.items())) for each in rows
