@@ -21,7 +21,6 @@ from sklearn.preprocessing import MinMaxScaler
 
 import ontostore
 from benchmarks.measure import duration, run_process, table
-from ontostore.kinds.approximate.classify import ApproximateClassifier
 from ontostore.model.confidence import calibration_error
 from ontostore.model.recipe import Recipe
 from ontostore.prepare import take_rows
@@ -101,7 +100,7 @@ def score(frame: pd.DataFrame, splits: int, *, forest: bool = False) -> Score:
     for seed in range(splits):
         known, new = train_test_split(np.arange(len(frame)), test_size=0.3, stratify=labels, random_state=seed)
         ontology = ontostore.approximate(take_rows(rows, known))
-        answers = ApproximateClassifier(ontology.curated).rows(take_rows(rows, new))
+        answers = ontology.classify_all(take_rows(rows, new))
         right += [answer.prediction == label for answer, label in zip(answers, labels[new], strict=True)]
         sure += [answer.sure for answer in answers]
         confidence += [answer.confidence or 0 for answer in answers]
@@ -134,7 +133,7 @@ def _large(shape: str, count: int) -> pd.DataFrame:
 
 def _recall(stored: ontostore.StoredOntology) -> float:
     model = stored.model
-    exact = ApproximateClassifier(stored.curated, stored.graph).rows(take_rows(model.table, np.arange(500)))
+    exact = stored.classify_all(take_rows(model.table, np.arange(500)))
     found = (set(model.object_names(model.space.neighbours[row])) for row in range(500))
     hits = [each.name in ours for answer, ours in zip(exact, found, strict=True) for each in answer.neighbours[1:]]
     return float(np.mean(hits))

@@ -8,7 +8,7 @@ from benchmarks.contexts import paper_context, transactions
 from benchmarks.lattice import timed_order
 from benchmarks.measure import duration, table
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from tests.lattice.contexts import random_context
 
 
@@ -30,7 +30,7 @@ def _rows(name: str, context: Context, copies: int) -> list[object]:
     counts, times = [copies * len(context.objects), 10 * copies * len(context.objects)], []
     for count in counts:
         rows = context.rows.take(np.random.default_rng(0).permutation(count) % len(context.objects))
-        times.append(timed_order(Context(numbered_names(count), context.attributes, rows), repeats=3).seconds / count)
+        times.append(timed_order(Context(Objects.counted(count), context.attributes, rows), repeats=3).seconds / count)
     return [name, *counts, *(f"{time * 1e9:,.0f} ns" for time in times), times[1] / times[0]]
 
 

@@ -1,4 +1,4 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and locking one."""
 
 import os
 import shutil
@@ -59,3 +59,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def locked(path: Path, wait: bool = True) -> Iterator[None]:
+    """A lock that the system releases when its holder dies. Without `wait`, a held lock raises TimeoutError."""
+    from filelock import FileLock
+
+    with FileLock(path).acquire(blocking=wait, poll_interval=0.01):
+        yield

@@ -25,9 +25,9 @@ animals = store.save("animals", ontostore.build("examples/animals.csv"))
 # What a program may rely on. The classes have further members, for the front ends.
 MEMBERS = {
     ontostore.Ontology: "kind counts concepts labels covers attributes iter_concepts diff bounds overlaps holdout "
-    "rules export to_rdflib draw to_dataframe to_networkx",
-    ontostore.StoredOntology: "reference classify classify_all classify_object classify_neighbours write_answers find "
-    "query label",
+    "classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours write_answers "
+    "find rules export to_rdflib draw to_dataframe to_networkx",
+    ontostore.StoredOntology: "reference query label",
     ontostore.Store: "save get list versions add update remove revert curate merge diff cypher drop archive dump "
     "restore check migrate close",
     Curator: "add edit retire import_",
@@ -41,7 +41,7 @@ def public_names():
     for name in sorted(named, key=lambda name: (name in errors, inspect.isclass(named[name]), name == "Curator")):
         yield name, named[name]
         for member in MEMBERS.get(named[name], "").split():
-            yield f"{name}.{member}", vars(named[name])[member]
+            yield f"{name}.{member}", inspect.getattr_static(named[name], member)
     for name in ontostore.rough.__all__:
         yield f"rough.{name}", getattr(ontostore.rough, name)
 

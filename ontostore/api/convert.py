@@ -1,15 +1,14 @@
 """Writing out what was read: the data as .cxt or CSV, and the way of reading it as a recipe."""
 
-import os
 from pathlib import Path
 
 from msgspec.structs import asdict
 
 from ontostore.api.ontology import FilePath, Ontology
+from ontostore.api.origin import spare_source
 from ontostore.api.sources import TableSource
 from ontostore.errors import InputError, option
 from ontostore.files import replacing
-from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
@@ -30,13 +29,7 @@ def convert(
     extension = Path(path).suffix.lower()
     if extension not in ((".csv",) if rows else (".cxt", ".csv")):
         raise InputError(f"Cannot write {path}. Give a name that ends in .csv{'' if rows else ' or .cxt'}.")
-    if (
-        isinstance(source, str | os.PathLike)
-        and Path(path).exists()
-        and Path(source).exists()
-        and Path(path).samefile(source)
-    ):
-        raise InputError(f"{path} is the input itself. Give another name for the output.")
+    spare_source(path, source)
     if not isinstance(source, Ontology):
         data = read_data(source, recipe, format=format)
     elif format or recipe != Recipe():
@@ -44,8 +37,8 @@ def convert(
     elif (stored := source.model.data) is None:
         raise InputError(f"{source.name} was not made from a table or a context. Use `ontostore export` for it.")
     else:
-        scaled, recipe = source.model.rows, source.model.recipe
-        data = scaled if isinstance(scaled, Context) and not rows else stored
+        scaled, recipe = source.model.crosses, source.model.recipe
+        data = scaled if scaled and not rows else stored
 
     notes = list(data.notes)
     if isinstance(data, Table):

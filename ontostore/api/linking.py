@@ -9,7 +9,6 @@ from msgspec import structs
 from ontostore.api.cypher import Cypher, Result, fetched, is_store
 from ontostore.errors import InputError, option
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.objects import appended
 from ontostore.model.version import StoredQuery
 from ontostore.model.writing import counted
 from ontostore.read import read_rows
@@ -79,11 +78,11 @@ class Linking:
         rows = read_rows(self.source, model.schema, structs.replace(model.recipe, pairs=False))
         if len(rows.objects) != len(self.source.nodes) or model.table is None:
             return None
-        if self.added_to and not rows.numbered:
-            rows = replace(rows, objects=appended(self.added_to.rows, rows).objects[len(self.added_to.objects) :])
+        if self.added_to and not rows.objects.are_numbered:
+            rows = replace(rows, objects=self.added_to.objects.newcomers(rows.objects))
         keys = row_keys(rows)
-        if (self.afresh or self.added_to) and not rows.numbered:  # They have just been stored under these very names.
-            keys = [key._replace(values=None) for key in keys]
+        if (self.afresh and not model.objects.naming.any()) or (self.added_to and not rows.objects.are_numbered):
+            keys = [key._replace(values=None) for key in keys]  # They have just been stored under these very names.
         return FoundNodes(self.source.nodes, keys, are_all=not self.added_to)
 
     def _found_again(self, query: StoredQuery | None, model: Hierarchy) -> FoundNodes | None:

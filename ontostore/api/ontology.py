@@ -9,6 +9,7 @@ from ontostore import export
 from ontostore.api.cypher import Result
 from ontostore.api.origin import spare_inputs
 from ontostore.api.pictures import diagram_of, to_svg
+from ontostore.api.questions import FilePath, Questions
 from ontostore.draw import format_of
 from ontostore.evolve.diff import diff
 from ontostore.evolve.holdout import holdout
@@ -30,11 +31,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from rdflib import Graph
 
-FilePath = str | os.PathLike[str]
 
-
-class Ontology:
-    """An ontology of any kind, in memory. `Store.save` gives it a name, and the means to classify.
+class Ontology(Questions):
+    """An ontology of any kind, in memory. `Store.save` gives it a name and a graph.
 
     Its `notes` say how the input was read. In Jupyter it shows its diagram.
     """

@@ -38,3 +38,10 @@ def spare_inputs(path: str | os.PathLike[str], origins: Iterable[Origin]) -> Non
         by_name = Path(path).suffix.lower() == ".csv" and not is_export(Path(path))
         if any(digest == target[1] or (by_name and name == target[0]) for name, digest in inputs):
             raise InputError(f"{path} is a file that the ontology was made from. Give the output another name.")
+
+
+def spare_source(path: object, source: object) -> None:
+    """Nor may an output take the place of the file that is being read."""
+    files = [Path(each) for each in (path, source) if isinstance(each, str | os.PathLike) and Path(each).exists()]
+    if len(files) == 2 and files[0].samefile(files[1]):
+        raise InputError(f"{path} is the input itself, which would be lost. Give the output another name.")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict
 
 from msgspec.structs import asdict
 
@@ -15,12 +15,12 @@ from ontostore.model.space import Given
 from ontostore.model.table import Table
 from ontostore.prepare.contexts import as_table
 from ontostore.prepare.named_sets import filtered
-from ontostore.read import extension_of, holds_records, read_data
+from ontostore.read import extension_of, holds_records, read_data, read_recipe
 from ontostore.read.formats import RDF_EXTENSIONS
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.space import read_space
 
-__all__ = ["RecipeSource", "TableSource", "read_for_crisp", "read_table_or_sets"]
+__all__ = ["FileOptions", "RecipeSource", "TableSource", "read_for_crisp", "read_table_or_sets", "recipe_with"]
 
 
 class Frame(Protocol):
@@ -31,6 +31,26 @@ class Frame(Protocol):
 
 
 TableSource = str | os.PathLike[str] | Frame | Array | Table | Context | Cypher
+
+
+class FileOptions(TypedDict, total=False):
+    """How to read a file. Every function that reads a table takes these."""
+
+    encoding: str | None
+    format: str | None
+    header: int | None
+    pairs: bool | None
+    fill_down: bool | None
+    class_: str | None
+
+
+def recipe_with(recipe: RecipeSource, options: FileOptions, **roles: Any) -> Recipe:
+    """The options, and the roles of some columns, prevail over the recipe. The format is no part of one."""
+    for name in options.keys() - FileOptions.__optional_keys__:
+        raise TypeError(f"There is no keyword argument {name!r}.")
+    given: dict[str, Any] = {**roles, **options}
+    given.pop("format", None)
+    return read_recipe(recipe, **given)
 
 
 def read_for_crisp(source: TableSource, recipe: Recipe, format: str | None) -> tuple[Context | Table, list[str]]:

@@ -20,7 +20,7 @@ from ontostore.evolve.diff import diff
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.merge import merged
 from ontostore.evolve.options import dropped
-from ontostore.evolve.rows import made_equal, unchanged, with_added, without
+from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
 from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.curation import Curation
 from ontostore.model.names import clean_name
@@ -85,7 +85,10 @@ class Store:
         if not isinstance(ontology, Ontology):
             raise InputError("Only the result of ontostore.build, taxonomy or approximate can be saved.")
         earlier = latest_version(self._repository, name := checked_name(name))
-        model, successors = with_lasting_ids(ontology.model, earlier)
+        model = ontology.model
+        with suppress(StoreError):
+            model = continuing(earlier.model, model, self._arrived(name)) if earlier else model
+        model, successors = with_lasting_ids(model, earlier)
         brought, lost = carried(ontology.curated, model) if ontology.curated.curation.terms else (Curation(), [])
         draft = Draft(model, ontology.origin, ontology.notes + lost, brought, successors=successors)
         draft.linking = Linking(self._repository, ontology.query_result, link, afresh=True)
@@ -99,6 +102,12 @@ class Store:
                 )
         stored = publish(self._repository, name, draft, message)
         return stored if earlier else self._with_note_on_labels(stored)
+
+    def _arrived(self, name: str) -> int:
+        """Before format 3, all that was kept of it is how many rows each version had."""
+        catalogue = self._repository.engine.catalogue(name)
+        counts = (slot.header.counts.objects for slot in catalogue.slots.values() if slot.header)
+        return max(catalogue.rows_ever, *counts, 0)
 
     def _with_note_on_labels(self, stored: StoredOntology) -> StoredOntology:
         if (shared := self._repository.engine.shared) and not shared.has_bare_labels:
@@ -181,7 +190,12 @@ class Store:
         origin = origin_of("add", source)
 
         def grown(base: StoredOntology) -> Draft:
-            draft = with_rows(base, with_added(base.model, rows), origin, resized(base, min_support, max_concepts))
+            draft = with_rows(
+                base,
+                with_added(base.model, rows, self._arrived(base.name)),
+                origin,
+                resized(base, min_support, max_concepts),
+            )
             return replace(draft, linking=Linking(self._repository, source, link, added_to=base.model))
 
         return publish_after(self._repository, base, grown, message, pinned=is_numbered(reference))
@@ -237,7 +251,7 @@ class Store:
         origin, own_rows = origin_of("update", source), rows is base.model.data
 
         def updated(base: StoredOntology) -> Draft | StoredOntology:
-            next_rows = unchanged(base.model) if own_rows else made_equal(base.model, rows)
+            next_rows = unchanged(base.model) if own_rows else made_equal(base.model, rows, self._arrived(base.name))
             if 2 * next_rows.removed > base.counts.objects and not (yes or dry_run):
                 raise ConfirmationError(
                     f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}.",
@@ -321,7 +335,7 @@ class Store:
                 latest if latest and clean_name(each) == name else self.get(each) for each in (first, second)
             )
             size = resized(ours, min_support, max_concepts)
-            model = inheriting(ours.curated, merged(ours.curated, theirs.curated, size))[0]
+            model = inheriting(ours.curated, merged(ours.curated, theirs.curated, size, self._arrived(name)))[0]
             model, successors = with_lasting_ids(model, latest)
             (own, lost), (other, also_lost) = (carried(each.curated, model) for each in (ours, theirs))
             origin = Origin("merge", based_on=(ours.reference, theirs.reference), size_options=size)
@@ -360,7 +374,7 @@ class Store:
                 f"The query is for Neo4j, and the store {self.location} is a folder. "
                 "Move the ontology to a Neo4j store with `dump` and `restore`."
             )
-        if not shared.has_lookup(latest.graph.address):
+        if not shared.has_lookup(latest.graph.address, current=latest.graph.has_outline):
             raise InputError(f"{latest.reference} was stored by an older release. Run `migrate` first.")
         if refusal := shared.refusal(latest.graph.address):
             raise InputError(f"No query can classify in {latest.reference}: {refusal}.")

@@ -1,18 +1,20 @@
 """`ontostore classify`."""
 
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Unpack
 
 import ontostore
-from ontostore.api.stored import Rows, StoredOntology
+from ontostore.api.origin import spare_source
+from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, note, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 from ontostore.model.answers import Classification, Concept
+from ontostore.model.context import Context
 from ontostore.model.names import split_names
+from ontostore.model.table import Table
 from ontostore.model.writing import counted, listed
 
 _CONCEPTS_SHOWN = 5
@@ -48,39 +50,40 @@ def classify(
     bar = None if sure_at is None else options.share_of(sure_at, "--sure-at")
     if output == "-" and as_json:
         raise InputError("Standard output takes either the table or --json. Leave one out.")
-    if output and source and Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
-        raise InputError(f"{output} is the file to classify, and would be lost. Write the answers to another.")
+    spare_source(output, source)
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
+        target = sys.stdout.buffer if output == "-" else output
+        answers: Iterable[Classification]
         if has is row is stored_object is neighbours is None:
-            rows = stored.read(
-                options.rows_from(opened, source, cypher, server),
-                **reading,
-            )
-            answers = _classify_rows(stored, rows, bar)
-        elif stored_object is not None:
-            answers = [stored.classify_object(stored_object, sure_at=bar)]
-        elif neighbours is not None:
-            answers = [stored.classify_neighbours(split_names(neighbours, stored.model.objects))]
+            rows = _noted(stored.read(options.rows_from(opened, source, cypher, server), **reading))
+            answers, count = stored.iter_answers(rows, sure_at=bar), len(rows.objects)
+            if target is not None:
+                stored.classify_to(rows, target, sure_at=bar)
         else:
-            answers = [classify_given(stored, has, row, bar)]
-        if output is not None:
-            stored.write_answers(answers, sys.stdout.buffer if output == "-" else output)
-            if output != "-":
-                note(f"Wrote {counted(len(answers), 'answer')} to {output}.")
-    is_named = has is row is neighbours is None
-    for answer in answers:
-        if as_json:
-            say_json(answer)
-        elif output is None:
-            say("\n".join(_lines(answer, f"Object {answer.object}" if is_named else "The new object")))
+            if stored_object is not None:
+                answer = stored.classify_object(stored_object, sure_at=bar)
+            elif neighbours is not None:
+                answer = stored.classify_neighbours(split_names(neighbours, stored.model.objects))
+            else:
+                answer = classify_given(stored, has, row, bar)
+            answers, count = [answer], 1
+            if target is not None:
+                stored.write_answers([answer], target)
+        if isinstance(target, str):
+            note(f"Wrote {counted(count, 'answer')} to {output}.")
+        is_named = has is row is neighbours is None
+        for answer in answers if as_json or output is None else ():
+            if as_json:
+                say_json(answer)
+            else:
+                say("\n".join(_lines(answer, f"Object {answer.object}" if is_named else "The new object")))
 
 
-def _classify_rows(stored: StoredOntology, source: Rows, sure_at: float | None) -> list[Classification]:
-    rows = stored.read(source)
+def _noted(rows: Context | Table) -> Context | Table:
     for line in getattr(rows, "notes", ()):
         note(line)
-    return stored.classify_all(rows, sure_at=sure_at)
+    return rows
 
 
 def classify_given(
@@ -88,9 +91,8 @@ def classify_given(
 ) -> Classification:
     """The answer for `--row`, or else for `--has`."""
     if row is not None:
-        return _classify_rows(
-            stored, [options.record_of(row, {column.name for column in stored.schema.columns})], sure_at
-        )[0]
+        record = options.record_of(row, stored.schema.kinds)
+        return stored.classify_row(_noted(stored.read([record])), sure_at)
     return stored.classify(split_names(has, stored.attributes), sure_at=sure_at)
 
 

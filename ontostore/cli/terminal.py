@@ -29,7 +29,7 @@ class _Guarded:
         return getattr(self.unguarded, name)
 
     def write(self, data: str | bytes) -> int:
-        self.unguarded.write(visible(data) if isinstance(data, str) else visible(data.decode()).encode())
+        self.unguarded.write(visible(data) if isinstance(data, str) else visible(str(data, "utf-8")).encode())
         return len(data)
 
     def writelines(self, pieces: Iterable[str | bytes]) -> None:

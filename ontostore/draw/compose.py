@@ -116,12 +116,12 @@ def _hides_bottom(hierarchy: Hierarchy, view: View) -> bool:
 def _object_names(hierarchy: Hierarchy, concepts: int) -> int:
     """How many objects a label names. A few row numbers out of hundreds would tell nothing."""
     if hierarchy.is_outline:
-        if hierarchy.rows.numbered or concepts > _ROOM_FOR_EXAMPLES:
+        if hierarchy.objects.are_numbered or concepts > _ROOM_FOR_EXAMPLES:
             return 0
         return 3 if fmean(map(len, hierarchy.objects[:_FEW_OBJECTS] or [""])) <= _SHORT_NAME else 1
     if len(hierarchy.objects) <= _FEW_OBJECTS:
         return _NAMES
-    return 0 if hierarchy.rows.numbered else 3
+    return 0 if hierarchy.objects.are_numbered else 3
 
 
 def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:

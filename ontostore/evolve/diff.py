@@ -7,12 +7,13 @@ import numpy as np
 from msgspec.structs import asdict
 
 from ontostore.errors import InputError
-from ontostore.evolve.matching import have_same_values, match_concepts, match_objects, reversed_matches
+from ontostore.evolve.matching import match_concepts
+from ontostore.evolve.row_matching import have_same_values, match_objects
 from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement, Reworded
 from ontostore.model.context import places_of_bits
 from ontostore.model.curated import Curated
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.sets import Array
+from ontostore.model.sets import Array, distinct, reversed_matches
 from ontostore.model.words import edits_between, preferred
 
 
@@ -22,13 +23,16 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
         raise InputError(f"{old.noun.capitalize()} cannot be compared with {new.noun}. Name two of one kind.")
     if old is new:
         return Diff([], [], [], [], [], [], [], _reworded(earlier, later, None))
-    objects = match_objects(old.rows, new.rows, old.table, new.table)
+    objects = match_objects(old, new)
     back = reversed_matches(objects, len(new.objects))
     concepts = match_concepts(old, new, objects, later.curation.gone)
     origins = reversed_matches(concepts, len(new.parents))
 
-    same = have_same_values(old.data, new.data, back) if old.data and new.data else back >= 0
-    compare = _comparison(old, new, objects, back)
+    same = (
+        have_same_values(old.data, new.data, back) if old.data and new.data and old.data is not new.data else back >= 0
+    )
+    movable = old.may_have_moved(new, objects, ~np.append(same, True)[objects])
+    compare = _comparison(old, new, movable, objects, back)
     changes: dict[int, dict[str, Any]] = {}
     for number, origin in enumerate(origins.tolist()):
         if origin >= 0 and (moved := compare(origin, number)):
@@ -42,11 +46,13 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
     added, removed = np.flatnonzero(origins < 0).tolist(), np.flatnonzero(concepts < 0).tolist()
     before = earlier.concepts_at([*removed, *origins[list(changes)].tolist()])
     after = later.concepts_at([*added, *changes])
+    # Where the concepts follow the rows, a row can get other ones without changing.
+    rehomed = movable if old.lasting else np.flatnonzero(objects >= 0)
     return Diff(
         [after[number] for number in added],
         [before[number] for number in removed],
         [Change(**asdict(after[number]), was=before[origins[number]], **change) for number, change in changes.items()],
-        _moves(earlier, later, objects, concepts),
+        _moves(earlier, later, rehomed, objects[rehomed], concepts),
         new.object_names(np.flatnonzero(back < 0)),
         old.object_names(np.flatnonzero(objects < 0)),
         new.object_names(np.flatnonzero((back >= 0) & ~same)),
@@ -88,13 +94,12 @@ def _reworded(earlier: Curated[Hierarchy], later: Curated[Hierarchy], matches: A
 
 
 def _comparison(
-    old: Hierarchy, new: Hierarchy, objects: Array, back: Array
+    old: Hierarchy, new: Hierarchy, in_both: Array, objects: Array, back: Array
 ) -> Callable[[int, int], tuple[Array, Array] | None]:
     """For a pair of matched concepts: the later objects gained and the earlier ones lost, if there are any.
 
     An object that went from possible to certain is gained, and the other way round lost.
     """
-    in_both = old.may_have_moved(new, objects)
     ours = np.concatenate([in_both, np.flatnonzero(objects < 0)])
     theirs = np.concatenate([objects[in_both], np.flatnonzero(back < 0)])
     before, after, shared = old.member_bits(ours), new.member_bits(theirs), (1 << len(in_both)) - 1
@@ -109,17 +114,21 @@ def _comparison(
     return compare
 
 
-def _moves(earlier: Curated[Hierarchy], later: Curated[Hierarchy], objects: Array, concepts: Array) -> list[Move]:
-    old_labels, new_labels, matches = earlier.labels, later.labels, concepts.tolist()
-    old_homes, new_homes = earlier.model.homes.lists(), later.model.homes.lists()
-    moves = []
-    for row, match in enumerate(objects.tolist()):
-        if match >= 0:
-            was, now = {each: matches[each] for each in old_homes[row]}, new_homes[match]
-            before, after = set(was.values()), set(now)
-            if before != after:
-                left = [old_labels[each] for each, successor in was.items() if successor not in after]
-                moves.append(
-                    Move(later.model.objects[match], left, [new_labels[each] for each in now if each not in before])
-                )
-    return moves
+def _moves(
+    earlier: Curated[Hierarchy], later: Curated[Hierarchy], rows: Array, matches: Array, concepts: Array
+) -> list[Move]:
+    """Of some objects, and their `matches`."""
+    before, after = earlier.model.homes_of(rows), later.model.homes_of(matches)
+    moved = np.flatnonzero(before.differs(after, concepts, np.arange(len(rows))))
+    before, after = before.take(moved), after.take(moved)
+    first, cases = distinct(len(moved), before.hashes, after.hashes)
+    old_labels, new_labels, successors = earlier.labels, later.labels, concepts.tolist()
+
+    def left_and_entered(was: list[int], now: list[int]) -> tuple[list[str], list[str]]:
+        stays = {successors[each] for each in was}.intersection(now)
+        left = [old_labels[each] for each in was if successors[each] not in stays]
+        return left, [new_labels[each] for each in now if each not in stays]
+
+    ways = list(map(left_and_entered, before.take(first).lists(), after.take(first).lists()))
+    names = later.model.objects.take(matches[moved])
+    return [Move(name, *ways[case]) for name, case in zip(names, cases.tolist(), strict=True)]

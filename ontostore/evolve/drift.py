@@ -33,7 +33,7 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
     real = later.parents.block(0, later.empty_bottom or len(later.parents))
     has_children = np.isin(np.arange(len(later.parents)), real.members)
     changed = np.flatnonzero(came_from < 0)
-    homes = later.homes.take(changed)
+    homes = later.homes_of(changed)
     stuck = homes.count_in(has_children) == homes.sizes
     unplaced: dict[str, list[str]] = {}
     labels = curated.labels

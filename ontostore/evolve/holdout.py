@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ontostore.classify.placements import UNKNOWN
 from ontostore.errors import InputError, option
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Holdout, Recall
@@ -43,9 +44,16 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
     kept = np.setdiff1d(np.arange(len(codes)), held)
     trained = kind.relearn(model, take_rows(table, kept), (), size)
     tested = held[:: -(-len(held) // MOST_TESTED)]
-    answers = kind.classifier(Curated(trained)).rows(take_rows(table, tested))
-    right = np.array([answer.prediction == names[code] for answer, code in zip(answers, codes[tested], strict=True)])
-    sure = np.array([answer.sure for answer in answers])
+    batches = list(kind.classifier(Curated(trained)).batches(take_rows(table, tested)))
+    predicted = [each.predictions for each in batches]
+    right = (
+        np.concatenate([np.array(each.labels.texts)[each.labels.codes] for each in predicted])
+        == np.array(names)[codes[tested]]
+    )
+    sure, confidence = (
+        np.concatenate([each.sure for each in predicted]),
+        np.concatenate([each.confidence for each in predicted]),
+    )
     return Holdout(
         trained=len(kept),
         tested=len(tested),
@@ -54,8 +62,8 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
         baseline=float((codes[tested] == np.bincount(codes[np.setdiff1d(rows, held)]).argmax()).mean()),
         sure=float(sure.mean()),
         sure_accuracy=float(right[sure].mean()) if sure.any() else None,
-        unknown=float(np.mean([answer.unknown for answer in answers])),
-        calibration_error=calibration_error(np.array([answer.confidence or 0 for answer in answers]), right),
+        unknown=float(np.mean(np.concatenate([each.verdicts for each in batches]) == UNKNOWN)),
+        calibration_error=calibration_error(confidence, right),
         labels=[
             Recall(name, int(own.sum()), float(right[own].mean()))
             for code, name in enumerate(names)

@@ -3,7 +3,8 @@
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from ontostore.evolve.matching import match_objects, overlapping
+from ontostore.evolve.matching import overlapping
+from ontostore.evolve.row_matching import match_objects
 from ontostore.evolve.terms import spelt_for
 from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation, Term
@@ -28,7 +29,7 @@ def _counterparts(
     same = {old: keys[key] for old in range(len(earlier.parents)) if (key := earlier.essence(old)) in keys}
     taken = set(same.values())
     successors: dict[int, int] = {}
-    objects = match_objects(earlier.rows, later.rows, earlier.table, later.table)
+    objects = match_objects(earlier, later)
     for old, new, overlap in overlapping(earlier.recognised_by, later.recognised_by, objects, _SUCCEEDS):
         if old in same or (ids is not None and earlier.ids[old] not in ids):
             continue

@@ -19,9 +19,9 @@ from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
 
 
-def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions) -> Hierarchy:
+def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, arrived: int) -> Hierarchy:
     try:
-        data = _Pair(first, second).data()
+        data = _Pair(first, second, arrived).data()
         return kind_named(first.model.kind).merge(first, second, data, size)
     except TooLargeError:
         raise
@@ -30,8 +30,9 @@ def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOpti
 
 
 class _Pair:
-    def __init__(self, first: Curated[Hierarchy], second: Curated[Hierarchy]) -> None:
+    def __init__(self, first: Curated[Hierarchy], second: Curated[Hierarchy], arrived: int) -> None:
         self._first, self._second = first, second
+        self._newcomers = first.model.objects.newcomers(second.model.objects, arrived)
 
     def _disagreement(self, name: str, subject: str, ours: str, theirs: str) -> InputError:
         return InputError(
@@ -46,17 +47,17 @@ class _Pair:
         if not (ours.data and theirs.data):
             raise InputError("merging joins rows, and one was not made from a table.")
         shared = {*ours.attributes, *ours.schema.columns} & {*theirs.attributes, *theirs.schema.columns}
-        if not (shared or len(shared_objects(ours.rows, theirs.rows)[0])):
+        if not (shared or len(shared_objects(ours.objects, theirs.objects)[0])):
             raise InputError(f"they share no attributes and no named objects. To match rows, give an {option('id')}.")
         if ours.table and theirs.table:
             return self._table(ours.table, theirs.table)
         # A context has no columns to join, so the result is a context too.
-        assert isinstance(ours.rows, Context) and isinstance(theirs.rows, Context)
-        return self._context(ours.rows, theirs.rows)
+        assert ours.crosses and theirs.crosses
+        return self._context(ours.crosses, theirs.crosses)
 
     def _context(self, ours: Context, theirs: Context) -> Context:
-        joined = concat_contexts(ours, theirs)
-        kept, repeated = shared_objects(ours, theirs)
+        joined = concat_contexts(ours, theirs, self._newcomers)
+        kept, repeated = shared_objects(ours.objects, theirs.objects)
         both = np.isin(joined.attributes, list(set(ours.attributes) & set(theirs.attributes)))
         for having, lacking, answers in ((kept, repeated, ("yes", "no")), (repeated, kept, ("no", "yes"))):
             extra = joined.rows.take(having).minus(joined.rows, lacking)
@@ -69,14 +70,14 @@ class _Pair:
         place[repeated] = kept
         crosses = np.unique(place[joined.rows.owners] << 32 | joined.rows.members)
         rows = Sets.from_pairs(crosses >> 32, crosses.astype(np.int32), len(remaining))
-        return replace(joined, objects=[joined.objects[each] for each in remaining.tolist()], rows=rows)
+        return replace(joined, objects=joined.objects.take(remaining), rows=rows)
 
     def _table(self, ours: Table, theirs: Table) -> Table:
         labels = {table.schema.label for table in (ours, theirs)} - {None}
         if len(labels) > 1 or labels & {column.name for table in (ours, theirs) for column in table.columns}:
             raise InputError(f"they have different label columns. Build both with one {option('label')}.")
-        joined = concat_tables(ours, _spelt_like(theirs, ours, self._first.model.recipe))
-        kept, repeated = shared_objects(ours, theirs)
+        joined = concat_tables(ours, _spelt_like(theirs, ours, self._first.model.recipe), self._newcomers)
+        kept, repeated = shared_objects(ours.objects, theirs.objects)
         for column in filter(None, (*joined.columns, joined.label)):
             known, other_known = ~column.missing[kept], ~column.missing[repeated]
             for clash in np.flatnonzero(known & other_known & (column.values[kept] != column.values[repeated]))[:1]:

@@ -11,11 +11,11 @@ import numpy as np
 from ontostore.errors import InputError
 from ontostore.evolve.identity import settled_ids
 from ontostore.evolve.terms import check_distinct
+from ontostore.kind import Reshaping
 from ontostore.kinds import kind_named
 from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation, Gone, Term
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.kind import Reshaping
 from ontostore.model.names import clean_name
 from ontostore.model.words import Edit, Field, Words, all_texts, checked_edit, edited, preferred
 

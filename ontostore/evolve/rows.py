@@ -8,12 +8,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.errors import InputError
-from ontostore.evolve.matching import have_same_values, match_objects, namesakes_sorted_out, reversed_matches
+from ontostore.evolve.row_matching import have_same_values, match_rows
 from ontostore.model.context import Context
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import places_of
+from ontostore.model.objects import GIVEN, Objects
 from ontostore.model.respelling import corrections, respelt
-from ontostore.model.sets import Array
+from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.model.writing import counted
 from ontostore.prepare import apply_scaling, concat_tables, fit_scaling
@@ -38,25 +39,26 @@ class NextRows(NamedTuple):
         )
 
 
-def with_added(model: Hierarchy, rows: Context | Table) -> NextRows:
+def with_added(model: Hierarchy, rows: Context | Table, arrived: int) -> NextRows:
+    """`arrived` counts the rows that the ontology has ever had."""
     if not rows.objects:
         raise InputError("There are no rows to add.")
-    notes = list(rows.notes) if isinstance(rows, Table) else []
+    notes, stored, newcomers = list(rows.notes), model.objects, model.objects.newcomers(rows.objects, arrived)
     joined: Context | Table
     if isinstance(model.data, Table):
-        joined = concat_tables(model.data, as_table(rows, _with_new_crosses(model.data, rows)))
+        joined = concat_tables(model.data, as_table(rows, _with_new_crosses(model.data, rows)), newcomers)
     else:
         assert model.data
         crosses = apply_scaling(rows, fit_scaling(rows, model.recipe)) if isinstance(rows, Table) else rows
-        joined = concat_contexts(model.data, crosses)
-    renamed = [new for old, new in zip(rows.objects, joined.objects[len(model.objects) :], strict=True) if old != new]
-    if renamed and not rows.numbered:
+        joined = concat_contexts(model.data, crosses, newcomers)
+    pairs = () if rows.objects.are_numbered else zip(rows.objects, newcomers, strict=True)
+    if renamed := [new for old, new in pairs if old != new]:
         notes.append(
             f"{counted(len(renamed), 'name')} had been used, so the new rows are stored as {renamed[0]!r} etc."
         )
     joined, gone = filtered(joined, model.recipe, checked=False)
-    places = {name: place for place, name in enumerate(model.objects)}
-    return NextRows(joined, np.array([places.get(name, -1) for name in joined.objects]), notes + gone)
+    places = np.searchsorted(stored.numbers, joined.objects.numbers)
+    return NextRows(joined, np.where(places < len(stored), places, -1), notes + gone)
 
 
 def unchanged(model: Hierarchy) -> NextRows:
@@ -73,48 +75,77 @@ def without(model: Hierarchy, names: Iterable[str]) -> NextRows:
     return NextRows(take(model.data, kept), kept, [], len(model.objects) - len(kept))
 
 
-def made_equal(model: Hierarchy, rows: Context | Table) -> NextRows:
-    """The given rows in the place of the stored ones. They match by name or, without names, by what they hold."""
-    stored, notes = model.data, list(rows.notes) if isinstance(rows, Table) else []
+def made_equal(model: Hierarchy, rows: Context | Table, arrived: int) -> NextRows:
+    """The given rows in the place of the stored ones. Those that stay keep their names, numbers and order."""
+    stored, notes = model.data, list(rows.notes)
     assert stored
     if not rows.objects:
         raise InputError("There are no rows. To remove the whole ontology, use `drop`.")
     if isinstance(stored, Table):
-        table = as_table(rows, _with_new_crosses(stored, rows))
-        rows = concat_tables(_emptied(stored, table.numbered), table)
+        rows = concat_tables(_emptied(stored), as_table(rows, _with_new_crosses(stored, rows)), rows.objects)
     elif isinstance(rows, Table):
         rows = apply_scaling(rows, fit_scaling(rows, model.recipe))
     rows, gone = filtered(rows, model.recipe, checked=False)
+    if model.rdf:  # The reader has named each individual as it is stored.
+        stored, rows = (_with(each, _taken_as_given(each.objects)) for each in (stored, rows))
     as_written, changes = stored, corrections(_table(stored), _table(rows), model.recipe)
     stored = respelt(stored, changes) if isinstance(stored, Table) else stored
-    matches, same = _matched(stored, rows)
-    if not rows.numbered:
-        renamed = namesakes_sorted_out(stored, rows, matches, same.copy())
-        if renamed != list(rows.objects):
-            rows = dataclasses.replace(rows, objects=renamed)
-            matches, same = _matched(stored, rows)
+    same = have_same_values(stored, rows, matches := match_rows(stored, rows))
     untouched = have_same_values(as_written, rows, matches) if changes else same
     added, corrected = int((matches < 0).sum()), int((~untouched & (matches >= 0)).sum())
     removed = len(stored.objects) - len(rows.objects) + added
     counts = f"{counted(added, 'row')} added, {corrected:,} corrected and {removed:,} removed."
     notes += [*gone, counts] if added or corrected or removed else gone
-    return NextRows(rows, np.where(same, matches, -1), notes, removed, bool(changes))
+    order, objects = _as_stored(stored.objects, rows.objects, matches, arrived)
+    rows = rows if (np.diff(order) > 0).all() else take(rows, order)
+    return NextRows(_with(rows, objects), np.where(same, matches, -1)[order], notes, removed, bool(changes))
 
 
-def _matched(stored: Context | Table, rows: Context | Table) -> tuple[Array, Array]:
-    """For each row, its stored place or -1, and whether it has the values that are stored there."""
-    matches = reversed_matches(match_objects(stored, rows, _table(stored), _table(rows)), len(rows.objects))
-    return matches, have_same_values(stored, rows, matches)
+def continuing(earlier: Hierarchy, later: Hierarchy, arrived: int) -> Hierarchy:
+    """A new build whose rows are called as in an earlier version, if it has most of those."""
+    stored, rows = earlier.data, later.data
+    if not (stored and rows) or type(stored) is not type(rows) or later.rdf or stored.objects is rows.objects:
+        return later
+    if stored.objects.are_numbered != rows.objects.are_numbered:
+        return later
+    if 2 * np.count_nonzero((matches := match_rows(stored, rows)) >= 0) < len(stored.objects):
+        return later
+    order, objects = _as_stored(stored.objects, rows.objects, matches, arrived)
+    if (np.diff(order) < 0).any():  # It has been made in the order of its own rows, so only their names can stay.
+        objects = objects.take(np.argsort(order))
+        objects = Objects(rows.objects.numbers, objects.naming, list(objects))
+    return later.with_objects(objects)
+
+
+def _as_stored(stored: Objects, given: Objects, matches: Array, arrived: int) -> tuple[Array, Objects]:
+    """The given rows in the stored order, with the new ones last, and what they are then called."""
+    places = reversed_matches(matches, len(stored))
+    kept, new = np.flatnonzero(places >= 0), np.flatnonzero(matches < 0)
+    order = np.append(places[kept], new)
+    objects = (stored if len(kept) == len(stored) else stored.take(kept)).followed_by(
+        stored.newcomers(given.take(new), arrived)
+    )
+    if stored.are_numbered and not given.are_numbered:
+        objects = dataclasses.replace(given.take(order), numbers=objects.numbers)
+    return order, objects
+
+
+def _with(data: Context | Table, objects: Objects) -> Context | Table:
+    return dataclasses.replace(data, objects=objects)
+
+
+def _taken_as_given(objects: Objects) -> Objects:
+    return dataclasses.replace(objects, naming=np.full_like(objects.naming, GIVEN))
 
 
 def _table(data: Context | Table) -> Table | None:
     return data if isinstance(data, Table) else None
 
 
-def _emptied(table: Table, numbered: bool) -> Table:
+def _emptied(table: Table) -> Table:
     """A table's columns, without a trace of its rows."""
     columns = [Column(each.name, each.kind, each.values[:0]) for each in table.columns]
-    return Table([], tuple(columns), table.schema, None, numbered)
+    return Table(Objects.counted(0), tuple(columns), table.schema)
 
 
 def _with_new_crosses(table: Table, rows: Context | Table) -> Schema:

@@ -96,8 +96,8 @@ def _ranked(found: list[Implication]) -> list[Implication]:
 
 
 def _context(model: Hierarchy) -> tuple[Context, Scaling]:
-    if isinstance(model.rows, Context):
-        return model.rows, model.meanings or model.rows.scaling
+    if model.crosses:
+        return model.crosses, model.meanings or model.crosses.scaling
     if model.table is None:
         raise InputError(
             "Rules are about attributes, and this approximate ontology has only objects and their neighbours. "

@@ -1,12 +1,13 @@
 """The kinds of ontology. Each is a folder whose `kind.py` defines `KIND`; nothing outside it asks which kind it has."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from ontostore.errors import StoreError
+from ontostore.kind import Kind
 from ontostore.model.graph import Graph
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.kind import Kind
 
 KINDS = ("lattice", "taxonomy", "approximate")
 
@@ -17,5 +18,7 @@ def kind_named(name: str) -> Kind[Any]:
     return import_module(f"ontostore.kinds.{name}.kind").KIND
 
 
-def graph_of(model: Hierarchy) -> Graph:
-    return kind_named(model.kind).graph(model)
+def graph_of(model: Hierarchy, name: str = "", *, whole: bool = True) -> Graph:
+    """Unless it must be `whole`, it is only what classifying needs."""
+    kind = kind_named(model.kind)
+    return replace((kind.graph if whole else kind.outline or kind.graph)(model), name=name)

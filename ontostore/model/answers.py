@@ -9,6 +9,8 @@ from ontostore.model.words import Words
 
 EXAMPLES = 3
 
+Verdict = Literal["certain", "possible", "unknown"]
+
 
 class Concept(Struct, frozen=True, omit_defaults=True):
     """A concept as an answer shows it. Fields that do not apply to its kind, or to the question, are None."""
@@ -69,7 +71,7 @@ class Classification(Struct, frozen=True):
     unknown: bool = False
     prediction: str | None = None
     sure: bool = False  # whether the prediction can be relied on
-    verdict: Literal["certain", "possible", "unknown"] = "certain"
+    verdict: Verdict = "certain"
     reason: str = ""  # why it is unknown, or what the prediction rests on
     attributes: list[str] = []  # what the object was read as having
     lacks: list[str] = []  # what every stored object has, and it does not
@@ -106,7 +108,7 @@ class Change(Concept, frozen=True, omit_defaults=True, kw_only=True):
     lost_examples: list[str]
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, gc=False):
     """An object whose most specific concepts changed. They are given by label."""
 
     object: str

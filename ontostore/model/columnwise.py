@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,3 +32,16 @@ class kept(Generic[Result]):
             return self  # type: ignore[return-value]
         value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def once_for_each(prepare: Callable[[Item], Result]) -> Callable[[Item], Result]:
+    """Remember what is prepared for a model or a table while that lives. The result must not refer to it."""
+    prepared: WeakKeyDictionary[Item, Result] = WeakKeyDictionary()
+
+    @wraps(prepare)
+    def remembered(owner: Item) -> Result:
+        if owner not in prepared:
+            prepared[owner] = prepare(owner)
+        return prepared[owner]
+
+    return remembered

@@ -1,6 +1,7 @@
 """The chance that a prediction is right, learnt from predictions for rows that were left out."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -21,11 +22,11 @@ class Calibration(Struct, frozen=True):
     scores: tuple[float, ...]
     chances: tuple[float, ...]
 
-    def confidence(self, score: float) -> float:
-        return float(np.interp(score, (0, *self.scores), (0, *self.chances)))
+    def confidence(self, scores: Array) -> Array:
+        return np.interp(scores, (0, *self.scores), (0, *self.chances))
 
 
-def cautious_share(agreeing: float, total: float) -> float:
+def cautious_share(agreeing: Any, total: Any) -> Any:
     """A share that stays short of certainty by how little it rests on (Krichevsky and Trofimov's estimate)."""
     return (agreeing + 0.5) / (total + 1)
 

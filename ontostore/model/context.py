@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontostore.model.objects import Objects
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
 
@@ -22,11 +23,9 @@ def places_of_bits(bits: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    objects: Sequence[str]  # clean and distinct
+    objects: Objects
     attributes: Sequence[str]  # clean and distinct
     rows: Sets  # each object's attributes
-    numbered: bool = False  # the input named no objects, so their names are only positions
-    unnamed: frozenset[str] = frozenset()  # where named and numbered objects were joined, the numbered ones
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
 
     @cached_property

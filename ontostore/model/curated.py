@@ -14,6 +14,7 @@ from ontostore.model.answers import EXAMPLES, Bounds, Concept, NearMiss, Overlap
 from ontostore.model.curation import Curation
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import clean_name, label_key, places_of
+from ontostore.model.sets import Array
 from ontostore.model.words import LISTED, Words, all_texts, preferred
 
 Model = TypeVar("Model", bound=Hierarchy, covariant=True)
@@ -33,11 +34,14 @@ class Curated(Generic[Model]):
 
     @property
     def labels(self) -> list[str]:
-        model, words = self.model, self.curation.words
-        if not words:
-            return model.labels
-        pairs = zip(model.ids, model.labels, strict=True)
-        return [(id in words and preferred(words[id], "label")) or label for id, label in pairs]
+        return self.names_at(np.arange(len(self.model.parents)))[1] if self.curation.words else self.model.labels
+
+    def names_at(self, numbers: Array) -> tuple[list[str], list[str]]:
+        """The ids and the labels of some concepts."""
+        (ids, labels), words = self.model.names_at(numbers), self.curation.words
+        return ids, [
+            (id in words and preferred(words[id], "label")) or own for id, own in zip(ids, labels, strict=True)
+        ]
 
     def _worded(self, numbers: list[int]) -> Iterator[tuple[int, Concept]]:
         for number, concept in zip(numbers, self.model.concepts_at(np.array(numbers, np.int64)), strict=True):

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 
 
@@ -44,11 +45,21 @@ def values_between(column: Property, start: int, stop: int) -> list[Any]:
 
 @dataclass(frozen=True)
 class Nodes:
-    """Each node also gets its position as `number`, and the `version`."""
+    """Each node also gets a `number`, and its graph's name as `version`."""
 
     label: str
     count: int
     properties: dict[str, Property]
+    lasting: Objects | None = None  # whose numbers they have. Otherwise each has its place
+
+    @cached_property
+    def numbers(self) -> Array:
+        return np.arange(self.count) if self.lasting is None else self.lasting.numbers
+
+    def rows(self, start: int, stop: int) -> list[tuple[Any, ...]]:
+        """The number and the properties of the nodes in some places."""
+        columns = [values_between(column, start, stop) for column in self.properties.values()]
+        return list(zip(self.numbers[start:stop].tolist(), *columns, strict=True))
 
     @property
     def weights(self) -> Array:
@@ -62,7 +73,7 @@ class Edges:
     type: str
     source: str
     target: str
-    targets: Sets  # for each source node
+    targets: Sets  # for each source node, the places of others, which are their numbers too
     properties: dict[str, Property] = field(default_factory=dict)  # in the order of `targets.members`
 
     @property
@@ -74,6 +85,10 @@ class Edges:
 class Graph:
     nodes: tuple[Nodes, ...]
     edges: tuple[Edges, ...]
+    name: str = ""
+
+    def numbers(self, label: str) -> Array:
+        return next(nodes.numbers for nodes in self.nodes if nodes.label == label)
 
     @property
     def size(self) -> int:

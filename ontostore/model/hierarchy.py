@@ -12,7 +12,7 @@ import numpy as np
 from ontostore.model.answers import Concept, Counts
 from ontostore.model.context import Context, bits_of, places_of_bits
 from ontostore.model.names import label_key
-from ontostore.model.objects import HasObjects
+from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
@@ -64,8 +64,21 @@ class Hierarchy(ABC):
 
     @property
     @abstractmethod
-    def rows(self) -> HasObjects:
-        """The table or the context that it was made from, or else just its objects."""
+    def objects(self) -> Objects: ...
+
+    @property
+    @abstractmethod
+    def data(self) -> Table | Context | None:
+        """The table that it was made from, or else the context, if any."""
+
+    @property
+    def crosses(self) -> Context | None:
+        """Where the attributes describe the rows in full: which object has which."""
+        return None
+
+    @abstractmethod
+    def with_objects(self, objects: Objects) -> Self:
+        """The same rows under other names."""
 
     @abstractmethod
     def members(self, concept: int) -> Array:
@@ -92,9 +105,15 @@ class Hierarchy(ABC):
         ways = [self.members] if self.possible_sizes is None else [self.members, self.possible_members]
         return lambda concept: [bits_of(np.isin(objects, way(concept), kind="table")) for way in ways]
 
-    def may_have_moved(self, later: Self, matches: Array) -> Array:
-        """The objects that a later version has too, less those that cannot have left or entered a concept."""
+    def may_have_moved(self, later: Self, matches: Array, corrected: Array) -> Array:
+        """The objects that a later version has too, less those that cannot have left or entered a concept.
+
+        `corrected` is a mask of those that have other values there.
+        """
         return np.flatnonzero(matches >= 0)
+
+    def homes_of(self, objects: Array) -> Sets:
+        return self.homes.take(objects)
 
     def meaning(self, concept: int) -> tuple[str, ...] | None:
         """Where ids do not last: the attributes that a concept is shown as, which a name for it then follows."""
@@ -149,14 +168,6 @@ class Hierarchy(ABC):
         return self.labels
 
     @property
-    def objects(self) -> Sequence[str]:
-        return self.rows.objects
-
-    @property
-    def data(self) -> Table | Context | None:
-        return self.table or (self.rows if isinstance(self.rows, Context) else None)
-
-    @property
     def schema(self) -> Schema:
         """How new rows are read. A context's attributes are columns of crosses."""
         if self.table:
@@ -191,6 +202,10 @@ class Hierarchy(ABC):
         """The last concept, if it is there only to lie below all others. Exports and trees leave it out."""
         last = len(self.parents) - 1
         return last if last and not (self.sizes if self.possible_sizes is None else self.possible_sizes)[last] else None
+
+    @cached_property
+    def children(self) -> Sets:
+        return self.parents.transposed(len(self.parents))
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -264,7 +279,7 @@ class Hierarchy(ABC):
         return {label.levels[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
 
     def object_names(self, objects: Array) -> list[str]:
-        return list(map(self.objects.__getitem__, objects.tolist()))
+        return list(self.objects.take(objects))
 
     def bounds(self, chosen: Array) -> tuple[Array, Array, Array, Array]:
         """For a mask of objects, masks of its lower and upper approximation, the concepts that include it, and those

@@ -13,7 +13,7 @@ Properties = dict[str, Any]
 class Lookup:
     whole: Properties = field(default_factory=dict)  # with `refusal`, if the query cannot serve this version
     columns: dict[str, Properties] = field(default_factory=dict)
-    points: list[Properties] = field(default_factory=list)  # stored rows that a new one is compared with
+    points: list[Properties] = field(default_factory=list)  # the stored rows or rules that a new row is compared with
 
 
 def attribute_tests(scaling: Scaling) -> dict[str, Properties]:

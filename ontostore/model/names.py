@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -33,14 +33,19 @@ def places_of(what: str, names: Iterable[object], known: Sequence[str]) -> list[
         raise not_found(what, error.args[0], known) from None
 
 
-def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """A repeated name becomes `x`, `x (2)`, avoiding the names that are `taken` or that come later."""
+def distinct_names(
+    names: Iterable[str], taken: Iterable[str] = (), repeats: Mapping[str, int] | None = None
+) -> list[str]:
+    """A repeated name becomes `x`, `x (2)`, avoiding the names that are `taken` or that come later.
+
+    `repeats` has, for some names, the number from which to count on.
+    """
     given = list(names)
     used = set(taken)
     reserved = set(given)
     if len(reserved) == len(given) and used.isdisjoint(reserved):
         return given
-    last_number: dict[str, int] = {}
+    last_number = dict(repeats or {})
     for position, name in enumerate(given):
         candidate = name
         while candidate in used or (candidate != name and candidate in reserved):

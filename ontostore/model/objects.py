@@ -1,59 +1,132 @@
-"""The objects of a context or a table, and what their names are worth."""
+"""The names of some rows, what those are worth, and the number that each row keeps for as long as it is stored."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ontostore.model.names import distinct_names, numbered_names
+from ontostore.model.names import distinct_names
 from ontostore.model.sets import Array
+
+# How a row came by its name.
+GIVEN = 0
+NUMBERED = 1  # it had none, and is called by its number, counted from 1
+REPEATED = 2  # another row had the name `x`, so it is called `x (2)`
 
 # Two concepts are one if this share of the objects in either are in both.
 PLAINLY_THE_SAME = 0.85
 
+_REPEAT = re.compile(r" \(([0-9]+)\)$", re.MULTILINE)
 
-class HasObjects(Protocol):
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Objects(Sequence[str]):
+    """Clean and distinct names."""
+
+    numbers: Array  # int64, ascending: rows are kept in the order in which they arrived
+    naming: Array  # int8
+    # None where all are called by their numbers. Twenty million of those as strings would take more than a gigabyte.
+    names: Sequence[str] | None
+
+    @staticmethod
+    def counted(count: int) -> "Objects":
+        return Objects(np.arange(count), np.full(count, NUMBERED, np.int8), None)
+
+    @staticmethod
+    def given(names: Sequence[str]) -> "Objects":
+        return Objects(np.arange(len(names)), np.full(len(names), GIVEN, np.int8), names)
+
+    @staticmethod
+    def named(names: Sequence[str]) -> "Objects":
+        """`x (3)` is taken for a repeated name where `x` and `x (2)` are there too."""
+        objects = Objects.given(names)
+        if _REPEAT.search("\n".join(names)):
+            present = set(names)
+            for row, name in enumerate(names):
+                if (match := _REPEAT.search(name)) and (base := name[: match.start()]) in present:
+                    objects.naming[row] = REPEATED * (match[1] == "2" or f"{base} ({int(match[1]) - 1})" in present)
+        return objects
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return self.take(index)
+        return str(self.numbers[index] + 1) if self.names is None else self.names[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(str, (self.numbers + 1).tolist()) if self.names is None else iter(self.names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
     @property
-    def objects(self) -> Sequence[str]: ...
+    def are_numbered(self) -> bool:
+        return bool((self.naming == NUMBERED).all())
+
     @property
-    def numbered(self) -> bool: ...
+    def as_given(self) -> Sequence[str]:
+        """Each name as its source had it, which is empty for a row that had none."""
+        if self.names is not None and not self.naming.any():
+            return self.names
+        if self.names is None:
+            return [""] * len(self)
+        given = list(self.names)
+        for row in np.flatnonzero(self.naming).tolist():
+            given[row] = _REPEAT.sub("", given[row]) if self.naming[row] == REPEATED else ""
+        return given
+
     @property
-    def unnamed(self) -> frozenset[str]: ...
+    def arrived(self) -> int:
+        """A count of rows from which on neither a number nor a name made of one is in use."""
+        made = [self[row] for row in np.flatnonzero(self.naming == NUMBERED).tolist()] if self.names else []
+        return max([int(self.numbers.max(initial=-1)) + 1, *(int(name) for name in made if name.isdecimal())])
+
+    def take(self, rows: Array | slice) -> "Objects":
+        names = self.names
+        if names is not None:
+            names = names[rows] if isinstance(rows, slice) else list(map(names.__getitem__, rows.tolist()))
+        return Objects(self.numbers[rows], self.naming[rows], names)
+
+    def newcomers(self, new: "Objects", arrived: int = 0) -> "Objects":
+        """Further rows under the next numbers, and under names that none of these has.
+
+        `arrived` counts the rows that the ontology has ever had, so that no number is given twice.
+        """
+        first = max(arrived, self.arrived)
+        fresh = Objects(np.arange(first, first + len(new)), np.full(len(new), NUMBERED, np.int8), None)
+        if new.are_numbered and self.are_numbered:
+            return fresh
+        given = new.as_given
+        wished = [name or number for name, number in zip(given, fresh, strict=True)]
+        repeats: dict[str, int] = {}
+        for match in filter(None, map(_REPEAT.search, self.take(np.flatnonzero(self.naming == REPEATED)))):
+            base = match.string[: match.start()]
+            repeats[base] = max(repeats.get(base, 1), int(match[1]))
+        names = distinct_names(wished, self, repeats)
+        naming = [
+            NUMBERED if not own else GIVEN if own == name else REPEATED for own, name in zip(given, names, strict=True)
+        ]
+        return Objects(fresh.numbers, np.array(naming, np.int8), names)
+
+    def followed_by(self, others: "Objects") -> "Objects":
+        """These, and then others whose names and numbers differ from theirs."""
+        if not len(self) or not len(others):
+            return self if len(self) else others
+        names = None if self.names is None and others.names is None else [*self, *others]
+        return Objects(np.append(self.numbers, others.numbers), np.append(self.naming, others.naming), names)
 
 
-class Objects(NamedTuple):
-    objects: Sequence[str]
-    numbered: bool
-    unnamed: frozenset[str]
-
-
-def is_identity(rows: HasObjects, name: str) -> bool:
-    """Whether an object of that name elsewhere is the same object. A number that we gave says nothing."""
-    return not rows.numbered and name not in rows.unnamed
-
-
-def shared_objects(ours: HasObjects, theirs: HasObjects) -> tuple[Array, Array]:
-    """Where the objects that both have are, among our rows followed by theirs."""
-    places = {name: place for place, name in enumerate(ours.objects) if is_identity(ours, name)}
-    pairs = [
-        (places[name], place)
-        for place, name in enumerate(theirs.objects, len(ours.objects))
-        if name in places and is_identity(theirs, name)
-    ]
+def shared_objects(ours: Objects, theirs: Objects) -> tuple[Array, Array]:
+    """Where the objects that both have are, among ours followed by theirs. A number that we gave says nothing."""
+    places = {ours[row]: row for row in np.flatnonzero(ours.naming != NUMBERED).tolist()}
+    named = np.flatnonzero(theirs.naming != NUMBERED).tolist()
+    pairs = [(places[theirs[row]], len(ours) + row) for row in named if theirs[row] in places]
     kept, repeated = np.array(pairs, np.int64).reshape(-1, 2).T
     return kept, repeated
-
-
-def appended(first: HasObjects, second: HasObjects) -> Objects:
-    """The objects of both, all kept apart. Numbered ones continue the count."""
-    # Rows may have been filtered out, so the count alone could give a number twice.
-    last = first.objects[-1] if first.numbered and first.objects else ""
-    count = max(len(first.objects), int(last) if last.isdecimal() else 0)
-    added = distinct_names(
-        numbered_names(len(second.objects), count) if second.numbered else second.objects, first.objects
-    )
-    if first.numbered and second.numbered:
-        return Objects([*first.objects, *added], True, frozenset())
-    unnamed = [name for name in first.objects if not is_identity(first, name)]
-    unnamed += [name for given, name in zip(second.objects, added, strict=True) if not is_identity(second, given)]
-    return Objects([*first.objects, *added], False, frozenset(unnamed))

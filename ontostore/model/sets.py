@@ -19,6 +19,39 @@ def within(values: Array, count: int, least: int, stop: float) -> bool:
     return values.shape == (count,) and bool(((values >= least) & (values < stop)).all())
 
 
+def reversed_matches(matches: Array, count: int) -> Array:
+    """From places among `count` others, or -1, to the place that leads to each of those."""
+    back = np.full(count, -1, np.int64)
+    back[matches[matches >= 0]] = np.flatnonzero(matches >= 0)
+    return back
+
+
+def distinct(count: int, *keys: Array) -> tuple[Array, Array]:
+    """Of `count` rows, one for each combination of keys that occurs, and for every row the place of its own."""
+    places = np.zeros(count, np.int64)
+    for position, key in enumerate(keys):
+        own = np.searchsorted(np.unique(key), key)
+        places = distinct(count, places * count + own)[1] if position else own
+    chosen = np.zeros(places.max(initial=-1) + 1, np.int64)
+    chosen[places] = np.arange(count)
+    return chosen, places
+
+
+def hashes_of(texts: Iterable[str]) -> Array:
+    """64 bits for each text, which hold only within this process."""
+    return np.fromiter(map(hash, texts), np.int64).view(np.uint64)
+
+
+def mixed(hashes: Array, values: Array) -> Array:
+    """64-bit hashes, changed in place to depend on one more value each."""
+    hashes ^= values
+    hashes += np.uint64(0x9E3779B97F4A7C15)
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        hashes ^= hashes >> np.uint64(31)
+        hashes *= np.uint64(factor)
+    return hashes
+
+
 @dataclass(frozen=True, eq=False)
 class Sets:
     """Set `i` is `members[offsets[i]:offsets[i + 1]]`, ascending: the compressed sparse row layout."""
@@ -35,6 +68,21 @@ class Sets:
     def joined(parts: Sequence[Array]) -> "Sets":
         """From one or more arrays that are ascending already."""
         return Sets(offsets_of([len(part) for part in parts]), np.concatenate(parts).astype(np.int32))
+
+    @staticmethod
+    def empty(count: int) -> "Sets":
+        return Sets(np.zeros(count + 1, np.int64), np.zeros(0, np.int32))
+
+    @staticmethod
+    def singles(members: Array) -> "Sets":
+        return Sets(np.arange(len(members) + 1, dtype=np.int64), members.astype(np.int32))
+
+    @staticmethod
+    def chained(families: Sequence["Sets"]) -> "Sets":
+        """The sets of one family after those of another."""
+        families = families or [Sets.empty(0)]
+        sizes, members = [each.sizes for each in families], [each.members for each in families]
+        return Sets(offsets_of(np.concatenate(sizes)), np.concatenate(members))
 
     @staticmethod
     def from_dense(matrix: Array) -> "Sets":
@@ -75,11 +123,48 @@ class Sets:
         """For each of `universe` possible members, the sets that hold it."""
         return Sets.from_pairs(self.members, self.owners, universe)
 
-    def take(self, indices: Array) -> "Sets":
+    @property
+    def hashes(self) -> Array:
+        """64 bits for each set, which only those share that list the same members in the same order."""
+        places = np.arange(len(self.members)) - np.repeat(self.offsets[:-1], self.sizes)
+        return self._summed(mixed(np.zeros(len(places), np.uint64), (places << 32 | self.members).view(np.uint64)))
+
+    def sums(self, hashes: Array) -> Array:
+        """From 64 bits for each possible member, 64 for each set."""
+        return self._summed(hashes[self.members])
+
+    def differs(self, other: "Sets", goes_to: Array, came_from: Array) -> Array:
+        """For each of the other sets, whether it is not the one of these that it `came_from`, or else empty.
+
+        `goes_to` gives the number that each possible member has there, or -1.
+        """
+        places = np.arange(max(goes_to.max(initial=0), other.members.max(initial=0)) + 2, dtype=np.uint64)
+        marks = mixed(np.zeros_like(places), places)
+        return np.append(self.sums(marks[goes_to]), np.zeros(1, np.uint64))[came_from] != other.sums(marks)
+
+    def _summed(self, entries: Array) -> Array:
+        return np.diff(np.concatenate((np.zeros(1, np.uint64), np.cumsum(entries)))[self.offsets])
+
+    def places(self, indices: Array) -> "Sets":
+        """For each of those sets, where its entries are in `members`."""
         starts = self.offsets[indices]
         sizes = self.offsets[indices + 1] - starts
         offsets = offsets_of(sizes)
-        return Sets(offsets, self.members[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])])
+        return Sets(offsets, np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1]))
+
+    def take(self, indices: Array) -> "Sets":
+        places = self.places(indices)
+        return Sets(places.offsets, self.members[places.members])
+
+    def keeping(self, kept: Array) -> "Sets":
+        """Only the entries of `members` that are in the mask."""
+        return Sets(offsets_of(kept)[self.offsets], self.members[kept])
+
+    def in_order(self, order: Array) -> "Sets":
+        """As lists that are no longer ascending, but follow an order of all possible members."""
+        if self.sizes.max(initial=0) < 2:
+            return self
+        return Sets(self.offsets, order[self.renumbered(np.argsort(order)).members].astype(np.int32))
 
     def block(self, start: int, stop: int) -> "Sets":
         """Sets `start` to `stop`, without copying their members."""
@@ -103,7 +188,7 @@ class Sets:
             first = self.offsets[start]
             kept[first : first + len(mine.members)] = ~marked[mine.owners * width + mine.members]
             marked[marks] = False
-        return Sets(offsets_of(kept)[self.offsets], self.members[kept])
+        return self.keeping(kept)
 
     def count_in(self, mask: Array) -> Array:
         """How many of each set's members are in the mask."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 from ontostore.model.confidence import Calibration
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Sets
 from ontostore.model.words import Words
 
 ROUNDING = 1e-9  # by which a share may miss its threshold: 1 - 3/10 must reach 0.7
@@ -21,8 +21,7 @@ class Space:
     @staticmethod
     def discrete(objects: Sequence[str]) -> "Space":
         """The space in which every object is like itself alone, so that every set is crisp."""
-        count = len(objects)
-        return Space(objects, Sets(np.arange(count + 1, dtype=np.int64), np.arange(count, dtype=np.int32)))
+        return Space(objects, Sets.singles(np.arange(len(objects))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +68,6 @@ class Tolerance(Struct, frozen=True, omit_defaults=True):
     agreement: float
 
 
-class DoubtLimit(Struct, frozen=True, omit_defaults=True):
-    """When a prediction is sure, in an ontology of format 1."""
-
-    greatest_doubt: float = 0.0
-    doubted: tuple[str, ...] = ()  # labels that were too often wrong even so
-
-
 class Similarity(Struct, frozen=True, omit_defaults=True):
     """What was learnt from a table's rows in order to classify a new one."""
 
@@ -90,22 +82,3 @@ class Similarity(Struct, frozen=True, omit_defaults=True):
     by_squares: bool = True  # whether they are ranked by squared differences, so that one large one counts for more
     calibration: Calibration | None = None
     copy_calibration: Calibration | None = None  # for a new row that equals a stored one, if many stored rows do
-    doubt_limit: DoubtLimit | None = field(default=None, name="assurance")  # format 1 has these in their place
-    copy_doubt_limit: DoubtLimit | None = field(default=None, name="repeat_assurance")
-
-
-class Nearby(Struct, frozen=True):
-    """The stored objects around a new one."""
-
-    neighbours: list[int]  # nearest first
-    distances: list[float]  # of the neighbours, where there is a distance
-    candidates: Array  # the objects whose labels may vote
-    ranks: Array  # for each of those, how many objects are nearer
-    scant: bool = False  # the row lacks most columns
-    lacking: float = 0.0  # if it lacks more of them than stored rows usually do, their share of all weight
-    repeats: bool = False  # it equals a stored row
-    far: bool = False  # it lies far outside the distances seen among the stored rows
-
-    @staticmethod
-    def of(neighbours: list[int], scant: bool = False) -> "Nearby":
-        return Nearby(neighbours, [], np.array(neighbours, int), np.zeros(len(neighbours), int), scant)

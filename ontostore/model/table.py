@@ -1,12 +1,13 @@
 """A table of typed columns, and the schema by which more rows are read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
+from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
 from ontostore.model.writing import in_reading_order
@@ -83,7 +84,12 @@ class Column:
     def missing(self) -> Array:
         return np.isnan(self.values) if self.kind in ("number", "date") else self.values < 0
 
-    @property
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """Its least and greatest number or date."""
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    @cached_property
     def words(self) -> tuple[str, ...]:
         """The categories or tags that some row has, in reading order."""
         if not self.levels:
@@ -96,13 +102,11 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    objects: Sequence[str]  # clean and distinct
+    objects: Objects
     columns: tuple[Column, ...]  # in the schema's order; new rows may lack some
     schema: Schema
     label: Column | None = None  # always a category
-    numbered: bool = False  # the input named no objects, so their names are only positions
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
-    unnamed: frozenset[str] = frozenset()  # where named and numbered objects were joined, the numbered ones
 
     @property
     def is_context(self) -> bool:

@@ -9,8 +9,9 @@ _LAST_SECOND = 253_402_300_799  # Databases write the end of 9999 for "never", a
 
 _DIGITS = re.compile(r"([0-9]+)")
 # Where a spreadsheet may start a cell: one set to semicolons or tabs takes no notice of our commas and quotes.
-_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
-_FORMULA = r"""(?='*[\s"]*[=+\-@＝＋－＠]|'*[\t\r])"""
+_CELL_START = r"[;\t\r\n]"
+FORMULA_SIGNS = r"=+\-@＝＋－＠"
+_FORMULA = rf"""(?='*[\s"]*[{FORMULA_SIGNS}]|'*[\t\r])"""
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?")
 
 
@@ -35,12 +36,12 @@ def in_reading_order(words: Iterable[str]) -> list[str]:
 
 def safe_cell(text: str) -> str:
     """A CSV cell that no spreadsheet runs: what could start a formula gets an apostrophe, as if typed as text."""
-    return text if _NEGATIVE_NUMBER.fullmatch(text) else re.sub(_CELL_START + _FORMULA, "'", text)
+    return text if _NEGATIVE_NUMBER.fullmatch(text) else re.sub(_CELL_START + _FORMULA, r"\g<0>'", f";{text}")[1:]
 
 
 def unguarded_cell(text: str) -> str:
     """The text that `safe_cell` was given."""
-    return re.sub(f"{_CELL_START}'{_FORMULA}", "", text) if "'" in text else text
+    return re.sub(f"({_CELL_START})'{_FORMULA}", r"\1", f";{text}")[1:] if "'" in text else text
 
 
 def listed(names: Sequence[str], most: int = 12, total: int | None = None, separator: str = ", ") -> str:

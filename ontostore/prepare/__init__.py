@@ -1,6 +1,6 @@
 """From a table to what is computed on: a context by scaling, or a space by similarity."""
 
-from ontostore.prepare.crossing import apply_scaling, unseen_values
+from ontostore.prepare.crossing import apply_scaling
 from ontostore.prepare.describing import describe_columns
 from ontostore.prepare.rows import concat_tables, take_rows
 from ontostore.prepare.scales import extend_scaling, fit_scaling
@@ -12,5 +12,4 @@ __all__ = [
     "extend_scaling",
     "fit_scaling",
     "take_rows",
-    "unseen_values",
 ]

@@ -7,8 +7,8 @@ import numpy as np
 from ontostore.errors import TooLargeError, option
 from ontostore.model.context import Context
 from ontostore.model.names import places_of
-from ontostore.model.objects import appended
-from ontostore.model.sets import Array, Sets, offsets_of
+from ontostore.model.objects import Objects
+from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.prepare import take_rows
 
@@ -33,21 +33,19 @@ def as_table(rows: Context | Table, schema: Schema | None = None) -> Table:
     numbers = np.array(places_of("attribute", rows.attributes, crosses), np.int32)
     matrix = rows.rows.renumbered(numbers).transposed(len(crosses)).to_dense(len(rows.objects)).astype(np.int32)
     columns = tuple(Column(name, "cross", values) for name, values in zip(crosses, matrix, strict=True))
-    return Table(rows.objects, columns, schema, numbered=rows.numbered, notes=rows.notes, unnamed=rows.unnamed)
+    return Table(rows.objects, columns, schema, notes=rows.notes)
 
 
-def take(data: Context | Table, rows: Array) -> Context | Table:
+def take(data: Context | Table, rows: Array | slice) -> Context | Table:
     if isinstance(data, Table):
         return take_rows(data, rows)
-    return replace(data, objects=[data.objects[row] for row in rows.tolist()], rows=data.rows.take(rows))
+    return replace(data, objects=data.objects.take(rows), rows=data.rows.take(np.arange(len(data.objects))[rows]))
 
 
-def concat_contexts(first: Context, second: Context) -> Context:
-    """The objects of both, all kept apart, over the attributes of both."""
+def concat_contexts(first: Context, second: Context, newcomers: Objects | None = None) -> Context:
+    """The objects of both, all kept apart, over the attributes of both. The second's become the `newcomers`."""
     attributes = {name: number for number, name in enumerate(dict.fromkeys([*first.attributes, *second.attributes]))}
     added = second.rows.renumbered(np.array([attributes[name] for name in second.attributes], np.int32))
-    rows = Sets(
-        offsets_of(np.concatenate([first.rows.sizes, added.sizes])), np.concatenate([first.rows.members, added.members])
-    )
-    objects, numbered, unnamed = appended(first, second)
-    return Context(objects, list(attributes), rows, numbered, unnamed)
+    rows = Sets.chained([first.rows, added])
+    newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
+    return Context(first.objects.followed_by(newcomers), list(attributes), rows)

@@ -9,7 +9,6 @@ from ontostore.model.context import Context
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.writing import date_text, number_text
 
 _SLOTS_AT_ONCE = 1 << 20
 
@@ -47,7 +46,7 @@ def apply_scaling(table: Table, scaling: Scaling) -> Context:
     offsets = offsets_of(sizes)
     members = np.empty(offsets[-1], np.int32)
     side_by_side(lambda start: np.copyto(members[offsets[start] :][: len(blocks[start])], blocks[start]), starts, count)
-    return Context(table.objects, list(position), Sets(offsets, members), table.numbered, table.unnamed)
+    return Context(table.objects, list(position), Sets(offsets, members))
 
 
 def _cases(column: Column, attributes: list[Attribute]) -> tuple[Array, list[list[str]]]:
@@ -84,27 +83,9 @@ def _span(attribute: Attribute) -> tuple[float, float]:
     return low, np.inf if attribute.high is None else attribute.high
 
 
-def unseen_values(table: Table, scaling: Scaling, stored: Table) -> list[dict[str, str]]:
-    """For each row, by column, the category, tags or number that no stored row has and no interval holds."""
-    unseen: list[dict[str, str]] = [{} for _ in table.objects]
-    by_column = scaling.by_column()
-    stored_columns = {column.name: column for column in stored.columns}
-    for column in table.columns:
-        earlier = stored_columns.get(column.name)
-        if earlier is None or column.kind == "cross":
-            continue
-        if column.kind in ("category", "tags"):
-            known = set(earlier.words)
-            new = [
-                ", ".join(word for word in level.split(TAG_SEPARATOR) if word not in known) for level in column.levels
-            ]
-            for row in np.flatnonzero(np.array([*map(bool, new), False])[column.values]).tolist():
-                unseen[row][column.name] = new[column.values[row]]
-        elif {attribute.test for attribute in by_column.get(column.name, ())} != {"interval"}:
-            strange = ~column.missing & ~np.isin(column.values, earlier.values)
-            for low, high in map(_span, by_column.get(column.name, ())):
-                strange &= (column.values < low) | (column.values >= high)
-            text = date_text if column.kind == "date" else number_text
-            for row in np.flatnonzero(strange).tolist():
-                unseen[row][column.name] = text(column.values[row])
-    return unseen
+def in_no_attribute(column: Column, attributes: list[Attribute]) -> Array:
+    """For each row, whether it has a number or a date that gives none of the attributes."""
+    strange = ~column.missing
+    for low, high in map(_span, attributes):
+        strange &= (column.values < low) | (column.values >= high)
+    return strange

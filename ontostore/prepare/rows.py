@@ -6,22 +6,24 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError
-from ontostore.model.objects import appended
+from ontostore.model.columnwise import side_by_side
+from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import joined_sources
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Kind, Schema, Spelling, Table
 from ontostore.model.writing import in_reading_order
 
 
-def take_rows(table: Table, indices: Array) -> Table:
+def take_rows(table: Table, indices: Array | slice) -> Table:
     """Those rows, under the names that they have. Levels stay, so codes can still be compared."""
-    indices = np.asarray(indices, np.int64)
-    return replace(
-        table,
-        objects=[table.objects[index] for index in indices.tolist()],
-        columns=tuple(replace(column, values=column.values[indices]) for column in table.columns),
-        label=table.label and replace(table.label, values=table.label.values[indices]),
-    )
+    rows = indices if isinstance(indices, slice) else np.asarray(indices, np.int64)
+
+    def taken(column: Column) -> Column:
+        return replace(column, values=column.values[rows])
+
+    objects = table.objects.take(rows)
+    columns = tuple(side_by_side(taken, table.columns, len(objects)))
+    return replace(table, objects=objects, columns=columns, label=table.label and taken(table.label))
 
 
 def labelled_by_content(table: Table, label: Column, most: int | None = None) -> Array:
@@ -35,14 +37,21 @@ def labelled_by_content(table: Table, label: Column, most: int | None = None) ->
     return rows if most is None or len(rows) <= most else rows[np.arange(most) * len(rows) // most]
 
 
-def concat_tables(first: Table, second: Table) -> Table:
-    """The rows of both, under the first one's schema. Where a table lacks a column, its values are missing."""
+def concat_tables(first: Table, second: Table, newcomers: Objects | None = None) -> Table:
+    """The rows of both, under the first one's schema. The second's objects become the `newcomers`.
+
+    Where a table lacks a column, its values are missing.
+    """
     _check_units(first.schema, second.schema)
     types = {column.name: column for column in (*second.schema.columns, *first.schema.columns)}
     order = dict.fromkeys(column.name for column in (*first.schema.columns, *second.schema.columns))
     counts = len(first.objects), len(second.objects)
     ours, theirs = ({column.name: column for column in table.columns} for table in (first, second))
-    columns = tuple(_joined(name, types[name].kind, (ours.get(name), theirs.get(name)), counts) for name in order)
+    columns = tuple(
+        side_by_side(
+            lambda name: _joined(name, types[name].kind, (ours.get(name), theirs.get(name)), counts), order, sum(counts)
+        )
+    )
     label_name = first.schema.label or second.schema.label
     label = _joined(label_name, "category", (first.label, second.label), counts) if label_name else None
 
@@ -56,10 +65,10 @@ def concat_tables(first: Table, second: Table) -> Table:
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
     typed = tuple(map(types.__getitem__, order))
     schema = Schema(typed, first.schema.id, label_name, ignored, reasons, spellings, encoding=first.schema.encoding)
-    objects, numbered, unnamed = appended(first, second)
-    renamed = zip(second.objects, objects[len(first.objects) :], strict=True)
+    newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
+    renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
     schema = structs.replace(schema, rdf=joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))
-    return Table(objects, columns, schema, label, numbered, second.notes, unnamed)
+    return Table(first.objects.followed_by(newcomers), columns, schema, label, second.notes)
 
 
 def _check_units(first: Schema, second: Schema) -> None:
@@ -81,8 +90,8 @@ def _joined(name: str, kind: Kind, parts: tuple[Column | None, Column | None], c
                 f"Column {name!r} has the type {kind!r} in one table and {part.kind!r} in the other. "
                 "Build both with one recipe that gives its type."
             )
-        elif kind in ("category", "tags"):
+        elif list(part.levels) != levels:
             values.append(np.array([*map(position.__getitem__, part.levels), -1], np.int32)[part.values])
         else:
             values.append(part.values)
-    return Column(name, kind, np.concatenate(values), tuple(levels))
+    return Column(name, kind, np.concatenate(values) if counts[0] else values[1], tuple(levels))

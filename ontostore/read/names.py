@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ontostore.errors import not_found
 from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.recipe import loosely
@@ -46,28 +48,6 @@ def given_names(texts: list[str], noun: str) -> list[str]:
     return distinct_names(names)
 
 
-class RowNumbers(Sequence[str]):
-    """The names of rows that have none: 1, 2, 3. Twenty million of them as strings would take more than a gigabyte."""
-
-    def __init__(self, count: int) -> None:
-        self._numbers = range(1, count + 1)
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    def __getitem__(self, index: Any) -> Any:
-        return list(map(str, self._numbers[index])) if isinstance(index, slice) else str(self._numbers[index])
-
-    def __iter__(self) -> Iterator[str]:
-        return map(str, self._numbers)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-
 class PackedNames(Sequence[str]):
     """Very many names, which become Python's strings only when one is asked for."""
 
@@ -82,7 +62,11 @@ class PackedNames(Sequence[str]):
         return len(self._packed)
 
     def __getitem__(self, index: Any) -> Any:
-        return self._names[index]
+        return (
+            self._packed.take(np.arange(*index.indices(len(self)))).tolist()
+            if isinstance(index, slice)
+            else self._names[index]
+        )
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)

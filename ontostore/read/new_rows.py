@@ -51,7 +51,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
         label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]
     objects = object_names(sheet, id_name)
     schema = with_terms(schema, sheet, objects, (*columns, label)) if to_store and schema.id else schema
-    return Table(objects, columns, schema, label, id_name is None, (*notes, *reader.notes))
+    return Table(objects, columns, schema, label, (*notes, *reader.notes))
 
 
 def _check_whole(sheet: Sheet, schema: Schema) -> None:

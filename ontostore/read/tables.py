@@ -1,16 +1,15 @@
 """From a sheet to a table and its schema, by what its cells look like."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError, option
 from ontostore.model.columnwise import side_by_side
+from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore
-from ontostore.read.names import Finder, PackedNames, RowNumbers, given_names
+from ontostore.read.names import Finder, PackedNames, given_names
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes
@@ -81,7 +80,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     label_column = read[-1][0] if label else None
     objects = object_names(sheet, id_name)
     schema = with_terms(schema, sheet, objects, (*columns, label_column))
-    return Table(objects, columns, schema, label_column, id_name is None, tuple(reader.notes))
+    return Table(objects, columns, schema, label_column, tuple(reader.notes))
 
 
 def _as_codes(reader: ColumnReader, column: Profile) -> Profile:
@@ -116,10 +115,10 @@ def _corner_column(sheet: Sheet) -> str | None:
     return name if is_corner and cells.different == len(cells) else None
 
 
-def object_names(sheet: Sheet, id_name: str | None) -> Sequence[str]:
+def object_names(sheet: Sheet, id_name: str | None) -> Objects:
     if id_name is None:
-        return RowNumbers(sheet.row_count)
+        return Objects.counted(sheet.row_count)
     cells = sheet.columns[id_name]
-    if cells.tidy and cells.different == len(cells) and not cells.among({""}):
-        return PackedNames(cells.tidy.take(cells.codes))
-    return given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row")
+    if cells.tidy and cells.different == len(cells) and not cells.among({""}) and not cells.tidy.has(b"("):
+        return Objects.given(PackedNames(cells.tidy.take(cells.codes)))
+    return Objects.named(given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row"))

@@ -45,7 +45,7 @@ def table_as_csv(table: Table) -> Iterator[str]:
     columns = [*table.columns, *filter(None, [table.label])]
     header = [column.name for column in columns]
     cells = [_cells(column, table.schema.spellings.get(column.name, Spelling())) for column in columns]
-    if not table.numbered:
+    if not table.objects.are_numbered:
         name = table.schema.id or ""
         header.insert(0, "" if name == "column 1" else name)
         cells.insert(0, map(safe_cell, table.objects))

@@ -21,7 +21,6 @@ class Address(NamedTuple):
     number: int
 
     def __str__(self) -> str:
-        """The `version` property of this version's nodes."""
         return f"{self.name}@{self.number}"
 
 
@@ -34,6 +33,8 @@ class Slot(Struct, omit_defaults=True):
     header: Header | None = None
     archived: bool = False  # only its compressed copy is kept
     rebuilds: int = 0  # how often its graph has been brought back, so that a reader can tell if that overlapped
+    # The name of a graph that may be changed in place, and so pass to a later version. It is that of no version.
+    graph: str | None = None
     names: Format1Names = {}  # emptied on reading
 
 
@@ -44,10 +45,16 @@ class Catalogue(Struct, dict=True):
     query: StoredQuery | None = None  # which gives its rows
     earlier_queries: dict[int, StoredQuery | None] = {}  # each under the last version for which it held
     linked: bool = False  # the user's nodes have IN_CONCEPT edges, which each new version must keep true
+    rows_ever: int = 0  # how many numbers it has given to rows
 
     @property
     def published(self) -> list[int]:
         return sorted(number for number, slot in self.slots.items() if slot.state == "published")
+
+    def graph_name(self, number: int) -> str:
+        """The `version` property of a version's nodes."""
+        slot = self.slots.get(number)
+        return (slot and slot.graph) or str(Address(self.name, number))
 
     @property
     def was_format_1(self) -> bool:

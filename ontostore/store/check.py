@@ -11,9 +11,9 @@ from ontostore.errors import NotFoundError, StoreError, option
 from ontostore.kinds import graph_of
 from ontostore.model.answers import Problem, Report
 from ontostore.model.graph import Edges, Nodes, values_between
+from ontostore.model.sets import Array
 from ontostore.model.writing import counted
 from ontostore.progress import report
-from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.base import Reader
 from ontostore.store.lookup import lookup_of
@@ -89,7 +89,7 @@ def _damage_of(repository: Repository, catalogue: Catalogue, number: int) -> lis
 
 
 def _flaws_in_copy(version: Version) -> Iterator[str]:
-    header, model = neutral.decode(version.copy())
+    header, model = version.decoded()
     if header != version.header:
         yield "The catalogue's header differs from the one in the neutral copy."
     yield from (f"The neutral copy is unsound: {flaw}." for flaw in flaws_of(header, model))
@@ -99,12 +99,18 @@ def _flaws_in_graph(repository: Repository, version: Version, quick: bool) -> li
     catalogue = repository.engine.catalogue(version.address.name)
     if version.slot_in(catalogue).archived:
         return []
-    graph = graph_of(version.model)
+    # A file that is written on demand proves by its checksum that it is still as it was written.
+    graph = graph_of(version.model, whole=bool(repository.engine.shared))
     flaws = version.read(
         lambda reader: [
             *(line for nodes in graph.nodes for line in _compare_nodes(reader, nodes, quick)),
-            *(line for edges in graph.edges for line in _compare_edges(reader, edges, quick)),
-        ]
+            *(
+                line
+                for edges in graph.edges
+                for line in _compare_edges(reader, edges, graph.numbers(edges.source), quick)
+            ),
+        ],
+        objects=bool(repository.engine.shared),
     )
     while not flaws and (flaws := list(_flaws_in_shared_graph(repository, version, catalogue))):
         if (now := repository.engine.catalogue(catalogue.name)) == catalogue:
@@ -118,12 +124,15 @@ def _flaws_in_shared_graph(repository: Repository, version: Version, catalogue: 
     if not shared or version.slot_in(catalogue).archived:
         return
     # A version of an older release has no lookup and no terms until it is settled as the latest.
-    is_served = address.number == catalogue.published[-1] and address.name not in shared.unsettled()
-    if (is_served or shared.has_lookup(address)) and not shared.holds_lookup(address, lookup_of(version.model)):
+    is_served = address.number == catalogue.published[-1] and not (
+        address.name in shared.unsettled() or repository.is_behind
+    )
+    graph = catalogue.graph_name(address.number)
+    if (is_served or shared.has_lookup(address)) and not shared.holds_lookup(address, lookup_of(version.model, graph)):
         yield "What the printed query looks up is wrong or missing."
     if is_served and not shared.has_true_terms(catalogue):
         yield "The graph has wrong or missing Term nodes."
-    if nodes := shared.mislabelled(address):
+    if nodes := shared.mislabelled(graph):
         yield f"The graph has {counted(nodes, 'node')} with the wrong labels."
 
 
@@ -134,6 +143,11 @@ def _differs(what: str, found: int, expected: int, example: str | None) -> list[
     return [f"The graph {' and '.join(causes)}."] if causes else []
 
 
+def _between(numbers: Array, start: int, stop: int) -> dict[str, int]:
+    """The bounds on the numbers of the nodes in some places."""
+    return {"start": int(numbers[start]), "stop": int(numbers[:stop][-1]) + 1}
+
+
 def _compare_nodes(reader: Reader, nodes: Nodes, quick: bool) -> list[str]:
     match = f"MATCH (n:{nodes.label} {{version: $version}}) WHERE n.number >= $start"
     fields = ", ".join(f"n.{name}" for name in ["number", *nodes.properties])
@@ -141,24 +155,23 @@ def _compare_nodes(reader: Reader, nodes: Nodes, quick: bool) -> list[str]:
     wrong = None
     for start in range(0, 0 if quick and nodes.count > _NODES_AT_ONCE else nodes.count, _NODES_AT_ONCE):
         stop = min(start + _NODES_AT_ONCE, nodes.count)
-        rows = reader.run(f"{match} AND n.number < $stop RETURN {fields}", {"start": start, "stop": stop})
+        rows = reader.run(f"{match} AND n.number < $stop RETURN {fields}", _between(nodes.numbers, start, stop))
         found = {row["n.number"]: tuple(row.values())[1:] for row in rows}
-        expected = zip(*(values_between(column, start, stop) for column in nodes.properties.values()), strict=True)
-        wrong = next((number for number, values in enumerate(expected, start) if found.get(number) != values), None)
+        wrong = next((row[0] for row in nodes.rows(start, stop) if found.get(row[0]) != row[1:]), None)
         if wrong is not None:
             break
     example = None if wrong is None else f"{nodes.label} number {wrong}"
     return _differs(f"{nodes.label} nodes", present["found"], nodes.count, example)
 
 
-def _compare_edges(reader: Reader, edges: Edges, quick: bool) -> list[str]:
+def _compare_edges(reader: Reader, edges: Edges, sources: Array, quick: bool) -> list[str]:
     fields = "".join(f", edge.{name}" for name in edges.properties)
     match = (
         f"MATCH (source:{edges.source} {{version: $version}})-[edge:{edges.type}]->(target:{edges.target}) "
         "WHERE source.number >= $start AND source.number < $stop"
     )
     if quick and edges.count > _NODES_AT_ONCE:
-        (present,) = reader.run(f"{match} RETURN count(*) AS found", {"start": 0, "stop": len(edges.targets)})
+        (present,) = reader.run(f"{match} RETURN count(*) AS found", _between(sources, 0, len(sources)))
         return _differs(f"{edges.type} edges", present["found"], edges.count, None)
     query = f"{match} RETURN source.number, target.number, target.version = source.version AS inside{fields}"
     count, wrong = 0, None
@@ -166,8 +179,12 @@ def _compare_edges(reader: Reader, edges: Edges, quick: bool) -> list[str]:
         block = edges.targets.block(start, start + _NODES_AT_ONCE)
         first = int(edges.targets.offsets[start])
         columns = [values_between(column, first, first + len(block.members)) for column in edges.properties.values()]
-        ends = (block.owners + start).tolist(), block.members.tolist(), np.ones(len(block.members), bool).tolist()
-        rows = reader.run(query, {"start": start, "stop": start + _NODES_AT_ONCE})
+        ends = (
+            sources[block.owners + start].tolist(),
+            block.members.tolist(),
+            np.ones(len(block.members), bool).tolist(),
+        )
+        rows = reader.run(query, _between(sources, start, start + _NODES_AT_ONCE))
         count += len(rows)
         odd = {_hashable(row.values()) for row in rows} ^ set(map(_hashable, zip(*ends, *columns, strict=True)))
         if odd and wrong is None:

@@ -1,4 +1,4 @@
-"""A dump: the neutral copies of an ontology's versions, and a manifest. docs/versions.md specifies it."""
+"""A dump: the neutral copies of an ontology's versions, and a manifest. docs/format.md specifies it."""
 
 import os
 from collections import Counter
@@ -20,7 +20,7 @@ from ontostore.store.repository import Repository, check_free
 from ontostore.store.soundness import flaws_of
 from ontostore.store.version import Version
 
-FORMAT = 2
+FORMAT = 3
 
 _MANIFEST = "manifest.json"
 
@@ -57,7 +57,7 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
             if whole and slot.digest and number not in numbers
         },
         log if whole else _in_force(log, versions[0]),
-        catalogue.query,
+        catalogue.query_at(numbers[-1]),
     )
 
     def members() -> Iterator[tuple[str, bytes]]:
@@ -65,8 +65,12 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
             _MANIFEST,
             msgspec.json.format(msgspec.json.encode(msgspec.to_builtins(manifest, str_keys=True), order="sorted")),
         )
+        written: set[str] = set()
         for version in versions:
-            yield f"{version.address.number}.zip", version.copy()
+            yield f"{version.address.number}.zip", (main := version.main_copy())
+            read = version.segments(new := [each for each in neutral.segments_in(main) if each not in written])
+            yield from ((f"segments/{digest}", read(digest)) for digest in new)
+            written.update(new)
 
     with replacing(path) as stream:
         neutral.write_zip(stream, members())
@@ -109,20 +113,29 @@ class _Dump:
         return InputError(f"{self._path} is damaged, or is not a dump ({cause}). Make one with `ontostore dump`.")
 
     def _member(self, name: str) -> bytes:
+        return self._members([name])[0]
+
+    def _members(self, names: list[str]) -> list[bytes]:
         try:
             with self._path.open("rb") as stream:
-                return neutral.open_zip(stream).read(name)
+                return list(map(neutral.open_zip(stream).read, names))
         except OSError as error:
             raise InputError(f"Cannot read {self._path}: {error.strerror or error}.") from None
         except neutral.UNREADABLE as error:
             raise self._damaged(str(error).strip('"')) from None
 
-    def version(self, number: int) -> tuple[Header, Hierarchy, bytes]:
-        copy = self._member(f"{number}.zip")
-        if neutral.digest_of(copy) != self.manifest.versions[number].sha256:
-            raise self._damaged(f"the hash of version {number} differs")
+    def version(self, number: int) -> tuple[Header, Hierarchy, neutral.Copy]:
+        def checked(data: bytes, digest: str) -> bytes:
+            if neutral.digest_of(data) != digest:
+                raise self._damaged(f"the hash of version {number} differs")
+            return data
+
+        main = checked(self._member(f"{number}.zip"), self.manifest.versions[number].sha256)
         try:
-            header, model = neutral.decode(copy)
+            digests = neutral.segments_in(main)
+            segments = map(checked, self._members([f"segments/{each}" for each in digests]), digests)
+            copy = neutral.Copy(main, dict(zip(digests, segments, strict=True)))
+            header, model = neutral.decode(main, lambda _: copy.segments.__getitem__)
         except neutral.UNREADABLE as error:
             raise self._damaged(f"version {number}: {error}") from None
         if flaw := next(flaws_of(header, model), None):

@@ -15,7 +15,7 @@ from ontostore.errors import StoreError
 from ontostore.model.context import Context
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import id_of
-from ontostore.model.objects import is_identity
+from ontostore.model.objects import NUMBERED
 from ontostore.model.table import Column, Table
 
 _REPEATS = re.compile(r"( \(\d+\))+$")
@@ -70,8 +70,8 @@ def row_keys(rows: Context | Table) -> list[RowKey]:
         labels = _cells(rows.label) if rows.label else labels
     texts = ("\t".join(sorted(filter(None, own))) for own in cells)
     return [
-        RowKey(name if is_identity(rows, name) else "#" + id_of(text), id_of(f"{text}\n{label}")[:16])
-        for name, text, label in zip(rows.objects, texts, labels, strict=True)
+        RowKey("#" + id_of(text) if naming == NUMBERED else name, id_of(f"{text}\n{label}")[:16])
+        for name, naming, text, label in zip(rows.objects, rows.objects.naming.tolist(), texts, labels, strict=True)
     ]
 
 

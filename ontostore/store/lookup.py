@@ -13,10 +13,12 @@ from ontostore.read.raw_values import readings
 _SHARED_STEP = re.compile(r"(?m)^( *)\$(attributes|tidy)\n")
 
 
-def lookup_of(model: Hierarchy) -> Lookup:
+def lookup_of(model: Hierarchy, graph: str) -> Lookup:
     own = kind_named(model.kind).lookup(model)
     columns = {name: each | own.columns.get(name, {}) for name, each in readings(model.schema, model.recipe).items()}
-    return replace(own, whole={"kind": model.kind, "concepts": len(model.parents), **own.whole}, columns=columns)
+    return replace(
+        own, whole={"kind": model.kind, "graph": graph, "concepts": len(model.parents), **own.whole}, columns=columns
+    )
 
 
 def printed_query(kind: str) -> str:

@@ -1,52 +1,82 @@
-"""A version's engine-neutral copy: a ZIP of JSON and NumPy files, from which its graph can always be rebuilt.
+"""A version's engine-neutral copy: a ZIP of JSON and NumPy files, and the segments of rows that this lists.
 
-docs/versions.md specifies the format. Copies of format 1 are never rewritten, so a kind must go on reading them.
+The graph can always be rebuilt from it. docs/format.md specifies the format. Copies of earlier formats are
+ never rewritten, so a kind must go on reading them.
 """
 
-import hashlib
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import msgspec
 import numpy as np
+import zstandard
 from msgspec import Struct
 
 from ontostore.errors import InputError
+from ontostore.kind import About
 from ontostore.kinds import kind_named
 from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.kind import About
-from ontostore.model.objects import Objects
+from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.table import Column, Kind, Schema, Table
+from ontostore.model.table import Column, Schema, Table
 from ontostore.model.version import Header
+from ontostore.store.segments import ColumnShape, Digest, digest_of, rows_of, segments_of
 
 # All that reading a broken archive can raise.
-UNREADABLE = (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError, RuntimeError, OverflowError, IndexError)
-
-
-class _Column(Struct, omit_defaults=True):
-    name: str
-    kind: Kind
-    levels: tuple[str, ...] = ()
+UNREADABLE = (
+    zipfile.BadZipFile,
+    KeyError,
+    ValueError,
+    TypeError,
+    EOFError,
+    RuntimeError,
+    OverflowError,
+    IndexError,
+    AttributeError,
+)
 
 
 class _About(Struct, omit_defaults=True):
     """All that the kinds share and that is no array. A kind adds keys of its own to the same JSON object."""
 
-    objects: list[str]
-    numbered: bool
     recipe: Recipe
-    unnamed: list[str] = []
     schema: Schema | None = None
-    columns: list[_Column] = []
-    label: _Column | None = None
+    label: ColumnShape | None = None  # with all its levels, which a kind may refer to by their places
+    segments: list[Digest] | None = None
+    # Before format 3, the rows were here and in arrays.
+    objects: list[str] = []
+    numbered: bool = False
+    unnamed: list[str] = []
+    columns: list[ColumnShape] = []
 
 
-def digest_of(copy: bytes) -> str:
-    return hashlib.sha256(copy).hexdigest()
+# Given some hashes, it returns what gives the bytes of each of those segments.
+Fetch = Callable[[Sequence[str]], Callable[[str], bytes]]
+
+
+@dataclass(frozen=True)
+class Copy:
+    main: bytes
+    segments: Mapping[str, bytes]
+    sound: frozenset[str] = frozenset()  # those that the store need not write if it has them
+
+    def packed(self, digest: str) -> bytes:
+        return zstandard.compress(self.segments[digest], 1)
+
+
+def unpacking(packed: Mapping[str, bytes]) -> Callable[[str], bytes]:
+    def segment(digest: str) -> bytes:
+        with suppress(KeyError, TypeError, MemoryError, zstandard.ZstdError):
+            if digest_of(data := zstandard.decompress(packed[digest])) == digest:
+                return data
+        raise ValueError(f"the rows {digest[:8]} are {'damaged' if digest in packed else 'missing'}")
+
+    return segment
 
 
 def write_zip(stream: IO[bytes], members: Iterable[tuple[str, bytes]]) -> None:
@@ -65,18 +95,12 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
-def encode(header: Header, model: Hierarchy) -> bytes:
-    table = model.table
-    rows = model.rows
-    about = _About(list(model.objects), rows.numbered, model.recipe, sorted(rows.unnamed))
+def encode(header: Header, model: Hierarchy) -> Copy:
+    table, label = model.table, model.table.label if model.table else None
+    segments = segments_of(model.objects, list(filter(None, (*table.columns, label))) if table else [])
+    shape = ColumnShape(label.name, label.kind, label.levels) if label else None
+    about = _About(model.recipe, table.schema if table else None, shape, list(segments))
     arrays: dict[str, Array] = {}
-    if table:
-        about.schema = table.schema
-        about.columns = [_Column(column.name, column.kind, column.levels) for column in table.columns]
-        arrays |= {f"column-{position}": column.values for position, column in enumerate(table.columns)}
-        if table.label:
-            about.label = _Column(table.label.name, table.label.kind, table.label.levels)
-            arrays["label"] = table.label.values
     own_about, own_arrays = kind_named(model.kind).pack(model)
     for name, part in own_arrays.items():
         if isinstance(part, Sets):
@@ -88,7 +112,7 @@ def encode(header: Header, model: Hierarchy) -> bytes:
     stream = io.BytesIO()
     members = [("header.json", msgspec.json.encode(header)), ("about.json", msgspec.json.encode(keys))]
     write_zip(stream, members + [(f"{name}.npy", _packed(array)) for name, array in arrays.items()])
-    return stream.getvalue()
+    return Copy(stream.getvalue(), segments)
 
 
 def _packed(array: Array) -> bytes:
@@ -99,19 +123,23 @@ def _packed(array: Array) -> bytes:
     return stream.getvalue()
 
 
-class _Copy:
-    def __init__(self, copy: bytes) -> None:
-        self._archive = open_zip(io.BytesIO(copy))
+class _Opened:
+    def __init__(self, main: bytes, fetch: Fetch) -> None:
+        self._archive = open_zip(io.BytesIO(main))
         self.header = msgspec.json.decode(self._archive.read("header.json"), type=Header)
         about = self.about(_About)
-        self.recipe, self.objects = about.recipe, Objects(about.objects, about.numbered, frozenset(about.unnamed))
-        self.table: Table | None = None
-        if about.schema:
-            columns = tuple(self._column(f"column-{position}", shape) for position, shape in enumerate(about.columns))
-            label = self._column("label", about.label) if about.label else None
-            self.table = Table(
-                about.objects, columns, about.schema, label, about.numbered, unnamed=self.objects.unnamed
-            )
+        self.recipe, self.objects, columns = about.recipe, *self._rows(about, fetch)
+        label = columns.pop() if about.label else None
+        self.table = Table(self.objects, tuple(columns), about.schema, label) if about.schema else None
+
+    def _rows(self, about: _About, fetch: Fetch) -> tuple[Objects, list[Column]]:
+        """The label is the last column."""
+        if about.segments is None:
+            named = {f"column-{place}": each for place, each in enumerate(about.columns)} | {"label": about.label}
+            return _earlier_objects(about), [self._column(name, shape) for name, shape in named.items() if shape]
+        types = [ColumnShape(each.name, each.kind) for each in about.schema.columns] if about.schema else []
+        shapes = [*types, *filter(None, [about.label])]
+        return rows_of(about.segments, fetch(about.segments), shapes, self.header.counts.objects)
 
     def about(self, shape: type[About]) -> About:
         return msgspec.json.decode(self._archive.read("about.json"), type=shape)
@@ -125,11 +153,29 @@ class _Copy:
     def sets(self, name: str) -> Sets:
         return Sets(offsets_of(self.array(f"{name}.sizes")), self.array(f"{name}.members"))
 
-    def _column(self, name: str, shape: _Column) -> Column:
+    def _column(self, name: str, shape: ColumnShape) -> Column:
         values = self.array(name, np.float64 if shape.kind in ("number", "date") else np.int32)
         return Column(shape.name, shape.kind, values, shape.levels)
 
 
-def decode(copy: bytes) -> tuple[Header, Hierarchy]:
-    opened = _Copy(copy)
+def _earlier_objects(about: _About) -> Objects:
+    """Before format 3, a row's number was its place."""
+    if about.numbered:
+        counted = Objects.counted(len(about.objects))
+        return counted if counted == about.objects else replace(counted, names=about.objects)
+    objects, unnamed = Objects.named(about.objects), set(about.unnamed)
+    objects.naming[[row for row, name in enumerate(about.objects) if name in unnamed]] = NUMBERED
+    return objects
+
+
+def decode(main: bytes, fetch: Fetch) -> tuple[Header, Hierarchy]:
+    opened = _Opened(main, fetch)
     return opened.header, kind_named(opened.header.kind).unpack(opened)
+
+
+class _Listing(Struct):
+    segments: list[Digest] = []
+
+
+def segments_in(main: bytes) -> list[str]:
+    return msgspec.json.decode(open_zip(io.BytesIO(main)).read("about.json"), type=_Listing).segments

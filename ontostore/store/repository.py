@@ -7,15 +7,19 @@ A drop hides the version first. If a writer dies, its number stays busy, and the
 import time
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from msgspec import structs
 
 from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError, not_found, option
-from ontostore.kinds import graph_of
+from ontostore.kinds import graph_of, kind_named
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Header, split_reference
 from ontostore.progress import report
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot
-from ontostore.store.engines.base import Engine, UnknownOutcomeError, lost_lease
+from ontostore.store.engines.base import Engine, UnfitGraphError, UnknownOutcomeError, lost_lease
+from ontostore.store.graph_change import change_between
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
@@ -42,10 +46,14 @@ class Repository:
         # A newer store is refused here. Any other stays untouched until the first write.
         pending(migrations_for(engine.kind), engine.applied_migrations())
 
+    @property
+    def is_behind(self) -> bool:
+        return bool(pending(migrations_for(self.engine.kind), self.engine.applied_migrations()))
+
     def migrate(self) -> list[str]:
         """Apply the migrations that the store lacks, and return their names."""
         known = migrations_for(self.engine.kind)
-        if not pending(known, self.engine.applied_migrations()):
+        if not self.is_behind:
             return []
         with self.engine.lock():
             missing = pending(known, self.engine.applied_migrations())
@@ -132,7 +140,15 @@ class Repository:
             while version.slot_in(self.engine.catalogue(version.address.name)).archived:
                 self._rebuild_graph(version, lease)
             if not shared.has_lookup(version.address):
-                shared.load_lookup(version.address, lookup_of(version.model), lease)
+                shared.load_lookup(version.address, lookup_of(version.model, self.graph_name(version.address)), lease)
+
+    def graph_name(self, address: Address) -> str:
+        return self.engine.catalogue(address.name).graph_name(address.number)
+
+    def _free_leases(self, name: str) -> set[str | None]:
+        """What a slot may have for its lease, if it is to be taken over. The order is as in `_clear_remains`."""
+        seen = {slot.lease for slot in self.engine.catalogue(name).slots.values()}
+        return seen - self.engine.live_leases() | {None}
 
     def _clear_remains(self, lease: str) -> None:
         # Slots are read before leases: a writer has its lease before its slot, so none is taken for dead too early.
@@ -154,7 +170,7 @@ class Repository:
 
     def _clear(self, address: Address, lease: str) -> None:
         """Delete a busy version's nodes, then free its number unless it was ever published."""
-        self.engine.delete(address, lease)
+        self.engine.delete(address, self.graph_name(address), lease)
         with self.engine.editing(address.name) as catalogue:
             slot = catalogue.slots.get(address.number)
             if slot and slot.lease == lease:
@@ -170,7 +186,7 @@ class Repository:
         curate: Callable[[Catalogue, int], None],
         *,
         follows: int | None = None,
-        restored: tuple[int, bytes] | None = None,
+        restored: tuple[int, neutral.Copy] | None = None,
         settle: Callable[[str], None] | None = None,
     ) -> Version:
         """Store a version under the next number, or a `restored` copy under its own.
@@ -180,27 +196,40 @@ class Repository:
         `settle` takes the place of the method of that name, and is given the lease.
         """
         copy = restored[1] if restored else neutral.encode(header, model)
-        digest = neutral.digest_of(copy)
+        digest = neutral.digest_of(copy.main)
         report("Storing")
-        graph = graph_of(model)
         with self.writing() as lease:
             with self.engine.editing(name) as catalogue:
                 address = Address(name, restored[0] if restored else max(catalogue.slots, default=0) + 1)
                 check_free(catalogue, address.number, digest)
                 was_dropped = address.number in catalogue.slots
-                catalogue.slots[address.number] = Slot("busy", lease, digest if was_dropped else None)
+                own = f"{address}+" if self.engine.shared and kind_named(model.kind).outline else None
+                # A graph of that name may have outlived a version of this number.
+                own = None if any(slot.graph == own for slot in catalogue.slots.values()) else own
+                catalogue.slots[address.number] = Slot("busy", lease, digest if was_dropped else None, graph=own)
+            base = None
+            with suppress(StoreError):
+                base = self.version(catalogue, catalogue.published[-1]) if catalogue.published else None
+
+            def make_public(catalogue: Catalogue, graph: str | None) -> None:
+                slot = catalogue.slots.get(address.number)
+                if slot is None or slot.lease != lease:
+                    raise lost_lease(address)
+                if follows is not None and catalogue.published[-1:] != [follows]:
+                    raise OvertakenError(f"{name!r} got a new version meanwhile. Run it again.")
+                curate(catalogue, address.number)
+                catalogue.slots[address.number] = Slot("published", None, digest, header, graph=graph)
+                catalogue.rows_ever = max(catalogue.rows_ever, model.objects.arrived)
+
             try:
-                self.engine.load(address, graph, copy, lease)
-                if self.engine.shared:
-                    self.engine.shared.load_lookup(address, lookup_of(model), lease)
-                with self.engine.editing(name) as catalogue:
-                    slot = catalogue.slots.get(address.number)
-                    if slot is None or slot.lease != lease:
-                        raise lost_lease(address)
-                    if follows is not None and catalogue.published[-1:] != [follows]:
-                        raise OvertakenError(f"{name!r} got a new version meanwhile. Run it again.")
-                    curate(catalogue, address.number)
-                    catalogue.slots[address.number] = Slot("published", None, digest, header)
+                sound = base.sound_segments.intersection(copy.segments) if base else frozenset()
+                self.engine.keep(address, replace(copy, sound=sound), lease)
+                if own and base and (changed := self._change_graph(base, address, model, make_public, lease)):
+                    catalogue = changed
+                else:
+                    self._load(address, model, own or str(address), lease)
+                    with self.engine.editing(name) as catalogue:
+                        make_public(catalogue, own)
             except UnknownOutcomeError:
                 raise  # The version may yet be published, so its nodes must stay. If not, the next writer clears them.
             except (OntostoreError, MemoryError):
@@ -216,17 +245,57 @@ class Repository:
                     raise StoreError(
                         f"{error} {address} is stored, but not all your nodes are linked to it. Run `update`."
                     ) from error
-            if self.engine.graphs_kept and _to_archive(catalogue, self.engine.graphs_kept):
+            # Neo4j keeps every graph. What is left of a version whose graph has passed on goes one version later,
+            # since a printed query may still be looking it up.
+            keep, slots = self.engine.graphs_kept or 2, catalogue.slots
+            spared = [each for each in catalogue.published if self.engine.shared and not slots[each].archived]
+            if set(_to_archive(catalogue, keep)).difference(spared):
                 with suppress(OntostoreError):  # The version is published. The next write tries again.
-                    self._archive(name, self.engine.graphs_kept, lease)
+                    self._archive(name, keep, lease, only_remains=bool(self.engine.shared))
         return self.version(catalogue, address.number)
+
+    def _load(self, address: Address, model: Hierarchy, graph: str, lease: str) -> None:
+        if self.engine.shared or not kind_named(model.kind).outline:
+            self.engine.load(address, graph_of(model, graph), lease)
+        if self.engine.shared:
+            self.engine.shared.load_lookup(address, lookup_of(model, graph), lease)
+
+    def _change_graph(
+        self,
+        base: Version,
+        address: Address,
+        model: Hierarchy,
+        make_public: Callable[[Catalogue, str], None],
+        lease: str,
+    ) -> Catalogue | None:
+        """Publish a version by a small change of the latest one's graph, which passes to it. None if that cannot be."""
+        shared, number = self.engine.shared, base.address.number
+        before = self.engine.catalogue(address.name).slots[number]
+        if not (shared and before.graph) or before.archived or before.lease or number > address.number:
+            return None
+        change = None
+        with suppress(OntostoreError):  # A damaged version must not keep a sound one from replacing it.
+            change = change_between(graph_of(base.model, before.graph), graph_of(model))
+        if change is None:
+            return None
+        shared.load_lookup(address, lookup_of(model, change.name), lease)
+        with suppress(UnfitGraphError):
+            with shared.changing(address.name, change) as catalogue:
+                is_as_it_was = catalogue.published[-1:] == [number] and catalogue.slots[number] == before
+                make_public(catalogue, change.name)
+                if not is_as_it_was:
+                    raise UnfitGraphError
+                catalogue.slots[number] = structs.replace(before, archived=True, graph=None, lease=lease)
+            return catalogue
+        return None
 
     def users_edges(self, name: str, numbers: list[int]) -> int:
         """How many edges that the user drew would go with those versions."""
         if self.engine.shared is None:
             return 0
-        whole = set(self.engine.catalogue(name).published) <= set(numbers)
-        return self.engine.shared.users_edges(name, numbers, whole)
+        catalogue = self.engine.catalogue(name)
+        whole = set(catalogue.published) <= set(numbers)
+        return self.engine.shared.users_edges(name, list(map(catalogue.graph_name, numbers)), whole)
 
     def archive(self, name: str, keep: int) -> tuple[list[Address], list[Address]]:
         """Remove the graphs of all but the latest versions, and compress their copies.
@@ -237,20 +306,23 @@ class Repository:
             spared = [each for each in _to_archive(self.engine.catalogue(name), keep) if self.users_edges(name, [each])]
             return self._archive(name, keep, lease, spared), [Address(name, number) for number in spared]
 
-    def _archive(self, name: str, keep: int, lease: str, spared: Container[int] = ()) -> list[Address]:
-        live = self.engine.live_leases()
+    def _archive(
+        self, name: str, keep: int, lease: str, spared: Container[int] = (), only_remains: bool = False
+    ) -> list[Address]:
+        free = self._free_leases(name)
         with self.engine.editing(name) as catalogue:
             numbers = [
                 each
                 for each in _to_archive(catalogue, keep)
-                if each not in spared and catalogue.slots[each].lease not in live
+                if each not in spared and catalogue.slots[each].lease in free
+                if catalogue.slots[each].archived or not only_remains
             ]
             for number in numbers:
                 catalogue.slots[number].archived, catalogue.slots[number].lease = True, lease
         for number in numbers:
-            self.engine.archive(Address(name, number), lease)
+            self.engine.archive(Address(name, number), catalogue.graph_name(number), lease)
         with self.engine.editing(name) as catalogue:
-            for slot in catalogue.slots.values():
+            for slot in map(catalogue.slots.__getitem__, numbers):
                 slot.lease = None if slot.lease == lease else slot.lease
         return [Address(name, number) for number in numbers]
 
@@ -264,27 +336,30 @@ class Repository:
         with self._working_on(version, lease, archived=True) as ours:
             if ours:
                 report(f"Rebuilding the graph of {address}")
-                self.engine.archive(address, lease)  # An earlier attempt may have left a part.
-                self.engine.load(address, graph_of(version.model), b"", lease)
+                graph = self.graph_name(address)
+                self.engine.archive(address, graph, lease)  # An earlier attempt may have left a part.
+                self.engine.load(address, graph_of(version.model, graph), lease)
 
     def repair(self, version: Version) -> None:
         """Make a version's graph agree with its copy again, in place."""
         with self.writing() as lease, self._working_on(version, lease, archived=False) as ours:
             if not ours:
                 raise StoreError(f"Another writer is at work on the graph of {version.address}. Run it again.")
-            self.engine.mend(version.address, graph_of(version.model), lease)
+            graph = self.graph_name(version.address)
+            self.engine.mend(version.address, graph_of(version.model, graph), lease)
             if self.engine.shared:
-                self.engine.shared.mend(version.address, lookup_of(version.model), lease)
+                self.engine.shared.mend(version.address, lookup_of(version.model, graph), lease)
 
     @contextmanager
     def _working_on(self, version: Version, lease: str, archived: bool) -> Iterator[bool]:
         """Whether the graph is in that state and ours to write. If so, it counts as whole after the block."""
         address = version.address
-        live = self.engine.live_leases()
+        free = self._free_leases(address.name)
         with self.engine.editing(address.name) as catalogue:
             slot = version.slot_in(catalogue)
-            if ours := slot.archived == archived and slot.lease not in live:
+            if ours := slot.archived == archived and slot.lease in free:
                 slot.lease = lease
+        graph = catalogue.graph_name(address.number)
         yield ours
         if not ours:
             time.sleep(_PAUSE_SECONDS * slot.archived)
@@ -294,7 +369,7 @@ class Repository:
             if slot.lease == lease:
                 slot.archived, slot.lease, slot.rebuilds = False, None, slot.rebuilds + 1
         if slot.state != "published":
-            self.engine.delete(address, lease)
+            self.engine.delete(address, graph, lease)
 
     def drop(self, name: str, numbers: list[int]) -> list[Address]:
         with self.writing() as lease:
@@ -305,7 +380,8 @@ class Repository:
             with self.engine.editing(name) as catalogue:
                 dropped = [Address(name, number) for number in catalogue.published if number in numbers]
                 for _, number in dropped:
-                    catalogue.slots[number] = Slot("busy", lease, catalogue.slots[number].digest)
+                    slot = catalogue.slots[number]
+                    catalogue.slots[number] = Slot("busy", lease, slot.digest, graph=slot.graph)
                 # What was written for the latest versions goes with them.
                 catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
                 catalogue.forget_queries_after(max(catalogue.published, default=0))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ontostore.kinds import kind_named
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import within
@@ -24,6 +26,9 @@ def flaws_of(header: Header, model: Hierarchy) -> Iterator[str]:
 
 def _shapes(model: Hierarchy) -> Iterator[tuple[str, bool]]:
     objects, concepts = len(model.objects), len(model.parents)
+    numbers = model.objects.numbers
+    yield "numbers", bool((np.diff(numbers, prepend=-1) > 0).all()) and within(model.objects.naming, objects, 0, 3)
+    yield "names", model.objects.names is None or len(model.objects.names) == objects
     yield "parents", concepts > 0 and model.parents.fits(concepts, concepts)
     for column in filter(None, (*model.table.columns, model.table.label) if model.table else ()):
         if column.kind in ("number", "date"):

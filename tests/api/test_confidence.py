@@ -12,7 +12,7 @@ from ontostore.kinds.lattice.placing import most_specific
 from ontostore.model.confidence import calibration_error, calibration_of
 from ontostore.model.context import Context
 from ontostore.read import read_rows
-from tests.store.samples import fruit, in_memory, random_lattice
+from tests.store.samples import fruit, random_lattice
 
 KINDS = [ontostore.build, ontostore.taxonomy, ontostore.approximate]
 CHANCES = {"first": 0.995, "second": 0.85, "third": 0.35}
@@ -33,7 +33,7 @@ def passengers(count, seed):
 @pytest.mark.parametrize("make", KINDS)
 def test_confidence_is_the_chance_of_being_right(make):
     ontology, new = make(passengers(900, 0), label="fate"), passengers(1500, 1)
-    answers = in_memory(ontology).rows(read_rows(new, ontology.schema, ontology.model.recipe))
+    answers = ontology.classify_all(read_rows(new, ontology.schema, ontology.model.recipe))
     right = np.array([answer.prediction for answer in answers]) == new.fate.to_numpy()
     confidence, sure = (np.array([getattr(answer, key) for answer in answers]) for key in ("confidence", "sure"))
     assert calibration_error(confidence, right) <= 0.05
@@ -67,7 +67,7 @@ def test_the_bar_can_be_set_but_a_far_value_is_never_sure(make, tmp_path):
 
 def test_the_voters_that_are_shown_give_the_prediction():
     ontology = ontostore.approximate(passengers(300, 0), label="fate")
-    for answer in in_memory(ontology).rows(read_rows(passengers(100, 1), ontology.schema, ontology.model.recipe)):
+    for answer in ontology.classify_all(read_rows(passengers(100, 1), ontology.schema, ontology.model.recipe)):
         votes = pd.DataFrame([(each.label, each.share) for each in answer.voters]).groupby(0)[1].sum()
         assert votes.sum() == pytest.approx(1, abs=0.01) and votes[answer.prediction] >= votes.max() - 0.001
 
@@ -76,7 +76,7 @@ def test_the_voters_that_are_shown_give_the_prediction():
 def test_a_row_that_is_left_out_lands_as_in_the_lattice_of_the_others(support):
     lattice = random_lattice(1, objects=70, attributes=8, min_support=support).model
     rows = lattice.context.rows
-    assert list(most_specific(lattice, rows)) == lattice.homes.lists()
+    assert most_specific(lattice, rows).lists() == lattice.homes.lists()
     for row, concepts in enumerate(most_specific(lattice, rows, left_out=True)):
         others = Context(lattice.objects[1:], lattice.attributes, rows.take(np.delete(np.arange(len(rows)), row)))
         without = build_lattice(others, min_support=support)

@@ -6,7 +6,6 @@ import pytest
 import ontostore
 from benchmarks.approximate import generated_tables, public_tables, score
 from ontostore.read import read_rows
-from tests.store.samples import in_memory
 
 
 @pytest.mark.parametrize("table", ["iris", "wine", "breast cancer", "digits", "moons", "imbalanced", "categories"])
@@ -39,7 +38,7 @@ def test_copies_of_noisy_rows_do_not_vouch_for_new_ones():
     frame = generated_tables()["blobs, 20% noisy"]
     ontology = ontostore.approximate(pd.concat([frame[:300]] * 12), label="label")
     new = read_rows(frame[300:], ontology.schema, ontology.model.recipe)
-    assert not any(answer.sure for answer in in_memory(ontology).rows(new))
+    assert not any(answer.sure for answer in ontology.classify_all(new))
 
 
 def test_a_table_of_few_distinct_rows_can_be_sure_of_them():
@@ -52,7 +51,7 @@ def test_very_many_copies_give_the_share_of_their_label():
     labels = ["usual"] * 2400 + ["odd"] * 600 + ["odd"] * 3000
     frame = pd.DataFrame({"a": ["p"] * 3000 + ["q"] * 3000, "label": labels})
     ontology = ontostore.approximate(frame, label="label")
-    mixed, pure = in_memory(ontology).rows(read_rows(frame[2999:3001], ontology.schema, ontology.model.recipe))
+    mixed, pure = ontology.classify_all(read_rows(frame[2999:3001], ontology.schema, ontology.model.recipe))
     assert (mixed.confidence, pure.confidence) == (pytest.approx(0.8, abs=0.02), pytest.approx(1, abs=0.01))
 
 

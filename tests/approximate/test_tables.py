@@ -16,7 +16,6 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.read import read_data, read_recipe, read_rows
 from tests.approximate import definitions as plain
-from tests.store.samples import in_memory
 
 COLUMNS = {"grade": {"order": ["low", "middle", "high"]}, "topics": {"type": "tags", "separator": ";"}}
 RECIPE = {"id": "name", "label": "group", "columns": COLUMNS}
@@ -42,7 +41,7 @@ def mixed(count=120, seed=0, gaps=0.05):
 
 def answers(ontology, frame):
     model = ontology.model
-    return in_memory(ontology).rows(read_rows(frame, model.table.schema, model.recipe))
+    return ontology.classify_all(read_rows(frame, model.table.schema, model.recipe))
 
 
 @pytest.mark.parametrize("method", ["clusters", "neighbourhoods", "components", "cliques"])
@@ -205,5 +204,5 @@ def test_a_column_of_weight_zero_is_no_part_of_a_tolerance():
     frame = pd.DataFrame({"site": ["north", "south"] * 2, "x": [0.5, 0.75, 9.5, 9.75]})
     ontology = ontostore.approximate(frame, recipe={"similarity": {"tolerance": 0.9, "weights": {"site": 0}}})
     assert ontology.model.space.neighbours.lists() == [[0, 1], [0, 1], [2, 3], [2, 3]]
-    [answer] = in_memory(ontology).rows(read_rows(frame[["x"]][:1], ontology.schema, ontology.model.recipe))
+    [answer] = ontology.classify_all(read_rows(frame[["x"]][:1], ontology.schema, ontology.model.recipe))
     assert [neighbour.name for neighbour in answer.neighbours] == ["1", "2"]

@@ -4,14 +4,14 @@ import numpy as np
 
 from ontostore.kinds.lattice.model import Lattice, Order
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from tests import naive
 
 
 def context_of(matrix) -> Context:
     crosses = np.asarray(matrix, bool)
-    return Context(numbered_names(len(crosses)), [f"a{i}" for i in range(crosses.shape[1])], Sets.from_dense(crosses))
+    return Context(Objects.counted(len(crosses)), [f"a{i}" for i in range(crosses.shape[1])], Sets.from_dense(crosses))
 
 
 def random_context(objects: int, attributes: int, density: float, seed: int = 0) -> Context:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ontostore.errors import InputError
-from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.rounding import roundest
 from ontostore.model.scaling import Scaling
@@ -41,7 +41,7 @@ def random_table(seed, rows=None):
         "grade": ColumnRecipe(order=("low", "mid", "high"), scale="interordinal" if seed % 3 else None),
         "size": ColumnRecipe(scale=scale, bins=int(random.integers(2, 25)), cuts=None if seed % 5 else "width"),
     }
-    return Table(numbered_names(rows), columns, schema, label, numbered=True), Recipe(columns=parts)
+    return Table(Objects.counted(rows), columns, schema, label), Recipe(columns=parts)
 
 
 def passes(attribute, value):

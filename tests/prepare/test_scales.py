@@ -1,7 +1,8 @@
 import pytest
 
+import ontostore
 from ontostore.errors import InputError
-from ontostore.prepare import apply_scaling, concat_tables, describe_columns, extend_scaling, fit_scaling, unseen_values
+from ontostore.prepare import apply_scaling, concat_tables, describe_columns, extend_scaling, fit_scaling
 from ontostore.read import read_recipe, read_records
 from tests.read.files import read
 
@@ -86,7 +87,7 @@ def test_unseen_values_and_the_description():
     table = read("name,legs,coat,diet,home,ok\na,2,fur,x;y,sea,1\nb,4,,y,sea,0\nc,2,down,x,sea,1\nd,4,fur,y,sea,1\n")
     scaling = fit_scaling(table, read_recipe())
     records = [{"legs": 6, "coat": "wool", "diet": "y;z", "home": "air"}, {"legs": 2, "coat": "fur", "home": "sea"}]
-    unseen = unseen_values(read_records(records, table.schema, read_recipe()), scaling, table)
+    unseen = [answer.unseen for answer in ontostore.build(table).classify_all(records)]
     assert unseen == [{"coat": "wool", "diet": "z", "home": "air"}, {}]
     assert describe_columns(table, scaling) == [
         "name       names the objects",
@@ -103,6 +104,6 @@ def test_a_few_numbers_have_open_ends():
     scaling, rows = fit_scaling(table, recipe), read("legs\n-1\n3\n4\n100\n", like=table)
     context = apply_scaling(rows, scaling)
     assert context.rows.lists(context.attributes) == [["legs<2"], [], ["legs=4"], ["legs≥6"]]
-    assert unseen_values(rows, scaling, table) == [{}, {"legs": "3"}, {}, {}]
+    assert [answer.unseen for answer in ontostore.build(table).classify_all(rows)] == [{}, {"legs": "3"}, {}, {}]
     extended = extend_scaling(scaling, concat_tables(table, rows), recipe)
     assert [each.name for each in extended.attributes] == ["legs<2", "legs=2", "legs=3", "legs=4", "legs≥6"]

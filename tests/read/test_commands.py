@@ -11,6 +11,7 @@ import pytest
 
 from ontostore.model.context import Context
 from ontostore.model.names import clean_name, distinct_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import read_recipe
 from ontostore.read.writers import context_as_csv, context_as_cxt
@@ -67,7 +68,7 @@ def test_any_names_read_back_and_none_runs_as_a_formula():
     for _ in range(400):
         objects, attributes = names(), names()
         marks = np.array([[chance.random() < 0.5 for _ in attributes] for _ in objects])
-        context = Context(objects, attributes, Sets.from_dense(marks))
+        context = Context(Objects.named(objects), attributes, Sets.from_dense(marks))
         as_csv = "".join(context_as_csv(context))
         assert not runs_as_formula(as_csv), as_csv
         assert crosses(read(as_csv)) == crosses(context), as_csv

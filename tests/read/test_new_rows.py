@@ -28,7 +28,7 @@ def test_the_first_file_reads_the_same():
 def test_columns_in_another_order_case_and_spelling():
     rows = read("FLIES;Body Mass;Kind\n;3.750,5;ADELIE\nx;12;\n", like=STORED)
     assert values(rows) == {"body_mass": [3750.5, 12], "flies": [0, 1], "kind": ["Adelie", None]}
-    assert rows.numbered
+    assert rows.objects.are_numbered
 
 
 def test_a_single_row_is_read_by_the_stored_types():

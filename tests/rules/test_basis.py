@@ -15,12 +15,13 @@ from ontostore.implications.pseudo_intents import search
 from ontostore.kernels import compiled
 from ontostore.model.context import Context
 from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from tests import naive
 
 
 def context_of(matrix) -> Context:
-    return Context(numbered_names(len(matrix)), numbered_names(matrix.shape[1], -1), Sets.from_dense(matrix))
+    return Context(Objects.counted(len(matrix)), numbered_names(matrix.shape[1], -1), Sets.from_dense(matrix))
 
 
 def found(matrix, support=0) -> list:

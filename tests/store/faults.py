@@ -12,6 +12,7 @@ import numpy as np
 
 import ontostore
 from ontostore.progress import listening
+from ontostore.store.neutral import segments_in
 from tests.store.samples import random_lattice
 
 processes = multiprocessing.get_context("forkserver")
@@ -94,16 +95,23 @@ def stored_versions(store, prefix):
 
 def remains(store, prefix, server):
     """Whatever lies in the store and belongs to no version."""
-    published = stored_versions(store, prefix)
+    names = [listing.name for listing in store.list() if listing.name.startswith(prefix)]
+    versions = [stored.graph for name in names for stored in store.versions(name)]
+    used = {(each.address.name, digest) for each in versions for digest in segments_in(each.main_copy())}
     if "://" in store.location:
-        rows = server.cypher(
+        nodes = server.cypher(
             "MATCH (n) WITH coalesce(n.version, n.of) AS v WHERE v STARTS WITH $p RETURN DISTINCT v", p=prefix
         )
-        return sorted({row["v"] for row in rows} - published.keys())
+        segments = server.cypher(
+            "MATCH (s:OntostoreSegment) WHERE s.ontology STARTS WITH $p RETURN s.ontology, s.hash", p=prefix
+        )
+        known = {own for each in versions for own in (str(each.address), store._repository.graph_name(each.address))}
+        return sorted({row["v"] for row in nodes} - known) + sorted({tuple(row.values()) for row in segments} - used)
     kept = Counter(path.suffix for path in Path(store.location).rglob("*") if path.is_file())
     del kept[".json"], kept[".lock"]
     kept[".zip"] += kept.pop(".gz", 0)
-    return sorted((kept - Counter({".zip": len(published), ".graph": len(published)})).elements())
+    expected = Counter(dict.fromkeys((".zip", ".graph", ".txt"), len(versions)) | {"": len(used)})
+    return sorted((kept - expected).elements())
 
 
 def kill_run(location, name, kills, folder, server=None, seed=0):

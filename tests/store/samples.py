@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 
 import ontostore
-from ontostore.kinds import kind_named
-from ontostore.store.open_readers import open_readers
 from tests.conftest import EXAMPLES
 
 ANIMALS = EXAMPLES / "animals.csv"
@@ -50,15 +48,10 @@ def shape(ontology):
     return concepts, set(ontology.covers)
 
 
-def in_memory(ontology):
-    """What classifies without a store."""
-    return kind_named(ontology.kind).classifier(ontology.curated)
-
-
 def by_label(ontology, label):
     return next(concept for concept in ontology.concepts if concept.label == label)
 
 
 def reading(stored):
     """A version's reader, held open for a block."""
-    return open_readers.using(stored.graph, stored.graph._engine, stored.graph._open_reader)
+    return stored.graph.reading(stored.graph._slot(), objects=True)

@@ -69,7 +69,7 @@ def test_restore_never_overwrites_and_can_be_resumed(store, name, tmp_path):
         (lambda path: path.write_text("name,legs\n"), "not a dump"),
         (lambda path: path.unlink(), "No such file"),
         (lambda path: rewritten(path, "2.zip", lambda data: data[:900] + b"?" + data[901:]), "hash of version 2"),
-        (lambda path: rewritten(path, "manifest.json", lambda _: b'{"ontostore_format": 3}'), "newer release"),
+        (lambda path: rewritten(path, "manifest.json", lambda _: b'{"ontostore_format": 4}'), "newer release"),
     ],
 )
 def test_a_bad_dump_restores_nothing(tmp_path, damage, message):

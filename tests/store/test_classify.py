@@ -104,7 +104,9 @@ def test_cypher_places_new_objects_as_the_code_in_memory_does(store, name, seed,
     space = {"neighbours": {each: [each, *rng.sample(objects, rng.randint(0, 1))] for each in objects}}
     stored = store.save(name, ontostore.approximate(space, strict=strict))
     neighbourhoods = [rng.sample(range(14), rng.randint(0, 3)) for _ in range(60)]
-    assert stored._classifier().place(neighbourhoods) == [tuple(each) for each in place(stored.model, neighbourhoods)]
+    assert stored._classifier(database=stored.graph).most_specific(neighbourhoods) == [
+        tuple(each) for each in place(stored.model, neighbourhoods)
+    ]
 
 
 def test_threads_share_a_version(store, name):

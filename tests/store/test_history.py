@@ -76,9 +76,9 @@ def test_numbered_rows_among_named_ones_are_no_identities(store, name):
     store.save(name, ontostore.build(ANIMALS))
     one = store.add(name, [{"covering": "fur"}])
     other = store.add(store.revert(f"{name}@1").reference, [{"covering": "skin"}])
-    assert one.model.objects[-1] == other.model.objects[-1] == "15"
+    assert (one.model.objects[-1], other.model.objects[-1]) == ("15", "16")
     diff = store.diff(one.reference, other.reference)
-    assert (diff.objects_added, diff.objects_removed, diff.moved) == (["15"], ["15"], [])
+    assert (diff.objects_added, diff.objects_removed, diff.moved) == (["16"], ["15"], [])
     assert store.merge(one.reference, other.reference, name=name).counts.objects == 16
 
 

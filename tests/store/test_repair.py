@@ -5,7 +5,8 @@ import pytest
 import ontostore
 from ontostore import StoreError
 from ontostore.store import check
-from ontostore.store.engines import embedded, neo4j_load
+from ontostore.store.engines import neo4j_load
+from ontostore.store.engines.embedded_file import write_graph_file
 from tests.store.samples import ANIMALS, random_lattice
 from tests.store.users_nodes import LEARNERS, Mine
 
@@ -104,7 +105,7 @@ def test_a_whole_file_with_another_graph_is_repaired(tmp_path, run):
     run("build", ANIMALS)
     graph = next(tmp_path.rglob("*.graph"))
     graph.unlink()
-    embedded.write_graph_file(graph.parent, "animals@1", check.graph_of(random_lattice(0).model))
+    write_graph_file(graph.parent, check.graph_of(random_lattice(0).model, "animals@1"))
     assert "--repair" in run("update", "animals", ANIMALS, status=1).err
     run("check", "--repair")
     assert "up to date" in run("update", "animals", ANIMALS).out

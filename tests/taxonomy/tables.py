@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ontostore.model.objects import Objects
 from ontostore.model.rule import Condition, ImpossibleRuleError, canonical
 from ontostore.model.table import Column, ColumnType, Schema, Table
 
@@ -22,7 +23,9 @@ def table_of(kinds, rows, label=None):
     columns = tuple(column_of(name, kind, [row.get(name) for row in rows]) for name, kind in kinds.items())
     schema = Schema(tuple(ColumnType(name, kind) for name, kind in kinds.items()), label=label)
     labels = column_of(label, "category", [row.get(label) for row in rows]) if label else None
-    return Table([row.get("name", str(number)) for number, row in enumerate(rows)], columns, schema, labels)
+    return Table(
+        Objects.named([row.get("name", str(number)) for number, row in enumerate(rows)]), columns, schema, labels
+    )
 
 
 KINDS = {"flies": "cross", "gear": "category", "genres": "tags", "weight": "number"}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from ontostore.kinds.approximate.prediction import sorted_codes, vote_of, votes_by_rank
+from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
 from ontostore.kinds.approximate.similarity.finder import Finder
 from ontostore.model.confidence import Calibration, calibration_of
 from ontostore.model.sets import Array, Sets
-from ontostore.model.space import Nearby, Similarity
+from ontostore.model.space import Similarity
 from ontostore.progress import report
 
 _MOST_TRIALS = 2_000
@@ -30,42 +30,24 @@ def calibrated(finder: Finder, neighbours: Sets, *, choose_vote: bool = True) ->
     distinct = points.one_of_each(codes >= 0, most)
     copies = np.array(points.lined_up((codes >= 0) & (points.counts[points.point_of] > 1)), int)
     copies = copies[:: max(1, -(-len(copies) // most))] if len(copies) >= _REPEATS else copies[:0]
-    trials = [(distinct, finder.leaving_out(distinct, neighbours, False))]
-    trials += [(copies, finder.leaving_out(copies, neighbours, True))] if len(copies) else []
-
+    trials = [
+        (codes[rows], [Ballots(each, codes) for each in finder.leaving_out(rows, neighbours, with_copies)])
+        for rows, with_copies in ((distinct, False), (copies, True))
+        if len(rows) or not with_copies
+    ]
     if choose_vote and len(distinct) and not similarity.tolerance:
-        truth = codes[np.concatenate([rows for rows, _ in trials])]
-        merits: dict[tuple[int, bool], float] = {}
-        for by_squares, choices in _VOTERS.items():
-            around = [nearby for _, each in trials for nearby in each[by_squares]]
-            merits |= {(voters, by_squares): _merit(around, truth, codes, voters) for voters in choices}
+        merits = {
+            (voters, by_squares): round(sum(each[by_squares].merit(truth, voters) for truth, each in trials), 6)
+            for by_squares, choices in _VOTERS.items()
+            for voters in choices
+        }
         voters, by_squares = max(merits, key=merits.__getitem__)
         similarity = replace(similarity, voters=voters, by_squares=by_squares)
 
-    def learnt(rows: Array, around: Sequence[Sequence[Nearby]]) -> Calibration:
-        votes = (vote_of(nearby, codes, similarity.voters) for nearby in around[similarity.by_squares])
-        made = [(vote, truth) for vote, truth in zip(votes, codes[rows].tolist(), strict=True) if vote]
-        return calibration_of([vote.score for vote, _ in made], [vote.winner == truth for vote, truth in made])
+    def learnt(truth: Array, ballots: Sequence[Ballots]) -> Calibration:
+        votes = ballots[similarity.by_squares].votes(similarity.voters)
+        made = votes.winners >= 0
+        return calibration_of(votes.scores[made], votes.winners[made] == truth[made])
 
     calibration, *for_copies = (learnt(*each) for each in trials)
-    return replace(
-        similarity,
-        calibration=calibration,
-        copy_calibration=next(iter(for_copies), None),
-        doubt_limit=None,
-        copy_doubt_limit=None,
-    )
-
-
-def _merit(around: Sequence[Nearby], truth: Array, codes: Array, voters: int) -> float:
-    """How many trials come out right. A narrow win or loss counts in part, so that luck decides less."""
-    trials = np.repeat(np.arange(len(around)), [len(nearby.candidates) for nearby in around])
-    labels = codes[np.concatenate([nearby.candidates for nearby in around])]
-    votes = votes_by_rank(np.concatenate([nearby.ranks for nearby in around]), voters) * (labels >= 0)
-    pairs, places = np.unique(trials << 32 | labels.clip(0), return_inverse=True)
-    sums, trial = np.bincount(places, votes), pairs >> 32
-    is_true = pairs & 0xFFFFFFFF == truth[trial]
-    best_wrong = np.zeros(len(around))
-    np.maximum.at(best_wrong, trial, sums * ~is_true)
-    own, total = (np.bincount(trial, each, len(around)) for each in (sums * is_true, sums))
-    return round(float(np.tanh(4 * (own - best_wrong) / total.clip(1)).sum()), 6)
+    return replace(similarity, calibration=calibration, copy_calibration=next(iter(for_copies), None))

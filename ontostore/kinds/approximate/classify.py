@@ -2,56 +2,72 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from itertools import islice
-from typing import Literal
-from weakref import WeakKeyDictionary
+from typing import Any
 
-from msgspec import structs
+import numpy as np
 
+from ontostore.classify.classifier import Classifier
+from ontostore.classify.gaps import Gaps
+from ontostore.classify.placements import CERTAIN, POSSIBLE, UNKNOWN, Placements, Predictions
+from ontostore.classify.texts import Texts
 from ontostore.errors import InputError, option
 from ontostore.kinds.approximate.calibration import calibrated
-from ontostore.kinds.approximate.doubt import within_limit
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.placing import Placement, place
-from ontostore.kinds.approximate.prediction import Vote, sorted_codes, vote_of
+from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
 from ontostore.kinds.approximate.similarity.finder import Finder
-from ontostore.model.answers import Classification, Concept, Neighbour, Voter
+from ontostore.kinds.approximate.similarity.nearby import Nearby
+from ontostore.model.answers import Classification, Neighbour, Voter
+from ontostore.model.columnwise import once_for_each
 from ontostore.model.confidence import FAR_OUTSIDE
 from ontostore.model.context import Context
 from ontostore.model.graph import query_beside
-from ontostore.model.kind import Classifier
 from ontostore.model.names import places_of
-from ontostore.model.scaling import Scaling
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
-from ontostore.model.space import Nearby, Similarity
+from ontostore.model.space import Similarity
 from ontostore.model.table import Table
-from ontostore.prepare import unseen_values
-from ontostore.prepare.contexts import as_table
-from ontostore.prepare.gaps import doubted, far_outside, left_out
-from ontostore.progress import report
 
-_BATCH = 1_000
 _SHOWN_NEIGHBOURS = 50  # a tolerance may give a row thousands
 
-# The rows of a stored ontology are prepared for searching once, however many questions follow.
-_finders: WeakKeyDictionary[ApproximateOntology, Finder] = WeakKeyDictionary()
-_calibrations: WeakKeyDictionary[ApproximateOntology, Similarity] = WeakKeyDictionary()
+# The first that applies is given.
+_DOUBTS = (
+    "It lies far outside the distances among the stored rows.",
+    "It has too few values to compare.",
+    "No stored object is like it.",
+    "It lacks most columns, so nothing about it is certain.",
+)
+_NOT_MEASURED = "Its neighbours were named, not measured, so how far to trust them is not known."
+_SCATTERED = "Its neighbours lie in no one concept below the top."
+
+
+@once_for_each
+def _finder(model: ApproximateOntology) -> Finder:
+    if model.table is None or model.similarity is None:
+        raise InputError(
+            "This ontology was made from a space, so it has no columns to compare a row by. "
+            f"Name the stored objects that the new one is like, with {option('neighbours')}."
+        )
+    return Finder.of(model.table, model.similarity)
+
+
+@once_for_each
+def _voting(model: ApproximateOntology) -> tuple[list[str], Array, Similarity]:
+    """The labels, each row's code, and how to vote. Format 1 stored no calibration."""
+    assert model.table and model.table.label and model.similarity
+    similarity = model.similarity
+    if similarity.calibration is None:
+        similarity = calibrated(_finder(model), model.space.neighbours, choose_vote=False)
+    return *sorted_codes(model.table.label), similarity
 
 
 class ApproximateClassifier(Classifier[ApproximateOntology]):
-    def rows(self, rows: Context | Table) -> list[Classification]:
-        finder, table = self._finder, as_table(rows, self.model.schema)
-        stored, around = finder.points.table, finder.around(table)
-        answers: list[Classification] = []
-        for start in range(0, len(table.objects), _BATCH):
-            report("Classifying", start, len(table.objects))
-            answers += self._placed(table.objects[start : start + _BATCH], list(islice(around, _BATCH)))
-        worded = replace(table, columns=tuple(column for column in table.columns if column.levels))
-        unseen = unseen_values(worded, Scaling(()), stored)
-        gaps = left_out(table, (column.name for column in stored.columns))
-        answers = [structs.replace(each, unseen=unseen[row], left_out=gaps[row]) for row, each in enumerate(answers)]
-        return list(map(doubted, answers, far_outside(table, stored)))
+    @property
+    def batch_size(self) -> int:
+        return _finder(self.model).batch_size
+
+    def place(self, rows: Table, gaps: Gaps) -> Placements:
+        return self._placed(rows.objects, _finder(self.model).around(rows), gaps.has_unseen)
 
     def attributes(self, names: list[str]) -> Classification:
         if not self.model.attributes:
@@ -59,132 +75,113 @@ class ApproximateClassifier(Classifier[ApproximateOntology]):
                 f"This ontology has no columns of crosses. Give a {option('row')}, or its {option('neighbours')}."
             )
         has = Sets.of([places_of("attribute", names, self.model.attributes)])
-        return self.rows(Context(["1"], self.model.attributes, has))[0]
+        return next(self.rows(Context(Objects.counted(1), self.model.attributes, has)))
 
     def neighbours(self, names: Iterable[str]) -> Classification:
-        rows = list(dict.fromkeys(places_of("object", names, self.model.objects)))
-        return self._placed(["new object"], [Nearby.of(rows)])[0]
+        objects = self.model.objects
+        nearby = Nearby.named(list(dict.fromkeys(places_of("object", names, objects))), len(objects))
+        return next(self.answers(self._placed(["new object"], nearby, np.zeros(1, bool))))
 
     def stored_object(self, number: int) -> Classification:
         """Its own memberships. Its label is predicted from the other rows alone."""
-        assert self.database
-        nearby = Nearby.of(sorted(self.model.space.neighbours[number].tolist(), key=lambda other: other != number))
-        if self.model.similarity:
-            nearby = self._finder.around_stored(number, nearby.neighbours)
-        links = self.database.ask(query_beside(__file__, "memberships"), object=number)
-        certain, possible = (sorted(each["number"] for each in links if each["certain"] == way) for way in (1, 0))
-        return self._explained([self.model.objects[number]], [nearby], [(certain, possible)], number)[0]
-
-    @property
-    def _finder(self) -> Finder:
         model = self.model
-        if model.table is None or model.similarity is None:
-            raise InputError(
-                "This ontology was made from a space, so it has no columns to compare a row by. "
-                f"Name the stored objects that the new one is like, with {option('neighbours')}."
-            )
-        if model not in _finders:
-            _finders[model] = Finder.of(model.table, model.similarity)
-        return _finders[model]
-
-    @cached_property
-    def _labels(self) -> tuple[list[str], Array] | None:
-        return sorted_codes(self.model.table.label) if self.model.table and self.model.table.label else None
-
-    @cached_property
-    def _calibrated(self) -> Similarity:
-        """Format 1 stored no calibration, so there it is learnt at the first question."""
-        model = self.model
-        if model.similarity and model.similarity.calibration:
-            return model.similarity
-        if model not in _calibrations:
-            _calibrations[model] = calibrated(self._finder, model.space.neighbours, choose_vote=False)
-        return _calibrations[model]
-
-    def place(self, neighbourhoods: list[list[int]]) -> list[Placement]:
-        """The most specific certain and possible concepts, for lists of neighbours. With none, it is the top."""
-        if self.database is None:
-            return place(self.model, neighbourhoods)
-        return self.database.in_batches([sorted(set(map(int, each))) for each in neighbourhoods], self._ask)
-
-    def _ask(self, neighbourhoods: list[list[int]]) -> list[Placement]:
-        assert self.database
-        links = [
-            {"position": position, "neighbour": neighbour, "neighbours": len(neighbours)}
-            for position, neighbours in enumerate(neighbourhoods)
-            for neighbour in neighbours
-        ]
-        found: list[Placement] = [([], []) for _ in neighbourhoods]
-        for side, query in enumerate(("place_certain", "place_possible") if links else ()):
-            for row in self.database.ask(query_beside(__file__, query), links=links):
-                found[row["position"]][side].append(row["number"])
-        return [(sorted(certain) or [0], sorted(possible) or [0]) for certain, possible in found]
-
-    def _placed(self, names: Sequence[str], around: list[Nearby]) -> list[Classification]:
-        return self._explained(names, around, self.place([[] if each.far else each.neighbours for each in around]))
-
-    def _explained(
-        self, names: Sequence[str], around: list[Nearby], placements: list[Placement], own_row: int = -1
-    ) -> list[Classification]:
-        concepts = self.curated.concepts_at({0}.union(*(certain + possible for certain, possible in placements)))
-        return list(map(partial(self._answer, concepts, own_row), names, around, placements))
-
-    def _answer(
-        self, concepts: dict[int, Concept], own_row: int, name: str, nearby: Nearby, placement: Placement
-    ) -> Classification:
-        certain, possible = placement
-        verdict: Literal["certain", "possible", "unknown"] = "certain"
-        reason = ""
-        if not nearby.neighbours or nearby.far or (nearby.scant and own_row >= 0):
-            verdict, certain, possible = "unknown", [0], []
-            reason = "It lies far outside the distances among the stored rows." if nearby.far else ""
-            reason = reason or ("It has too few values to compare." if nearby.scant else "No stored object is like it.")
-        elif nearby.scant:
-            verdict, certain, reason = "possible", [0], "It lacks most columns, so nothing about it is certain."
-        answer = Classification(
-            name,
-            [concepts[concept] for concept in certain],
-            [concepts[concept] for concept in possible],
-            unknown=verdict == "unknown",
-            verdict=verdict,
-            reason=reason,
-            neighbours=[
-                self._neighbour(nearby, place) for place in range(min(len(nearby.neighbours), _SHOWN_NEIGHBOURS))
-            ],
+        neighbours = sorted(model.space.neighbours[number].tolist(), key=lambda other: other != number)
+        nearby = Nearby.named(neighbours, len(model.objects), number)
+        if model.similarity:
+            nearby = _finder(model).around_stored(number, neighbours)
+        certain, possible = model.certain[number].tolist(), model.possible[number].tolist()
+        if self.database:
+            links = self.database.ask(query_beside(__file__, "memberships"), object=number)
+            certain, possible = ([each["number"] for each in links if each["certain"] == way] for way in (1, 0))
+        return next(
+            self.answers(self._placed([model.objects[number]], nearby, np.zeros(1, bool), [(certain, possible)]))
         )
-        if self._labels and (vote := vote_of(nearby, self._labels[1], self._calibrated.voters)):
-            answer = self._with_prediction(answer, nearby, vote, certain, own_row)
-        if verdict == "certain" and certain == [0] != possible:
-            reason = f"Its neighbours lie in no one concept below the top. {answer.reason}".strip()
-            return structs.replace(answer, verdict="possible", reason=reason)
-        return answer
 
-    def _with_prediction(
-        self, answer: Classification, nearby: Nearby, vote: Vote, certain: list[int], own_row: int
-    ) -> Classification:
-        assert self._labels and self.model.similarity and self._calibrated.calibration
-        (names, codes), stored, reason = self._labels, self.model.similarity, answer.reason
-        calibration = (self._calibrated.copy_calibration if nearby.repeats else None) or self._calibrated.calibration
-        confidence = vote.confidence(calibration, nearby.lacking if nearby.distances else 1)
-        answer = self.predicting(answer, names[vote.winner], min(confidence, FAR_OUTSIDE if answer.unknown else 1))
-        if not reason and not nearby.distances:
-            reason = "Its neighbours were named, not measured, so how far to trust them is not known."
-        sure = answer.sure and not reason
-        if not reason and stored.calibration is None and self.sure_at is None:
-            members = [codes[each[each != own_row]] for each in map(self.model.members, certain)]
-            sure = within_limit(stored, nearby, vote, names[vote.winner], members)
-        if not sure and not reason:
-            reason = f"The nearest rows give {names[vote.winner]} {int(vote.majority * 100 + 1e-9)}% of their vote"
-            reason += ", and it lacks columns that they have" if nearby.lacking else ""
-            reason += "." if answer.unseen else ". Such a vote is too often wrong, or too seldom tried, to be sure."
-        voters = [
-            Voter(self.model.objects[row], names[codes[row]], round(share, 4))
-            for row, share in zip(vote.voters[:_SHOWN_NEIGHBOURS].tolist(), vote.shares.tolist(), strict=False)
+    def most_specific(self, neighbourhoods: list[list[int]]) -> list[Placement]:
+        """The most specific certain and possible concepts, for lists of neighbours. With none, it is the top."""
+        if (database := self.database) is None:
+            return place(self.model, neighbourhoods)
+
+        def asked(query: str, neighbours: list[int]) -> list[int]:
+            found = database.ask(query_beside(__file__, query), neighbours=neighbours) if neighbours else []
+            return sorted(row["number"] for row in found) or [0]
+
+        return [(asked("place_certain", each), asked("place_possible", each)) for each in neighbourhoods]
+
+    def _placed(
+        self, objects: Sequence[str], nearby: Nearby, has_unseen: Array, placements: list[Placement] | None = None
+    ) -> Placements:
+        alone = nearby.neighbours.sizes == 0
+        unknown = alone | nearby.far
+        reasons = Texts(
+            np.select([nearby.far, alone & nearby.scant, alone, nearby.scant], [1, 2, 3, 4]), ("", *_DOUBTS)
+        )
+        found = placements or self.most_specific(nearby.neighbours.keeping(~unknown[nearby.neighbours.owners]).lists())
+        unsure = (unknown | nearby.scant).tolist()
+        certain = Sets.of([0] if doubted else own for doubted, (own, _) in zip(unsure, found, strict=True))
+        possible = Sets.of(own for _, own in found)
+        possible = possible.keeping(~unknown[possible.owners])
+
+        predictions, ballots = Predictions.none(len(objects)), None
+        if self.model.table and self.model.table.label:
+            ballots = Ballots(nearby.candidates, _voting(self.model)[1])
+            predictions, reasons = self._predicted(nearby, ballots, unknown, has_unseen, reasons)
+        below_top = np.arange(len(self.model.parents)) > 0
+        scattered = ~unknown & ~nearby.scant & (certain.count_in(below_top) == 0) & (possible.count_in(below_top) > 0)
+        return Placements(
+            objects,
+            certain,
+            possible,
+            np.select([unknown, nearby.scant | scattered], [UNKNOWN, POSSIBLE], CERTAIN),
+            Texts(scattered.astype(np.int32), ("", _SCATTERED)).followed_by(reasons),
+            predictions,
+            lambda row: self._details(nearby, ballots, row),
+        )
+
+    def _predicted(
+        self, nearby: Nearby, ballots: Ballots, unknown: Array, has_unseen: Array, reasons: Texts
+    ) -> tuple[Predictions, Texts]:
+        names, _, similarity = _voting(self.model)
+        assert similarity.calibration
+        votes, is_measured = ballots.votes(similarity.voters), nearby.distances is not None
+        lacking = nearby.lacking if is_measured else np.ones(len(unknown))
+        chances = np.where(
+            nearby.repeats,
+            votes.confidence(similarity.copy_calibration or similarity.calibration, lacking),
+            votes.confidence(similarity.calibration, lacking),
+        )
+        labels = Texts(votes.winners + 1, ["", *names])
+        predicted = self.predicting(labels, np.minimum(chances, np.where(unknown, FAR_OUTSIDE, 1)), has_unseen)
+        sure = predicted.sure & ~reasons.filled & is_measured
+        percents, lacks = (votes.majorities * 100 + 1e-9).astype(int), nearby.lacking > 0
+
+        def why_not_sure(row: int) -> str:
+            reason = f"The nearest rows give {labels[row]} {percents[row]}% of their vote"
+            reason += ", and it lacks columns that they have" if lacks[row] else ""
+            reason += "." if has_unseen[row] else ". Such a vote is too often wrong, or too seldom tried, to be sure."
+            return reason if is_measured else _NOT_MEASURED
+
+        unexplained = labels.filled & ~sure & ~reasons.filled
+        doubts = Texts.where(unexplained, why_not_sure, votes.winners, percents, lacks, has_unseen)
+        return replace(predicted, sure=sure), reasons.followed_by(doubts)
+
+    def _details(self, nearby: Nearby, ballots: Ballots | None, position: int) -> dict[str, Any]:
+        objects, label = self.model.objects, self.model.table.label if self.model.table else None
+
+        def label_of(row: int) -> Any:
+            return label.levels[label.values[row]] if label and label.values[row] >= 0 else None
+
+        start = nearby.neighbours.offsets[position]
+        neighbours = [
+            Neighbour(
+                objects[row], None if nearby.distances is None else float(f"{nearby.distances[at]:.4g}"), label_of(row)
+            )
+            for at, row in enumerate(nearby.neighbours[position][:_SHOWN_NEIGHBOURS].tolist(), start)
         ]
-        return structs.replace(answer, sure=sure, reason=reason, voters=voters)
-
-    def _neighbour(self, nearby: Nearby, position: int) -> Neighbour:
-        row, label = nearby.neighbours[position], self.model.table.label if self.model.table else None
-        distance = float(f"{nearby.distances[position]:.4g}") if nearby.distances else None
-        named = label.levels[label.values[row]] if label and label.values[row] >= 0 else None
-        return Neighbour(self.model.objects[row], distance, named)
+        if ballots is None:
+            return {"neighbours": neighbours}
+        shown = (
+            each[:_SHOWN_NEIGHBOURS].tolist() for each in ballots.voters_of(position, _voting(self.model)[2].voters)
+        )
+        voters = [Voter(objects[row], label_of(row), round(share, 4)) for row, share in zip(*shown, strict=True)]
+        return {"neighbours": neighbours, "voters": voters}

@@ -23,6 +23,7 @@ from ontostore.kinds.approximate.naming import named
 from ontostore.kinds.approximate.pairs import Pairs, lower_sets, upper_sets
 from ontostore.kinds.approximate.similarity.features import known_columns, widened
 from ontostore.kinds.approximate.similarity.finder import Finder
+from ontostore.kinds.approximate.similarity.nearby import Nearby
 from ontostore.kinds.approximate.similarity.neighbours import row_space
 from ontostore.model.graph import ancestry
 from ontostore.model.respelling import Corrections, corrections, respelt
@@ -44,8 +45,9 @@ def refiled(model: ApproximateOntology, table: Table, came_from: Array) -> Appro
 
     # A new row joins the base sets of the nearest earlier one. With none near, only the top holds it.
     like = came_from.copy()
-    around = Finder.of(model.table, model.similarity).around(take_rows(table, new)) if len(new) else ()
-    like[new] = [-1 if each.far or each.scant or not each.neighbours else each.neighbours[0] for each in around]
+    if len(new):
+        batches = Finder.of(model.table, model.similarity).in_batches(take_rows(table, new))
+        like[new] = np.concatenate(list(map(_nearest, batches)))
     above = family_of(ancestry(model.parents).sets, len(model.ids))
     base = family_of(model.base, count) @ _selecting(like, count)
     if model.values and table.label:
@@ -88,6 +90,11 @@ def _respelt(model: ApproximateOntology, changes: Corrections) -> ApproximateOnt
     values = {concept: tuple(sorted(spelt(model.schema.label, own))) for concept, own in model.values.items()}
     similarity = structs.replace(model.similarity, features=features)
     return replace(model, table=respelt(model.table, changes), similarity=similarity, values=values)
+
+
+def _nearest(nearby: Nearby) -> Array:
+    firsts = np.append(nearby.neighbours.members, -1)[nearby.neighbours.offsets[:-1]]
+    return np.where(nearby.far | nearby.scant | (nearby.neighbours.sizes == 0), -1, firsts)
 
 
 def _by_label(model: ApproximateOntology, base: Family, above: Family, label: Column, new: Array) -> Family:

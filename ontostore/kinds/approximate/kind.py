@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ontostore.errors import InputError
+from ontostore.kind import Kind
 from ontostore.kinds.approximate import stored
 from ontostore.kinds.approximate.classify import ApproximateClassifier
 from ontostore.kinds.approximate.lookup import lookup
@@ -10,7 +11,6 @@ from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.context import Context
 from ontostore.model.curated import Curated
 from ontostore.model.graph import query_beside
-from ontostore.model.kind import Kind
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions

@@ -17,7 +17,7 @@ def merged(
 ) -> ApproximateOntology:
     """The table has our rows, followed by those of theirs that we lack."""
     model, count, rows = ours.model, len(ours.model.objects), np.arange(len(table.objects))
-    here, there = shared_objects(model.rows, theirs.model.rows)
+    here, there = shared_objects(model.objects, theirs.model.objects)
     their_places = np.full(len(rows), -1)
     their_places[here] = there - count
     their_places[count:] = np.delete(np.arange(len(theirs.model.objects)), there - count)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from msgspec import structs
 from ontostore.model.answers import Concept
 from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.names import id_of, joined_names
-from ontostore.model.objects import HasObjects, Objects
+from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
@@ -54,9 +55,18 @@ class ApproximateOntology(Hierarchy):
         vars(self).update(homes=self.certain, possible_homes=self.possible)
         vars(self).update(weights=(self.similarity and self.similarity.weights) or None)
 
+    @cached_property
+    def objects(self) -> Objects:  # type: ignore[override]
+        names = self.table.objects if self.table else self.space.objects
+        return names if isinstance(names, Objects) else Objects.given(names)
+
     @property
-    def rows(self) -> HasObjects:
-        return self.table or Objects(self.space.objects, False, frozenset())
+    def data(self) -> Table | None:
+        return self.table
+
+    def with_objects(self, objects: Objects) -> Self:
+        table = self.table and replace(self.table, objects=objects)
+        return replace(self, table=table, space=replace(self.space, objects=objects))
 
     @property
     def rdf(self) -> RdfSource | None:
@@ -106,7 +116,7 @@ class ApproximateOntology(Hierarchy):
 
     @property
     def anonymous_labels(self) -> list[str]:
-        if self.table and (self.table.numbered or self.method not in ("sets", "pairs")):
+        if self.table and (self.objects.are_numbered or self.method not in ("sets", "pairs")):
             return self.labels
         # A name that was not made from the columns may be that of a member, which must not get out.
         return [

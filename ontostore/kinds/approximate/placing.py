@@ -9,6 +9,7 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from ontostore.kinds.approximate.model import ApproximateOntology
+from ontostore.model.columnwise import once_for_each
 
 Placement = tuple[list[int], list[int]]  # the most specific certain concepts, and possible ones
 
@@ -30,18 +31,24 @@ def least(concepts: int, above: list[int]) -> list[int]:
     return found[::-1]
 
 
-def place(model: ApproximateOntology, neighbourhoods: Iterable[list[int]]) -> list[Placement]:
+@once_for_each
+def _ancestors(model: ApproximateOntology) -> list[int]:
     above: list[int] = []
     for concept, parents in enumerate(model.parents.lists()):
         above.append(reduce(or_, (above[parent] for parent in parents), 1 << concept))
+    return above
+
+
+def place(model: ApproximateOntology, neighbourhoods: Iterable[list[int]]) -> list[Placement]:
+    above = _ancestors(model)
 
     @cache
     def cores(neighbour: int) -> int:
-        return reduce(or_, (above[concept] for concept in model.core[neighbour]), 1)
+        return reduce(or_, (above[concept] for concept in model.core[neighbour].tolist()), 1)
 
     @cache
     def spans(neighbour: int) -> int:
-        return reduce(or_, (above[concept] for concept in model.span[neighbour]), 1)
+        return reduce(or_, (above[concept] for concept in model.span[neighbour].tolist()), 1)
 
     return [
         (least(reduce(and_, map(cores, near)), above), least(reduce(or_, map(spans, near)), above))

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.approximate.model import ApproximateOntology, born_ids
 from ontostore.model.curation import Id
 from ontostore.model.graph import Edges, Graph, Nodes, Property, ancestry
-from ontostore.model.kind import Packed, Unpacker
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Sets
 from ontostore.model.space import Similarity, Space
@@ -41,8 +41,8 @@ def unpack(copy: Unpacker) -> ApproximateOntology:
     about = copy.about(_About)
     families: dict[str, Any] = {name: copy.sets(name) for name in _SETS}
     return ApproximateOntology(
-        space=Space(copy.objects.objects, copy.sets("neighbours")),
-        ids=about.ids or born_ids(families["lower"], families["upper"], copy.objects.objects),
+        space=Space(copy.objects, copy.sets("neighbours")),
+        ids=about.ids or born_ids(families["lower"], families["upper"], copy.objects),
         base=copy.sets("base") if copy.has("base") else _recovered_base(families),
         labels=about.labels,
         method=about.method,

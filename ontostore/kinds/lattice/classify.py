@@ -1,164 +1,194 @@
-"""Questions to a lattice. The database finds the concepts; this reads the question and explains the answer."""
+"""Questions to a lattice."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from ontostore.classify.classifier import Classifier
+from ontostore.classify.gaps import Gaps
+from ontostore.classify.placements import CERTAIN, UNKNOWN, Placements, Predictions
+from ontostore.classify.texts import Texts
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
-from ontostore.kinds.lattice.prediction import Voters, calibration_for, is_clear
+from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Matching, Narrowing
+from ontostore.model.columnwise import once_for_each
 from ontostore.model.confidence import Calibration, cautious_share
 from ontostore.model.context import Context
-from ontostore.model.graph import query_beside
-from ontostore.model.kind import Classifier
 from ontostore.model.names import id_of, places_of
-from ontostore.model.sets import Sets
+from ontostore.model.scaling import Scaling
+from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
-from ontostore.prepare import apply_scaling, unseen_values
-from ontostore.prepare.gaps import doubted, far_outside, left_out
+from ontostore.model.writing import date_text, number_text
+from ontostore.prepare import apply_scaling, take_rows
+from ontostore.prepare.crossing import in_no_attribute
 
-# A lattice of format 1 has no stored calibration, so there it is learnt at the first question.
-_calibrations: WeakKeyDictionary[Lattice, Calibration | None] = WeakKeyDictionary()
+_LINKS_AT_ONCE = 500_000
 
-
-@dataclass(frozen=True)
-class _Question:
-    name: str
-    has: list[int]
-    left_out: list[str] = field(default_factory=list)
-    unseen: dict[str, str] = field(default_factory=dict)
-    far: list[str] = field(default_factory=list)
-    noes: list[str] = field(default_factory=list)  # the crosses to which it says no
+_voters = once_for_each(Voters)
 
 
-def _noes(table: Table | None, row: int) -> list[str]:
-    return [each.name for each in table.columns if each.kind == "cross" and each.values[row] == 0] if table else []
+@once_for_each
+def _calibration(lattice: Lattice) -> Calibration:
+    """Format 1 stored none."""
+    calibration = lattice.calibration or calibration_for(lattice)
+    assert calibration
+    return calibration
 
 
 class LatticeClassifier(Classifier[Lattice]):
+    @property
+    def batch_size(self) -> int:
+        """A row of a large lattice may have hundreds of most specific concepts."""
+        homes = self.model.homes
+        return int(np.clip(_LINKS_AT_ONCE * len(homes) // max(len(homes.members), 1), 256, 8_192))
+
+    @property
+    def _scaling(self) -> Scaling:
+        return self.model.scaling or self.model.context.scaling
+
     def attributes(self, names: list[str]) -> Classification:
-        has = sorted(set(places_of("attribute", names, self.model.attributes)))
+        has = Sets.of([places_of("attribute", names, self.model.attributes)])
         attributes = self.model.scaling.attributes if self.model.scaling else ()
-        given = {attributes[number].column for number in has} if attributes else set()
+        given = {attributes[number].column for number in has[0]} if attributes else set()
         valued = dict.fromkeys(each.column for each in attributes if each.test not in ("cross", "tag"))
-        return self._answers([_Question("1", has, [column for column in valued if column not in given])])[0]
+        left_out = [column for column in valued if column not in given]
+        (answer,) = self.answers(self._placed(["1"], has, is_partial=np.array([bool(left_out)])))
+        return replace(answer, left_out=left_out)
 
     def stored_object(self, number: int) -> Classification:
-        has, noes = self.model.context.rows[number].tolist(), _noes(self.model.table, number)
-        return self._answers([_Question(self.model.objects[number], has, noes=noes)])[0]
+        model, row = self.model, np.array([number])
+        noes = self._noes(take_rows(model.table, row)) if model.table else None
+        return next(self.answers(self._placed([model.objects[number]], model.context.rows.take(row), noes)))
 
-    def rows(self, rows: Context | Table) -> list[Classification]:
-        lattice = self.model
-        if isinstance(rows, Context):
-            numbers = np.array(places_of("attribute", rows.attributes, lattice.attributes), np.int32)
-            return self._answers(list(map(_Question, rows.objects, rows.rows.renumbered(numbers).lists())))
-        scaling = lattice.scaling or lattice.context.scaling
-        lists = apply_scaling(rows, scaling).rows.lists()
-        unseen = unseen_values(rows, scaling, lattice.table) if lattice.table else [{} for _ in lists]
-        gaps, far = left_out(rows, scaling.by_column()), far_outside(rows, lattice.table)
-        noes = [_noes(rows, row) if self._voters.labelled else [] for row in range(len(lists))]
-        return self._answers(list(map(_Question, rows.objects, lists, gaps, unseen, far, noes)))
+    def place_batch(self, rows: Context | Table) -> Placements:
+        if isinstance(rows, Table):
+            return super().place_batch(rows)
+        numbers = np.array(places_of("attribute", rows.attributes, self.model.attributes), np.int32)
+        return self._placed(rows.objects, rows.rows.renumbered(numbers))
+
+    def gaps(self, rows: Table) -> Gaps:
+        """A number is unseen if no stored row has it and no interval holds it."""
+        by_column, stored = self._scaling.by_column(), self.model.table
+        earlier = {column.name: column for column in stored.columns} if stored else {}
+        unseen = {}
+        for column in rows.columns:
+            attributes = by_column.get(column.name, [])
+            if column.kind in ("number", "date") and column.name in earlier:
+                if {attribute.test for attribute in attributes} == {"interval"}:
+                    continue
+                strange = in_no_attribute(column, attributes)
+                if strange.any():
+                    strange &= ~np.isin(column.values, earlier[column.name].values)
+                text = date_text if column.kind == "date" else number_text
+                unseen[column.name] = Texts.where(strange, lambda row: text(column.values[row]), column.values)  # noqa: B023
+        return Gaps(rows, stored, by_column, unseen)
+
+    def place(self, rows: Table, gaps: Gaps) -> Placements:
+        has, noes = apply_scaling(rows, self._scaling).rows, self._noes(rows)
+        return self._placed(rows.objects, has, noes, gaps.is_partial, gaps.has_unseen)
 
     def find(self, names: list[str]) -> Found:
-        assert self.database
-        known = self.model.attributes
-        wanted = [known[number] for number in sorted(set(places_of("attribute", names, known)))]
-        members, shared = (
-            self.database.ask(query_beside(__file__, query), has=["", *wanted])
-            for query in ("find_members", "find_attributes")
-        )
-        held, counts = [row["name"] for row in members], {row["name"]: row["objects"] for row in shared}
-        intent = [number for number, name in enumerate(known) if counts.get(name, 0) == len(held)]
-        narrow = [Narrowing(name, counts[name]) for name in known if 0 < counts.get(name, 0) < len(held)]
+        context, known = self.model.context, self.model.attributes
+        wanted = sorted(set(places_of("attribute", names, known)))
+        members = context.extent(wanted)
+        counts = np.bincount(context.rows.take(members).members, minlength=len(known)).tolist()
+        held, intent = self.model.object_names(members), context.intent(members).tolist()
+        narrow = [Narrowing(name, count) for name, count in zip(known, counts, strict=True) if 0 < count < len(held)]
         narrow.sort(key=lambda each: -each.size)
         if (number := self.model.number_of_intent(intent, len(held))) is not None:
             return Found(self.curated.concept_at(number), held, narrow, stored=True)
-        shown = [known[number] for number in intent]
-        id = id_of("\n".join(sorted(shown)))
-        concept = Concept(id, ", ".join(wanted), len(held), intent=shown, examples=held[:EXAMPLES])
+        shown, label = [known[number] for number in intent], ", ".join(known[number] for number in wanted)
+        concept = Concept(id_of("\n".join(sorted(shown))), label, len(held), intent=shown, examples=held[:EXAMPLES])
         return Found(concept, held, narrow, stored=False)
 
-    def _answers(self, questions: list[_Question]) -> list[Classification]:
-        names, top = self.model.attributes, set(self.model.order.intents[0].tolist())
-        asked = [question.has for question in questions if top.issubset(question.has)]
-        if self.database:
-            found = self.database.in_batches(asked, self.database.walk_down)
-        else:
-            found = list(most_specific(self.model, Sets.of(asked)))
-        concepts = self.curated.concepts_at(number for numbers in found for number in numbers)
-        remaining = iter(found)
-
-        answers = []
-        for question in questions:
-            lacks = [names[attribute] for attribute in sorted(top.difference(question.has))]
-            # The smallest concept says the most about the object, so it comes first.
-            numbers = [] if lacks else sorted(next(remaining), reverse=True)
-            has = [names[attribute] for attribute in question.has]
-            answer = Classification(
-                question.name,
-                [concepts[number] for number in numbers],
-                attributes=has,
-                near_misses=self.curated.near_misses(has) if self.curated.curation.terms else [],
-                unseen=question.unseen,
-                left_out=question.left_out,
-                matching=self._matching(question) if question.left_out else None,
-            )
-            if lacks:
-                reason = f"It lacks what every stored object has: {', '.join(lacks)}."
-                answers.append(replace(answer, unknown=True, verdict="unknown", lacks=lacks, reason=reason))
-            else:
-                answers.append(
-                    doubted(
-                        self._with_prediction(answer, numbers, question) if self._voters.labelled else answer,
-                        question.far,
-                    )
-                )
-        return answers
-
-    @cached_property
-    def _voters(self) -> Voters:
-        return Voters(self.model)
-
     @property
-    def _calibration(self) -> Calibration:
-        if self.model not in _calibrations:
-            _calibrations[self.model] = self.model.calibration or calibration_for(self.model)
-        calibration = _calibrations[self.model]
-        assert calibration
-        return calibration
+    def _predicts(self) -> bool:
+        return bool(self.model.table and self.model.table.label and self.model.table.label.levels)
 
-    def _matching(self, question: _Question) -> Matching:
-        if question.unseen:
+    def _noes(self, rows: Table) -> Sets | None:
+        return noes_of(self.model.table, rows) if self.model.table and self._predicts else None
+
+    def _placed(
+        self,
+        objects: Sequence[str],
+        has: Sets,
+        noes: Sets | None = None,
+        is_partial: Array | None = None,
+        has_unseen: Array | None = None,
+    ) -> Placements:
+        model, count, nobody = self.model, len(objects), np.zeros(len(objects), bool)
+        names, top, nothing = model.attributes, model.order.intents[0], Sets.empty(count)
+        partial, unseen = (nobody if mask is None else mask for mask in (is_partial, has_unseen))
+        noes = nothing if noes is None else noes
+        unknown = has.count_in(np.isin(np.arange(len(names)), top)) < len(top)
+        # Rows that say the same are placed, and voted on, once.
+        first, cases = distinct(count, has.hashes, noes.hashes, partial, unseen)
+        asked = has.take(first)
+        if self.database:
+            pairs = zip(asked.lists(), unknown[first], strict=True)
+            found = Sets.of([] if lacking else self.database.walk_down(own) for own, lacking in pairs)
+        else:
+            found = most_specific(model, asked)
+
+        def lacks(row: int) -> list[str]:
+            return [names[each] for each in np.setdiff1d(top, has[row])] if unknown[row] else []
+
+        def details(row: int) -> dict[str, Any]:
+            own = [names[each] for each in has[row].tolist()]
+            return {
+                "attributes": own,
+                "lacks": lacks(row),
+                "near_misses": self.curated.near_misses(own) if self.curated.curation.terms else [],
+                "matching": self._matching(has[row].tolist(), unseen[row]) if partial[row] else None,
+            }
+
+        reasons = Texts.where(
+            unknown, lambda row: f"It lacks what every stored object has: {', '.join(lacks(row))}.", cases
+        )
+        predictions = Predictions.none(count)
+        if self._predicts:
+            labels, chances, votes = self._voted(asked, found, noes.take(first), partial[first], unseen[first])
+            predictions = self.predicting(labels.take(cases), chances[cases], unseen)
+            reasons = reasons.followed_by(votes.take(cases))
+        # The smallest concept says the most about the object, so it comes first.
+        certain = found.in_order(np.arange(len(model.parents))[::-1]).take(cases)
+        return Placements(objects, certain, nothing, np.where(unknown, UNKNOWN, CERTAIN), reasons, predictions, details)
+
+    def _matching(self, has: list[int], has_unseen: bool) -> Matching:
+        if has_unseen:
             return Matching(0, [], [])
         context = self.model.context
-        members = context.extent(question.has)
+        members = context.extent(has)
         shared = context.intent(members).tolist() if len(members) else []
         return Matching(
             len(members),
             [context.attributes[attribute] for attribute in shared],
             self.model.object_names(members[:EXAMPLES]),
-            self._voters.votes(context.extent_bits(question.has)),
+            self.model.label_counts(members),
         )
 
-    def _with_prediction(self, answer: Classification, concepts: list[int], question: _Question) -> Classification:
-        # A partial row lands near the top, where a vote says little. The objects that match it lie within
-        # each of its concepts, and say more.
-        matching = bool(answer.matching and answer.matching.labels)
-        members = self.model.context.extent_bits(question.has) if matching else self._voters.members(concepts)
-        votes = self._voters.votes_of_alike(members, question.noes)
-        if not votes:
-            return replace(answer, reason="No member of its concepts has a label.")
-        prediction, agreeing = next(iter(votes.items()))
-        total = sum(votes.values())
-        share = cautious_share(agreeing, total)
+    def _voted(
+        self, has: Sets, concepts: Sets, noes: Sets, partial: Array, unseen: Array
+    ) -> tuple[Texts, Array, Texts]:
+        """For each row: its label, the chance of that, and the reason."""
+        voters, count = _voters(self.model), len(has)
+        labels, reasons, shares, matched = [""] * count, [""] * count, np.zeros(count), np.zeros(count, bool)
+        placed = np.flatnonzero(concepts.sizes)
+        for row, members in zip(placed.tolist(), voters.members(concepts.take(placed)), strict=True):
+            # A partial row lands near the top, where a vote says little. The objects that match it lie within
+            # each of its concepts, and say more.
+            if partial[row] and not unseen[row] and voters.votes(matching := voters.having(has[row])):
+                members, matched[row] = matching, True
+            if not (votes := voters.votes_of_alike(members, noes[row])):
+                reasons[row] = "No member of its concepts has a label."
+                continue
+            (labels[row], agreeing), total = next(iter(votes.items())), sum(votes.values())
+            shares[row] = cautious_share(agreeing, total)
+            reasons[row] = f"{agreeing:,} of the {total:,} stored objects most like it are {labels[row]}"
+            reasons[row] += ", but it has a value that none has." if unseen[row] else "."
         # The matching objects were not chosen by the lattice, so their share is a fair estimate as it is.
-        answer = self.predicting(answer, prediction, share if matching else self._calibration.confidence(share))
-        if self.model.calibration is None and self.sure_at is None:  # as format 1 promised
-            answer = replace(answer, sure=is_clear(votes) and not answer.unseen)
-        reason = f"{agreeing:,} of the {total:,} stored objects most like it are {prediction}"
-        reason += ", but it has a value that none has." if answer.unseen else "."
-        return replace(answer, reason=reason)
+        chances = np.where(matched, shares, _calibration(self.model).confidence(shares))
+        return Texts(np.arange(count), labels), chances, Texts(np.arange(count), reasons)

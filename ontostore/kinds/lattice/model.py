@@ -1,8 +1,9 @@
 """A concept lattice, whole or pruned."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
 from ontostore.model.hierarchy import Hierarchy, derived
 from ontostore.model.names import id_of
+from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
-from ontostore.model.sets import Array, Sets, offsets_of
+from ontostore.model.sets import Array, Sets, hashes_of, offsets_of
 from ontostore.model.table import Table
 from ontostore.model.version import Pruning
 from ontostore.model.writing import counted
@@ -54,8 +56,20 @@ class Lattice(Hierarchy):
         vars(self).update(meanings=self.scaling, object_attributes=self.context.rows, pruned=self.pruning)
 
     @property
-    def rows(self) -> Context:
+    def objects(self) -> Objects:
+        return self.context.objects
+
+    @property
+    def data(self) -> Table | Context:
+        return self.table or self.context
+
+    @property
+    def crosses(self) -> Context:
         return self.context
+
+    def with_objects(self, objects: Objects) -> Self:
+        table = self.table and replace(self.table, objects=objects)
+        return replace(self, table=table, context=replace(self.context, objects=objects))
 
     def members(self, concept: int) -> Array:
         return self.context.extent(self.order.intents[concept].tolist())
@@ -64,12 +78,12 @@ class Lattice(Hierarchy):
         return self.context.first_of_extent(self.order.intents[concept].tolist(), count)
 
     def member_bits(self, objects: Array) -> Callable[[int], list[int]]:
-        part = Context([""] * len(objects), self.attributes, self.context.rows.take(objects))
+        part = Context(Objects.counted(len(objects)), self.attributes, self.context.rows.take(objects))
         return lambda concept: [part.extent_bits(self.order.intents[concept].tolist())]
 
-    def may_have_moved(self, later: "Lattice", matches: Array) -> Array:
-        old, new = (list(map(frozenset, each.context.rows.lists(each.attributes))) for each in (self, later))
-        return np.flatnonzero([match >= 0 and old[row] != new[match] for row, match in enumerate(matches.tolist())])
+    def may_have_moved(self, later: Self, matches: Array, corrected: Array) -> Array:
+        old, new = (each.context.rows.sums(hashes_of(each.attributes)) for each in (self, later))
+        return np.flatnonzero((matches >= 0) & (old != new[matches]))
 
     def including(self, chosen: Array) -> Array:
         shared = np.isin(np.arange(len(self.attributes)), self.context.intent(np.flatnonzero(chosen)))

@@ -1,14 +1,16 @@
 """Predicting a label by a vote of the members of a row's concepts, and learning how far to trust that vote."""
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import and_
+from collections.abc import Iterator
 
+import numpy as np
+
+from ontostore.classify.holding import Bits, bits_of_sets, counts_of, holding, packed
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.model.confidence import Calibration, calibration_of, cautious_share
-from ontostore.model.context import bits_of
-from ontostore.prepare.rows import labelled_by_content
+from ontostore.model.sets import Array, Sets
+from ontostore.model.table import Table
+from ontostore.prepare.rows import labelled_by_content, take_rows
 
 _MOST_TRIALS = 1_024
 _FEWEST_TRIALS = 256  # even where each takes long
@@ -16,38 +18,65 @@ _MOST_STEPS = 10**9  # of the trials, each of which meets every intent
 # A vote is clear when this share of at least this many voters agree.
 _CLEAR_SHARE = 0.9
 _CLEAR_VOTERS = 5
+_MOST_BITS = 2**30  # of all extents together, if they are to be kept at hand
 
 
-def is_clear(votes: dict[str, int]) -> bool:
+def _is_clear(votes: dict[str, int]) -> bool:
     return max(votes.values(), default=0) >= max(_CLEAR_SHARE * sum(votes.values()), _CLEAR_VOTERS)
 
 
 class Voters:
+    """Sets of stored objects, each with a bit for every one."""
+
     def __init__(self, lattice: Lattice) -> None:
-        label = lattice.table.label if lattice.table else None
-        self._lattice = lattice
-        # The stored objects with each label, as the bits of an integer.
-        self.labelled = {name: bits_of(label.values == code) for code, name in enumerate(label.levels)} if label else {}
-        columns = lattice.table.columns if lattice.table and label else ()
-        self.saying_no = {column.name: bits_of(column.values == 0) for column in columns if column.kind == "cross"}
+        table, self._count, self._intents = lattice.table, len(lattice.objects), lattice.order.intents
+        assert table and table.label
+        self._labels, codes = table.label.levels, table.label.values
+        self._labelled = packed((codes == code for code in range(len(self._labels))), self._count)
+        crosses = [column for column in table.columns if column.kind == "cross"]
+        self._saying_no = packed((column.values == 0 for column in crosses), self._count)
+        self._having = bits_of_sets(lattice.context.rows, len(lattice.attributes))
+        self._extents: Bits | None = None
 
-    def members(self, concepts: Iterable[int]) -> int:
-        members = 0
-        for concept in concepts:
-            members |= self._lattice.context.extent_bits(self._lattice.order.intents[concept].tolist())
-        return members
+    def having(self, attributes: Array) -> Bits:
+        return holding(Sets.joined([attributes]), self._having, self._count)[0]
 
-    def votes(self, objects: int) -> dict[str, int]:
+    def members(self, concepts: Sets) -> Iterator[Bits]:
+        """For each set of concepts, the objects that are in any."""
+        intents = self._intents
+        if (
+            self._extents is None
+            and len(intents) < 4 * len(concepts.members)
+            and len(intents) * self._count < _MOST_BITS
+        ):
+            self._extents = holding(intents, self._having, self._count)
+        for own in concepts:
+            known = self._extents
+            extents = (
+                holding(intents.take(own), self._having, self._count) if known is None else known.take(own, axis=0)
+            )
+            yield np.bitwise_or.reduce(extents)
+
+    def votes(self, objects: Bits) -> dict[str, int]:
         """How many of the objects have each label, commonest first."""
-        counts = {level: (bits & objects).bit_count() for level, bits in self.labelled.items()}
-        return {level: count for level, count in sorted(counts.items(), key=lambda pair: -pair[1]) if count}
+        counts = counts_of(self._labelled & objects)
+        ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        return {self._labels[code]: int(counts[code]) for code in ranked}
 
-    def votes_of_alike(self, members: int, noes: Iterable[str]) -> dict[str, int]:
+    def votes_of_alike(self, members: Bits, noes: Array) -> dict[str, int]:
         """A no gives no attribute, so the concepts cannot tell it from a gap. The vote can."""
-        votes, of_all = self.votes(reduce(and_, (self.saying_no[name] for name in noes), members)), self.votes(members)
+        of_all = self.votes(members)
+        votes = self.votes(members & np.bitwise_and.reduce(self._saying_no[noes])) if len(noes) else of_all
         # A few of the same mind must not make a clear vote of many unclear.
-        is_drowned = is_clear(of_all) and list(votes) == list(of_all)[:1] and not is_clear(votes)
+        is_drowned = _is_clear(of_all) and list(votes) == list(of_all)[:1] and not _is_clear(votes)
         return of_all if is_drowned or not votes else votes
+
+
+def noes_of(stored: Table, rows: Table) -> Sets:
+    """For each row, the places among the stored crosses of those to which it says no."""
+    given, nobody = {column.name: column.values for column in rows.columns}, np.zeros(len(rows.objects), bool)
+    noes = [given[each.name] == 0 if each.name in given else nobody for each in stored.columns if each.kind == "cross"]
+    return Sets.from_dense(np.array(noes, bool).reshape(-1, len(nobody)).T)
 
 
 def calibration_for(lattice: Lattice) -> Calibration | None:
@@ -58,9 +87,10 @@ def calibration_for(lattice: Lattice) -> Calibration | None:
     rows, voters = labelled_by_content(lattice.table, label, most), Voters(lattice)
     placed = most_specific(lattice, lattice.context.rows.take(rows), left_out=True)
     scores, right = [], []
-    for row, concepts in zip(rows.tolist(), placed, strict=True):
-        noes = [name for name, bits in voters.saying_no.items() if bits >> row & 1]
-        if votes := voters.votes_of_alike(voters.members(concepts) & ~(1 << row), noes):
+    noes = noes_of(lattice.table, take_rows(lattice.table, rows))
+    for row, members, own_noes in zip(rows.tolist(), voters.members(placed), noes, strict=True):
+        members[row >> 6] &= ~np.uint64(1 << (row & 63))
+        if votes := voters.votes_of_alike(members, own_noes):
             winner = next(iter(votes))
             scores.append(cautious_share(votes[winner], sum(votes.values())))
             right.append(winner == label.levels[label.values[row]])

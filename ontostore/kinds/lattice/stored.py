@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
+from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.lattice.model import Lattice, Order
 from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property
-from ontostore.model.kind import Packed, Unpacker
 from ontostore.model.lookup import Lookup, attribute_tests
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, offsets_of, within
@@ -37,9 +37,9 @@ def pack(lattice: Lattice) -> Packed:
 
 
 def unpack(copy: Unpacker) -> Lattice:
-    about, (objects, numbered, unnamed) = copy.about(_About), copy.objects
+    about = copy.about(_About)
     return Lattice(
-        context=Context(objects, about.attributes, copy.sets("rows"), numbered, unnamed),
+        context=Context(copy.objects, about.attributes, copy.sets("rows")),
         order=Order(copy.sets("intents"), copy.array("sizes"), copy.sets("parents")),
         object_concepts=copy.sets("object_concepts"),
         attribute_concepts=copy.array("attribute_concepts"),

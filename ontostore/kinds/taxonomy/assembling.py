@@ -1,37 +1,45 @@
 """From rules and rows to a taxonomy: its order, its members and its words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 
+from ontostore.classify.holding import counts_of
 from ontostore.kinds.taxonomy.calibration import calibration_for
 from ontostore.kinds.taxonomy.learn import learn_rules
+from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.order import display_order, parents_of
-from ontostore.kinds.taxonomy.typical import typical_of
+from ontostore.kinds.taxonomy.typical import Typical, sample_size, typical_of
 from ontostore.model.names import id_of, unused_id
 from ontostore.model.recipe import Recipe
 from ontostore.model.respelling import likeness
-from ontostore.model.rule import Condition, Rule, canonical, certain_members, possible_members
+from ontostore.model.rule import Condition, Rule, canonical
 from ontostore.model.rule_text import rule_text
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Table
+from ontostore.prepare import take_rows
 from ontostore.progress import report
+
+_FEW = 0.01  # of the rows
 
 
 def assembled(
-    table: Table, recipe: Recipe, rules: Sequence[Rule], ids: Mapping[Rule, str], labels: Mapping[Rule, str]
+    table: Table,
+    recipe: Recipe,
+    rules: Sequence[Rule],
+    ids: Mapping[Rule, str],
+    labels: Mapping[Rule, str],
+    typical: Mapping[Rule, Typical] | None = None,
 ) -> Taxonomy:
     """The rules must be distinct, and include the top's. One without an id gets the hash of its text."""
     report("Filing the rows")
-    counts = [int(np.count_nonzero(certain_members(rule, table))) for rule in rules]
+    counts = counts_of(members_of(rules, table)).tolist()
     order = display_order(rules, counts)
     rules, taken = [rules[position] for position in order], set(ids.values())
-    parents = parents_of(rules)
-    homes, undecided = memberships(rules, parents, table)
     report("Naming concepts")
     return Taxonomy(
         table,
@@ -39,30 +47,10 @@ def assembled(
         rules,
         [ids.get(rule) or unused_id(id_of(f"rule {rule_text(rule)}"), taken) for rule in rules],
         labels_of(rules, table, recipe, labels),
-        typical_of(rules, table, recipe),
-        parents,
+        typical_of(rules, table, recipe, typical),
+        parents_of(rules),
         np.array(counts, np.int32)[order],
-        homes,
-        undecided,
     )
-
-
-def memberships(rules: Sequence[Rule], parents: Sets, table: Table) -> tuple[Sets, Sets]:
-    """For each row, the most specific concepts that it is in, and those that only missing values keep it from."""
-    children, count = parents.transposed(len(rules)), len(table.objects)
-
-    def bits(test: Callable[[Rule, Table], Array]) -> Array:
-        return np.array([np.packbits(test(rule, table)) for rule in rules])
-
-    def most_specific(members: Array, passed_over: Array) -> Sets:
-        own = (
-            members[number] & ~passed_over[number] & ~np.bitwise_or.reduce(members[below], axis=0)
-            for number, below in enumerate(children)
-        )
-        return Sets.joined([np.flatnonzero(np.unpackbits(each, count=count)) for each in own]).transposed(count)
-
-    certain = bits(certain_members)
-    return most_specific(certain, np.zeros_like(certain)), most_specific(bits(possible_members), certain)
 
 
 def learnt(table: Table, recipe: Recipe, earlier: Taxonomy | None = None, kept: Sequence[int] = ()) -> Taxonomy:
@@ -93,11 +81,28 @@ def _respelt(taxonomy: Taxonomy, table: Table) -> Taxonomy:
     return replace(taxonomy, rules=rules, own=tuple(own), retired=tuple(retired)) if is_distinct else taxonomy
 
 
-def refiled(earlier: Taxonomy, table: Table) -> Taxonomy:
-    as_written, earlier = earlier.rules, _respelt(earlier, table)
-    ids = dict(zip(earlier.rules, earlier.ids, strict=True))
-    labels = {rule: label for rule, label in zip(as_written, earlier.labels, strict=True) if rule in ids}
-    return _finished(assembled(table, earlier.recipe, earlier.rules, ids, labels), earlier.own, earlier.retired)
+def refiled(earlier: Taxonomy, table: Table, came_from: Array) -> Taxonomy:
+    """After a change of few rows, the calibration stays, and so do the traits that such a change cannot have moved."""
+    respelt, goes_to = _respelt(earlier, table), reversed_matches(came_from, len(earlier.objects))
+    ids = dict(zip(respelt.rules, earlier.ids, strict=True))
+    labels = {rule: label for rule, label in zip(earlier.rules, earlier.labels, strict=True) if rule in ids}
+    new, gone = came_from < 0, goes_to < 0
+    changed = earlier.changed + max(int(new.sum()), int(gone.sum()))
+    is_alike = respelt.rules == earlier.rules and table.schema.columns == earlier.table.schema.columns
+    if not is_alike or changed > _FEW * len(table.objects):
+        return _finished(assembled(table, earlier.recipe, respelt.rules, ids, labels), respelt.own, respelt.retired)
+    touched = sum(
+        counts_of(members_of(earlier.rules, take_rows(rows, np.flatnonzero(chosen))))
+        for rows, chosen in ((table, new), (earlier.table, gone))
+    )
+    lasting = (touched == 0) | (earlier.sizes > sample_size(len(earlier.rules)))
+    typical = {
+        rule: own._replace(examples=tuple(examples))
+        for rule, own, lasts in zip(earlier.rules, earlier.typical, lasting, strict=True)
+        if lasts and -1 not in (examples := goes_to[list(own.examples)].tolist())
+    }
+    model = assembled(table, earlier.recipe, earlier.rules, ids, labels, typical)
+    return replace(model, own=earlier.own, retired=earlier.retired, calibration=earlier.calibration, changed=changed)
 
 
 def merged(ours: Taxonomy, theirs: Taxonomy, table: Table) -> Taxonomy:

@@ -1,57 +1,51 @@
-"""Questions to a taxonomy. This finds which conditions an object meets, and the database which concepts follow."""
+"""Questions to a taxonomy."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from weakref import WeakKeyDictionary
+from itertools import compress
 
 import numpy as np
 from msgspec import structs
 
+from ontostore.classify.classifier import Classifier
+from ontostore.classify.gaps import Gaps
+from ontostore.classify.holding import Bits, holding, packed, sets_of_bits
+from ontostore.classify.placements import CERTAIN, POSSIBLE, Placements, Predictions
+from ontostore.classify.texts import Texts
+from ontostore.kinds.taxonomy.members import homes_of, meeting
 from ontostore.kinds.taxonomy.model import Taxonomy, attribute_name
 from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, label_shares
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Narrowing
-from ontostore.model.context import Context
+from ontostore.model.columnwise import once_for_each
 from ontostore.model.graph import ancestry, query_beside
-from ontostore.model.kind import Classifier
 from ontostore.model.names import clean_name, id_of, places_of
-from ontostore.model.rule import (
-    Condition,
-    ImpossibleRuleError,
-    Rule,
-    canonical,
-    certain_members,
-    implies,
-    possible_members,
-    rule_json,
-)
+from ontostore.model.rule import Condition, ImpossibleRuleError, Rule, canonical, certain_members, implies, rule_json
 from ontostore.model.rule_text import parse_rule, rule_text
-from ontostore.model.scaling import Scaling
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
-from ontostore.prepare import take_rows, unseen_values
-from ontostore.prepare.contexts import as_table
-from ontostore.prepare.gaps import doubted, far_outside, left_out
+from ontostore.prepare import take_rows
 
-_evidence: WeakKeyDictionary[Taxonomy, Evidence] = WeakKeyDictionary()
+_UNDECIDED = "Missing values keep it from every concept below the top."
+
+
+@once_for_each
+def _evidence(model: Taxonomy) -> tuple[Evidence, Sets]:
+    """With each concept's ancestors."""
+    assert model.table.label
+    return evidence_of(model.rules, model.table, model.table.label), ancestry(model.parents).sets
 
 
 class TaxonomyClassifier(Classifier[Taxonomy]):
-    def rows(self, rows: Context | Table) -> list[Classification]:
-        model, table = self.model, as_table(rows, self.model.schema)
-        met, not_failed = (
-            np.array([test((each,), table) for each in model.conditions], bool).reshape(-1, len(table.objects)).T
-            for test in (certain_members, possible_members)
-        )
-        worded = replace(table, columns=tuple(column for column in table.columns if column.levels))
-        unseen = unseen_values(worded, Scaling(()), model.table)
-        gaps = left_out(table, (column.name for column in model.table.columns))
-        answers = self._answers(table.objects, met, not_failed, unseen)
-        answers = [structs.replace(answer, left_out=gaps[row]) for row, answer in enumerate(answers)]
-        return list(map(doubted, answers, far_outside(table, model.table)))
+    @property
+    def batch_size(self) -> int:
+        return min(1 << 16, (1 << 24) // len(self.model.rules))
+
+    def place(self, rows: Table, gaps: Gaps) -> Placements:
+        met, not_failed = (meeting(self.model.conditions, rows, possibly=way) for way in (False, True))
+        return self._placed(rows.objects, met, not_failed, gaps.has_unseen)
 
     def stored_object(self, number: int) -> Classification:
-        return self.rows(take_rows(self.model.table, np.array([number])))[0]
+        return next(self.rows(take_rows(self.model.table, np.array([number]))))
 
     def attributes(self, names: list[str]) -> Classification:
         """A cross that is not named is a no. Any other column that is not named is missing."""
@@ -61,7 +55,8 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
         given += tuple(Condition(column.name, "cross", yes=False) for column in unnamed if column.kind == "cross")
         met = [implies(given, (each,)) for each in model.conditions]
         not_failed = [sure or _may_also_hold(each, given) for each, sure in zip(model.conditions, met, strict=True)]
-        (answer,) = self._answers(["1"], np.array([met], bool), np.array([not_failed], bool), [{}])
+        bits = packed(np.array(met, bool)[:, None], 1), packed(np.array(not_failed, bool)[:, None], 1)
+        (answer,) = self.answers(self._placed(["1"], *bits, np.zeros(1, bool)))
         return structs.replace(answer, left_out=[column.name for column in unnamed if column.kind != "cross"])
 
     def find(self, names: list[str]) -> Found:
@@ -94,66 +89,72 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
                 places_of("attribute", [name], [*model.attributes, *self.curated.labels])
         return canonical(conditions)
 
-    def _answers(
-        self, names: Sequence[str], met: Array, not_failed: Array, unseen: Sequence[dict[str, str]]
-    ) -> list[Classification]:
-        """From two matrices of objects by conditions."""
-        model, has = self.model, Sets.from_dense(met).lists()
-        found = self._most_specific(has + Sets.from_dense(not_failed).lists())
-        certain, at_most = found[: len(names)], found[len(names) :]
-        concepts = self.curated.concepts_at(number for numbers in found for number in numbers)
-        answers = []
-        for name, attributes, held, possible, new_values in zip(names, has, certain, at_most, unseen, strict=True):
-            # The smallest concept says the most about the object, so it comes first.
-            own = sorted((concepts[each] for each in held), key=lambda concept: concept.size)
-            met_names = [model.attributes[each] for each in attributes]
-            # Of the possible ones, the likeliest is that of whose rule it has met the most.
-            open_ = sorted(
-                (concepts[each] for each in possible if each not in held),
-                key=lambda concept: (-len(set(met_names).intersection(concept.intent or ())), -concept.size),
-            )
-            answer = Classification(name, own, open_, attributes=met_names, unseen=new_values)
-            if held == [0] and open_:
-                reason = "Missing values keep it from every concept below the top."
-                answer = structs.replace(answer, verdict="possible", reason=reason)
-            answers.append(answer)
-        return self._predicted(answers, certain, at_most) if model.table.label and model.table.label.words else answers
-
-    def _most_specific(self, rows: list[list[int]]) -> list[list[int]]:
+    def _placed(self, objects: Sequence[str], met: Bits, not_failed: Bits, has_unseen: Array) -> Placements:
+        """From the rows that meet each condition, and those that do not fail it."""
+        model, count, intents = self.model, len(objects), self.model.intents
+        assert intents is not None
         if self.database:
-            return self.database.in_batches(rows, self._ask)
-        assert self.model.intents is not None
-        width, parents = len(self.model.attributes), self.model.parents.to_dense(len(self.model.rules))
-        holds = ~Sets.of(rows).to_dense(width) @ self.model.intents.to_dense(width).T == 0
-        return Sets.from_dense(holds & ~(holds @ parents)).lists()
+            certain, at_most = self._asked(met, count), self._asked(not_failed, count)
+            possible = at_most.minus(certain, np.arange(count))
+        else:
+            certain, possible = homes_of(
+                holding(intents, met, count), holding(intents, not_failed, count), model.children, count
+            )
+        # The smallest concept says the most about the object, so it comes first.
+        certain = certain.in_order(np.argsort(model.sizes, kind="stable"))
+        # Of the possible ones, the likeliest is that of whose rule it has met the most.
+        rows, asked = possible.owners, intents.take(possible.members)
+        fulfilled = asked.keeping(_has(met, asked.members, rows[asked.owners])).sizes
+        possible = Sets(
+            possible.offsets, possible.members[np.lexsort((-model.sizes[possible.members], -fulfilled, rows))]
+        )
 
-    def _ask(self, rows: list[list[int]]) -> list[list[int]]:
+        undecided = (certain.members[certain.offsets[:-1]] == 0) & (possible.sizes > 0)
+        reasons, predictions = Texts(undecided.astype(np.int32), ["", _UNDECIDED]), Predictions.none(count)
+        if model.table.label and model.table.label.words:
+            first, cases = distinct(count, certain.hashes - possible.hashes * np.uint64(3))
+            labels, chances, counts = self._predicted(certain.take(first), possible.take(first))
+            predictions = self.predicting(labels.take(cases), chances[cases], has_unseen)
+            reasons = reasons.take(first).followed_by(counts).take(cases)
+
+        def details(row: int) -> dict[str, list[str]]:
+            return {"attributes": list(compress(model.attributes, _has(met, slice(None), row).tolist()))}
+
+        return Placements(
+            objects, certain, possible, np.where(undecided, POSSIBLE, CERTAIN), reasons, predictions, details
+        )
+
+    def _asked(self, has: Bits, count: int) -> Sets:
         assert self.database
+        query = query_beside(__file__, "most_specific")
         # The embedded engine cannot type an empty list, so each gets a number that no condition has.
-        asked = [{"position": position, "has": [-1, *row]} for position, row in enumerate(rows)]
-        found: list[list[int]] = [[] for _ in rows]
-        for row in self.database.ask(query_beside(__file__, "most_specific"), rows=asked):
-            found[row["position"]].append(row["number"])
-        return [sorted(numbers) for numbers in found if numbers]
+        found = [self.database.ask(query, has=[-1, *own]) for own in sets_of_bits(has, count).lists()]
+        return Sets.of((row["number"] for row in rows) for rows in found)
 
-    def _predicted(
-        self, answers: list[Classification], certain: list[list[int]], possible: list[list[int]]
-    ) -> list[Classification]:
-        model = self.model
-        assert model.table.label and model.calibration
-        if (evidence := _evidence.get(model)) is None:
-            evidence = _evidence[model] = evidence_of(model.rules, model.table, model.table.label)
-        above = ancestry(model.parents).sets.to_dense(len(model.rules))
-        within = (Sets.of(numbers).to_dense(len(model.rules)) @ above for numbers in (certain, possible))
-        predicted = []
-        for answer, held, shares in zip(answers, certain, label_shares(model.rules, evidence, *within), strict=True):
-            best = int(shares.argmax())
-            label, counts = evidence.labels[best], evidence.members[min(held, key=model.sizes.__getitem__)]
-            reason = f"{counts[best]:,} of the {counts.sum():,} labelled members of its concept are {label}."
-            reason = f"{answer.reason} {reason}".strip()
-            confidence = model.calibration.confidence(shares[best])
-            predicted.append(self.predicting(structs.replace(answer, reason=reason), label, confidence))
-        return predicted
+    def _predicted(self, certain: Sets, possible: Sets) -> tuple[Texts, Array, Texts]:
+        """For each row: its label, the chance of that, and the reason."""
+        model, (evidence, above) = self.model, _evidence(self.model)
+        assert model.calibration
+
+        def with_ancestors(concepts: Sets) -> Array:
+            within, reached = np.zeros((len(concepts), len(above)), bool), above.take(concepts.members)
+            within[concepts.owners[reached.owners], reached.members] = True
+            return within
+
+        within = with_ancestors(certain)
+        shares = label_shares(model.rules, evidence, within, within | with_ancestors(possible))
+        best, smallest = shares.argmax(axis=1), certain.members[certain.offsets[:-1]]
+
+        def reason(row: int) -> str:
+            counts, label = evidence.members[smallest[row]], evidence.labels[best[row]]
+            return f"{counts[best[row]]:,} of the {counts.sum():,} labelled members of its concept are {label}."
+
+        reasons = Texts.where(np.ones(len(best), bool), reason, smallest, best)
+        return Texts(best, evidence.labels), model.calibration.confidence(shares.max(axis=1)), reasons
+
+
+def _has(bits: Bits, lines: Array | slice, rows: Array | int) -> Array:
+    return (bits.view(np.uint8)[lines, rows >> 3] >> (rows & 7) & 1).astype(bool)
 
 
 def _may_also_hold(condition: Condition, given: Rule) -> bool:

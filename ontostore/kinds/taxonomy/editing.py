@@ -59,8 +59,10 @@ class RuleChanges:
         labels = {old: label for old, new, _, label in earlier if new == old}
         own = tuple(rule for rule in rules if rule not in labels or rule in model.own)
         retired = [*model.retired, *(old for old, new, _, _ in earlier if new is None)]
-        result = assembled(model.table, model.recipe, rules, ids, labels)
+        result = assembled(
+            model.table, model.recipe, rules, ids, labels, dict(zip(model.rules, model.typical, strict=True))
+        )
         result = replace(result, own=own, retired=tuple(rule for rule in retired if rule not in rules))
-        result = replace(result, calibration=model.calibration)
+        result = replace(result, calibration=model.calibration, changed=model.changed)
         by_rule = dict(zip(result.rules, result.ids, strict=True))
         return result, [None if rule is None else by_rule[rule] for rule in self.rules]

@@ -1,17 +1,17 @@
 """The taxonomy as a kind of ontology."""
 
+from ontostore.kind import Kind
 from ontostore.kinds.taxonomy import assembling, stored
 from ontostore.kinds.taxonomy.classify import TaxonomyClassifier
 from ontostore.kinds.taxonomy.editing import RuleChanges
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.model.graph import query_beside
-from ontostore.model.kind import Kind
 from ontostore.prepare.contexts import as_table
 
 KIND: Kind[Taxonomy] = Kind(
     Taxonomy,
     TaxonomyClassifier,
-    refile=lambda model, data, came_from, size: assembling.refiled(model, as_table(data)),
+    refile=lambda model, data, came_from, size: assembling.refiled(model, as_table(data), came_from),
     relearn=lambda model, data, kept, size: assembling.learnt(as_table(data), model.recipe, model, kept),
     merge=lambda ours, theirs, data, size: assembling.merged(ours.model, theirs.model, as_table(data)),
     graph=stored.graph,
@@ -21,5 +21,6 @@ KIND: Kind[Taxonomy] = Kind(
     order_flaws=stored.order_flaws,
     lookup=stored.lookup,
     printed_query=query_beside(__file__, "printed"),
+    outline=stored.outline,
     reshaping=RuleChanges,
 )

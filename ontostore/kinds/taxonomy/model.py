@@ -1,7 +1,7 @@
 """A taxonomy: a few concepts, each defined by a rule."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,17 +9,21 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from ontostore.classify.holding import Bits, mask_of, sets_of_bits
+from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
 from ontostore.model.confidence import Calibration
 from ontostore.model.hierarchy import Hierarchy, derived
+from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import Condition, Rule, certain_members, possible_members, rule_json
+from ontostore.model.rule import Condition, Rule, possible_members, rule_json
 from ontostore.model.rule_text import condition_texts, rule_text
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
 from ontostore.model.wording import Wording
+from ontostore.prepare import take_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,24 +40,64 @@ class Taxonomy(Hierarchy):
     typical: list[Typical]
     parents: Sets
     sizes: Array
-    homes: Sets
-    undecided: Sets  # for each object, the most specific concepts that only its missing values keep it from
     own: tuple[Rule, ...] = ()  # those that a curator wrote
     retired: tuple[Rule, ...] = ()  # those that a curator took out, and that are never learnt again
     calibration: Calibration | None = None  # of its predictions, if it has a label
-
-    def __post_init__(self) -> None:
-        vars(self).update(possible_homes=self.undecided)
+    changed: int = 0  # how many rows have come, gone or changed since the calibration and all traits were learnt
 
     @property
-    def rows(self) -> Table:
+    def objects(self) -> Objects:
+        return self.table.objects
+
+    @property
+    def data(self) -> Table:
         return self.table
 
+    def with_objects(self, objects: Objects) -> Self:
+        return replace(self, table=replace(self.table, objects=objects))
+
+    @cached_property
+    def holds(self) -> Bits:
+        return members_of(self.rules, self.table)
+
+    @cached_property
+    def _memberships(self) -> tuple[Sets, Sets]:
+        return memberships(self.rules, self.children, self.table)
+
+    @derived
+    def homes(self) -> Sets:
+        return self._memberships[0]
+
+    @derived
+    def possible_homes(self) -> Sets | None:
+        """Here they are those that only its missing values keep an object from."""
+        return self._memberships[1]
+
+    def homes_of(self, objects: Array) -> Sets:
+        if 4 * len(objects) > len(self.objects):
+            return self.homes.take(objects)
+        return memberships(self.rules, self.children, take_rows(self.table, objects))[0]
+
     def members(self, concept: int) -> Array:
-        return np.flatnonzero(certain_members(self.rules[concept], self.table))
+        return np.flatnonzero(mask_of(self.holds[concept], len(self.objects)))
 
     def possible_members(self, concept: int) -> Array:
         return np.flatnonzero(possible_members(self.rules[concept], self.table))
+
+    def member_bits(self, objects: Array) -> Callable[[int], list[int]]:
+        holds = members_of(self.rules, take_rows(self.table, objects))
+        return lambda concept: [int.from_bytes(holds[concept], "little")]
+
+    def may_have_moved(self, later: Self, matches: Array, corrected: Array) -> Array:
+        ours, theirs = (list(zip(each.ids, each.rules, strict=True)) for each in (self, later))
+
+        def in_other_concepts(model: Taxonomy, own: list[tuple[str, Rule]], others: list[tuple[str, Rule]]) -> Array:
+            differing = set(own).difference(others)
+            lines = members_of([rule for _, rule in differing], model.table)
+            return mask_of(np.bitwise_or.reduce(lines), len(model.objects))
+
+        reached = in_other_concepts(self, ours, theirs) | in_other_concepts(later, theirs, ours)[matches]
+        return np.flatnonzero((matches >= 0) & (corrected | reached))
 
     def examples(self, concept: int, count: int) -> list[int]:
         return list(self.typical[concept].examples[:count])
@@ -81,8 +125,7 @@ class Taxonomy(Hierarchy):
 
     @derived
     def object_attributes(self) -> Sets | None:
-        holders = [np.flatnonzero(certain_members((each,), self.table)) for each in self.conditions]
-        return Sets.joined(holders or [np.zeros(0)]).transposed(len(self.objects))
+        return sets_of_bits(meeting(self.conditions, self.table), len(self.objects))
 
     @cached_property
     def _wording(self) -> Wording:

@@ -24,9 +24,11 @@ def labels_of(
     rules: Sequence[Rule], table: Table, recipe: Recipe, given: Mapping[Rule, str] | None = None
 ) -> list[str]:
     """A label for each of some distinct rules. Those that are `given` stay, and no other repeats one, in any case."""
+    labels = {(): TOP_LABEL, **(given or {})}
+    if labels.keys() >= set(rules):
+        return [labels[rule] for rule in rules]
     wording, sample = Wording(recipe, table), sample_table(table, sample_rows(table, _SAMPLE))
     parents = parents_of(rules).lists()
-    labels = {(): TOP_LABEL, **(given or {})}
     used = {label.casefold() for label in labels.values()}
     spoken: dict[int, list[Condition]] = {}
     for position in display_order(rules):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontostore.classify.holding import in_no_child, mask_of
+from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.order import ancestors_of, parents_of
 from ontostore.model.rule import Rule, certain_members, possible_members
 from ontostore.model.sets import Array
@@ -27,17 +29,14 @@ class Evidence(NamedTuple):
 def evidence_of(rules: Sequence[Rule], table: Table, label: Column) -> Evidence:
     labels = label.words
     numbers = {word: number for number, word in enumerate(labels)}
-    codes = np.array([*(numbers.get(level, -1) for level in label.levels), -1])[label.values]
+    codes = np.array([*(numbers.get(level, len(labels)) for level in label.levels), len(labels)])[label.values]
     members, rest = np.zeros((2, len(rules), len(labels)), np.int64)
-    packed = [np.packbits(certain_members(rule, table) & (codes >= 0)) for rule in rules]
-    for concept, children in enumerate(parents_of(rules).transposed(len(rules))):
-        alone = packed[concept].copy()
-        for child in children:
-            alone &= ~packed[child]
-        for counts, bits in ((members, packed[concept]), (rest, alone)):
-            counts[concept] = np.bincount(
-                codes[np.unpackbits(bits, count=len(codes)).view(bool)], minlength=len(labels)
-            )
+    holds = members_of(rules, table)
+    for counts, bits in ((members, holds), (rest, in_no_child(holds, parents_of(rules).transposed(len(rules))))):
+        for concept, line in enumerate(bits):
+            counts[concept] = np.bincount(codes[np.flatnonzero(mask_of(line, len(codes)))], minlength=len(labels) + 1)[
+                :-1
+            ]
     return Evidence(labels, members, rest)
 
 

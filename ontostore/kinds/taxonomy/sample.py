@@ -2,34 +2,52 @@
 
 import zlib
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from ontostore.model.sets import Array
+from ontostore.model.columnwise import once_for_each, side_by_side
+from ontostore.model.objects import Objects
+from ontostore.model.sets import Array, mixed
 from ontostore.model.table import Column, Table
+
+_BLOCK = 1 << 16  # rows, whose hashes stay in the processor's cache
+
+
+@once_for_each
+def _by_content(table: Table) -> Array:
+    columns = (*table.columns, *filter(None, [table.label]))
+
+    def hashes_from(start: int) -> Array:
+        rows = slice(start, start + _BLOCK)
+        return reduce(
+            mixed, (_bits(column, rows) for column in columns), np.zeros(len(table.objects.numbers[rows]), np.uint64)
+        )
+
+    count = len(table.objects)
+    return np.argsort(np.concatenate(side_by_side(hashes_from, range(0, count or 1, _BLOCK), count)))
 
 
 def sample_rows(table: Table, most: int) -> Array:
     """Evenly spaced rows in the order of a hash of their values, which keeps repeated rows in proportion."""
-    hashes = np.zeros(len(table.objects), np.uint64)
-    for column in (*table.columns, *filter(None, [table.label])):
-        hashes ^= _bits(column)
-        hashes += np.uint64(0x9E3779B97F4A7C15)
-        for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-            hashes ^= hashes >> np.uint64(31)
-            hashes *= np.uint64(factor)
-    return evenly(np.argsort(hashes), most)
+    return evenly(_by_content(table), most)
 
 
 def evenly(rows: Array, most: int) -> Array:
     return rows if len(rows) <= most else rows[(2 * np.arange(most) + 1) * len(rows) // (2 * most)]
 
 
-def _bits(column: Column) -> Array:
+def _bits(column: Column, rows: slice) -> Array:
+    values = column.values[rows]
     if column.kind in ("number", "date"):
-        return np.where(column.missing, np.inf, column.values + 0.0).view(np.uint64)
+        return np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    return _checksums(column)[values]
+
+
+@once_for_each
+def _checksums(column: Column) -> Array:
     levels = ("no", "yes") if column.kind == "cross" else column.levels
-    return np.array([*(zlib.crc32(level.encode()) for level in levels), 0], np.uint64)[column.values]
+    return np.array([*(zlib.crc32(level.encode()) for level in levels), 0], np.uint64)
 
 
 def taken(column: Column, rows: Array) -> Column:
@@ -44,4 +62,4 @@ def taken(column: Column, rows: Array) -> Column:
 
 def sample_table(table: Table, rows: Array) -> Table:
     columns = tuple(taken(column, rows) for column in table.columns)
-    return Table([""] * len(rows), columns, table.schema, table.label and taken(table.label, rows))
+    return Table(Objects.counted(len(rows)), columns, table.schema, table.label and taken(table.label, rows))

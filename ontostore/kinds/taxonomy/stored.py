@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from ontostore.kinds.taxonomy.assembling import memberships
+from ontostore.classify.holding import counts_of
+from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.order import parents_of
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.confidence import Calibration
 from ontostore.model.curation import Id
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property, ancestry
-from ontostore.model.kind import Packed, Unpacker
 from ontostore.model.lookup import Lookup, attribute_tests
-from ontostore.model.rule import Rule, certain_members
+from ontostore.model.rule import Rule
 from ontostore.model.sets import within
 
 
@@ -26,20 +27,19 @@ class _About(Struct, omit_defaults=True):
     own: tuple[Rule, ...] = ()
     retired: tuple[Rule, ...] = ()
     calibration: Calibration | None = None
+    changed: int = 0
 
 
 def pack(model: Taxonomy) -> Packed:
-    about = _About(model.rules, model.ids, model.labels, model.typical, model.own, model.retired, model.calibration)
-    return about, {"sizes": model.sizes, "parents": model.parents, "homes": model.homes, "undecided": model.undecided}
+    about = _About(**{name: getattr(model, name) for name in _About.__struct_fields__})
+    return about, {"sizes": model.sizes, "parents": model.parents}
 
 
 def unpack(copy: Unpacker) -> Taxonomy:
     if copy.table is None:
         raise ValueError("a taxonomy without rows")
-    about = copy.about(_About)
-    words = about.rules, about.ids, about.labels, about.typical
-    members = copy.sets("parents"), copy.array("sizes"), copy.sets("homes"), copy.sets("undecided")
-    return Taxonomy(copy.table, copy.recipe, *words, *members, about.own, about.retired, about.calibration)
+    about = asdict(copy.about(_About))
+    return Taxonomy(copy.table, copy.recipe, parents=copy.sets("parents"), sizes=copy.array("sizes"), **about)
 
 
 def shapes(model: Taxonomy) -> Iterator[tuple[str, bool]]:
@@ -49,21 +49,18 @@ def shapes(model: Taxonomy) -> Iterator[tuple[str, bool]]:
     yield "sizes", within(model.sizes, concepts, 0, objects + 1)
     examples = [example for typical in model.typical for example in typical.examples]
     yield "typical", len(model.typical) == concepts and within(np.array(examples), len(examples), 0, objects)
-    yield from ((name, getattr(model, name).fits(objects, concepts)) for name in ("homes", "undecided"))
 
 
 def order_flaws(model: Taxonomy) -> Iterator[str]:
     if model.rules[0] or parents_of(model.rules) != model.parents:
         yield "its covers do not follow from its rules"
-    elif memberships(model.rules, model.parents, model.table) != (model.homes, model.undecided) or any(
-        certain_members(rule, model.table).sum() != size for rule, size in zip(model.rules, model.sizes, strict=True)
-    ):
+    elif (counts_of(model.holds) != model.sizes).any():
         yield "its members are not the rows that meet its rules"
 
 
-def graph(model: Taxonomy) -> Graph:
+def _concepts(model: Taxonomy) -> Nodes:
     assert model.intents is not None
-    concepts: dict[str, Property] = {
+    properties: dict[str, Property] = {
         "id": model.ids,
         "label": model.labels,
         "size": model.sizes,
@@ -71,20 +68,30 @@ def graph(model: Taxonomy) -> Graph:
         "needs": Lists(model.intents),
         "above": ancestry(model.parents),
     }
+    return Nodes("Concept", len(model.ids), properties)
+
+
+def outline(model: Taxonomy) -> Graph:
+    attributes = Nodes("Attribute", len(model.attributes), {"name": model.attributes})
+    return Graph((_concepts(model), attributes), (Edges("SUBCONCEPT_OF", "Concept", "Concept", model.parents),))
+
+
+def graph(model: Taxonomy) -> Graph:
+    assert model.possible_homes is not None
+    part, objects = outline(model), model.objects
     return Graph(
+        (*part.nodes, Nodes("Object", len(objects), {"name": objects}, lasting=objects)),
         (
-            Nodes("Concept", len(model.ids), concepts),
-            Nodes("Object", len(model.objects), {"name": model.objects}),
-            Nodes("Attribute", len(model.attributes), {"name": model.attributes}),
-        ),
-        (
-            Edges("SUBCONCEPT_OF", "Concept", "Concept", model.parents),
+            *part.edges,
             Edges("INSTANCE_OF", "Object", "Concept", model.homes),
-            Edges("POSSIBLY_IN", "Object", "Concept", model.undecided),
+            Edges("POSSIBLY_IN", "Object", "Concept", model.possible_homes),
         ),
     )
 
 
 def lookup(model: Taxonomy) -> Lookup:
+    """With the concepts as they are in this version, since those of the graph may change under a running query."""
     assert model.meanings
-    return Lookup(columns=attribute_tests(model.meanings))
+    concepts = _concepts(model)
+    points = [dict(zip(concepts.properties, own, strict=True)) for _, *own in concepts.rows(0, concepts.count)]
+    return Lookup(columns=attribute_tests(model.meanings), points=points)

@@ -1,21 +1,25 @@
 """What a concept's members are like, beyond what its rule says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import NamedTuple
 
 import numpy as np
 
+from ontostore.classify.holding import mask_of
 from ontostore.kinds.taxonomy.features import Feature
+from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.sample import evenly, sample_rows, sample_table
+from ontostore.model.answers import EXAMPLES
 from ontostore.model.recipe import ColumnRecipe, Recipe
-from ontostore.model.rule import Rule, certain_members
+from ontostore.model.rule import Rule
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.model.wording import Wording
 from ontostore.model.writing import date_text
 
 _SAMPLE = 30_000
+_TRAITS = 4
 _MOSTLY = 0.75
 # By how much the share among the members must pass the share in the whole table.
 _NOTABLE = 0.15
@@ -26,12 +30,24 @@ class Typical(NamedTuple):
     examples: tuple[int, ...]  # rows of the table, the nearest to the members' average first
 
 
+def sample_size(concepts: int) -> int:
+    """A larger concept is judged by a sample of its members."""
+    return max(100, _SAMPLE // (concepts + 1))
+
+
 def typical_of(
-    rules: Sequence[Rule], table: Table, recipe: Recipe, *, traits: int = 4, examples: int = 3
+    rules: Sequence[Rule], table: Table, recipe: Recipe, given: Mapping[Rule, Typical] | None = None
 ) -> list[Typical]:
-    """A large concept is judged by a sample of its members."""
-    order, most = sample_rows(table, len(table.objects)), max(100, _SAMPLE // (len(rules) + 1))
-    chosen = [evenly(order[certain_members(rule, table)[order]], most) for rule in [(), *rules]]
+    """Those that are `given` stay."""
+    known = dict(given or {})
+    if lacking := [rule for rule in rules if rule not in known]:
+        known |= zip(lacking, _found(lacking, table, recipe, sample_size(len(rules))), strict=True)
+    return [known[rule] for rule in rules]
+
+
+def _found(rules: Sequence[Rule], table: Table, recipe: Recipe, most: int) -> list[Typical]:
+    order = sample_rows(table, count := len(table.objects))
+    chosen = [evenly(order[mask_of(line, count)[order]], most) for line in members_of([(), *rules], table)]
     rows = np.unique(np.concatenate(chosen))
     everyone, *groups = (np.searchsorted(rows, each) for each in chosen)
     sample, wording = sample_table(table, rows), Wording(recipe, table)
@@ -46,9 +62,9 @@ def typical_of(
         best = [max(_traits(each, members, everyone, wording), default=(0, "")) for each in untested]
         phrases = [phrase for gain, phrase in sorted(best, key=lambda each: -each[0]) if gain >= _NOTABLE]
         distances = np.round(sum(_distances(feature, members) for feature in features), 9)
-        near = np.flatnonzero(distances <= np.sort(distances)[:examples][-1])
-        nearest = sorted(near, key=lambda at: (distances[at], table.objects[int(rows[members[at]])]))[:examples]
-        found.append(Typical(tuple(phrases[:traits]), tuple(rows[members[nearest]].tolist())))
+        near = np.flatnonzero(distances <= np.sort(distances)[:EXAMPLES][-1])
+        nearest = sorted(near, key=lambda at: (distances[at], table.objects[int(rows[members[at]])]))[:EXAMPLES]
+        found.append(Typical(tuple(phrases[:_TRAITS]), tuple(rows[members[nearest]].tolist())))
     return found
 
 

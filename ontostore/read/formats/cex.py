@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 from ontostore.errors import InputError
 from ontostore.model.context import Context
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import limits
 from ontostore.read.names import given_names
@@ -36,7 +37,7 @@ def read_cex(file: File) -> Context:
     except KeyError as error:
         raise refusal(f"an object has the attribute {error}, which is not listed") from None
     return Context(
-        given_names([element.findtext("Name", "") for element in objects], "object"),
+        Objects.named(given_names([element.findtext("Name", "") for element in objects], "object")),
         given_names([element.findtext("Name", "") for element in attributes], "attribute"),
         rows,
     )

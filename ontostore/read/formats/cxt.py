@@ -6,6 +6,7 @@ import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.model.context import Context
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.model.writing import counted
 from ontostore.read import limits
@@ -48,7 +49,7 @@ def read_cxt(file: File) -> Context:
             raise InputError(f"{misfit}, but line {number + 1} has {counted(len(row), 'mark')}. Correct either.")
     marks = np.frombuffer("".join(rows).encode(), np.uint8).reshape(objects, attributes)
     return Context(
-        given_names(names[:objects], "object"),
+        Objects.named(given_names(names[:objects], "object")),
         given_names(names[objects:], "attribute"),
         Sets.from_dense(marks != ord(".")),
     )

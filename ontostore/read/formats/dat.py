@@ -7,7 +7,7 @@ import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.model.writing import in_reading_order
 from ontostore.read import limits
@@ -85,4 +85,4 @@ def read_dat(file: File) -> Context:
     pairs = np.sort((np.repeat(np.arange(len(lines)), np.array(sizes, np.int64)) << 32 | members)[members >= 0])
     pairs = pairs[np.diff(pairs, prepend=-1) != 0]
     rows_of = Sets.from_pairs(pairs >> 32, pairs.astype(np.int32), len(lines))
-    return Context(numbered_names(len(lines)), attributes, rows_of, numbered=True)
+    return Context(Objects.counted(len(lines)), attributes, rows_of)

@@ -7,6 +7,7 @@ import numpy as np
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.read import limits
 from ontostore.read.names import Finder
@@ -20,8 +21,8 @@ def read_array(array: Array) -> Context:
             "An array must have two dimensions and hold only True and False, or 1 and 0. "
             "Give other values as a DataFrame."
         )
-    objects, attributes = map(numbered_names, array.shape)
-    return Context(objects, attributes, Sets.from_dense(np.asarray(array)), numbered=True)
+    objects, attributes = Objects.counted(len(array)), numbered_names(array.shape[1])
+    return Context(objects, attributes, Sets.from_dense(np.asarray(array)))
 
 
 def records_sheet(records: Sequence[Mapping[str, object]], known: list[str]) -> Sheet:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.model.context import Context
+from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.model.writing import counted, in_reading_order
@@ -87,7 +88,7 @@ def pairs_context(sheet: Sheet, recipe: Recipe) -> Context:
     owners, members = _positions(first, objects), _positions(second, attributes)
     pairs = np.unique((owners << 32 | members)[members >= 0])
     rows = Sets.from_pairs(pairs >> 32, pairs.astype(np.int32), len(objects))
-    return Context(objects, attributes, rows, notes=sheet.notes)
+    return Context(Objects.named(objects), attributes, rows, notes=sheet.notes)
 
 
 def _positions(cells: Cells, names: list[str]) -> Array:

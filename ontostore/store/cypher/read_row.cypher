@@ -2,14 +2,15 @@
 // `column`, and a `number` or some `words`. A missing value gives neither. A kind's own part follows.
 WITH $name AS name, $row AS row
 OPTIONAL MATCH (ontology:OntostoreOntology {name: name})
-WITH name, row, last(ontology.versions) AS version
+WITH name, row, coalesce(ontology.latest, last(ontology.versions)) AS version
 OPTIONAL MATCH (stored:OntostoreLookup {of: version})
 // As a map, since the server warns of each property that no node has.
 WITH name, row, version, properties(stored) AS lookup
 CALL (version, lookup) {
   // Concepts are numbered from 0, so a count shows if any is gone. Of a large lattice only the first are counted.
-  OPTIONAL MATCH (last:OntostoreConcept {version: version, number: coalesce(lookup.concepts - 1, 0)})
-  OPTIONAL MATCH (each:OntostoreConcept {version: version}) WHERE 0 <= each.number < 2000
+  WITH coalesce(lookup.graph, version) AS graph
+  OPTIONAL MATCH (last:OntostoreConcept {version: graph, number: coalesce(lookup.concepts - 1, 0)})
+  OPTIONAL MATCH (each:OntostoreConcept {version: graph}) WHERE 0 <= each.number < 2000
   WITH count(last) > 0 AS ends, count(each) AS found, max(each.number) AS highest
   RETURN ends AND (found >= 2000 OR found = coalesce(lookup.concepts, highest + 1)) AS whole
 }
@@ -96,7 +97,9 @@ WITH name, version, lookup, cells, unseen, CASE
   WHEN version IS NULL THEN 'there is no ontology ' + coalesce(toStringOrNull(name), 'of that name')
   WHEN lookup IS NULL THEN 'run `ontostore migrate` first, or else `ontostore check --repair`'
   WHEN lookup.kind <> $kind THEN version + ' is of another kind, so print its query with `ontostore cypher`'
-  WHEN NOT whole THEN 'concepts of ' + version + ' were deleted, so run `ontostore check --repair`'
+  // A graph that has just been changed in place may have other concepts by now.
+  WHEN NOT whole AND NOT EXISTS { MATCH (now:OntostoreOntology {name: name}) WHERE now.latest <> version }
+    THEN 'concepts of ' + version + ' were deleted, so run `ontostore check --repair`'
   WHEN row IS NULL THEN 'the row is null'
   WHEN repeats THEN 'the row gives a column twice'
   ELSE coalesce(lookup.refusal, mistake)

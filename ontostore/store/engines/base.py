@@ -1,14 +1,15 @@
 """What an engine must do: keep the catalogue, load and delete a version, and run a query."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ontostore.errors import StoreError, option
 from ontostore.model.graph import Graph
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.migrations import Applied, Migration
+from ontostore.store.neutral import Copy
 
 if TYPE_CHECKING:
     from ontostore.store.engines.neo4j_shared import SharedGraph
@@ -21,8 +22,22 @@ class UnknownOutcomeError(StoreError):
     """A change of the catalogue was sent, and there is no telling whether it was saved, or still will be."""
 
 
+class UnfitGraphError(StoreError):
+    """The latest graph is not as a change in place needs it. Nothing was saved."""
+
+
 class GraphFileGoneError(StoreError):
     """The file that a reader was opened on has been archived. A new reader builds it again."""
+
+
+class WantedGraph(NamedTuple):
+    """Beside its name, this serves an engine that has to write a graph before it can read it."""
+
+    name: str
+    make: Callable[[], Graph]
+    on_damage: Callable[[str], None]
+    is_outline: bool  # the objects are not needed
+    on_demand: bool  # it is not written until it is asked for, so its absence is no damage
 
 
 class Reader(ABC):
@@ -33,8 +48,8 @@ class Reader(ABC):
         """Run one of our own queries, with `$version` bound."""
 
     @abstractmethod
-    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
-        """The most specific concepts for each list of attribute numbers. The engines walk a tree differently."""
+    def walk_down(self, has: list[int], depth: int) -> list[int]:
+        """The most specific concepts for some attribute numbers. The engines walk a tree differently."""
 
     @abstractmethod
     def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
@@ -104,27 +119,33 @@ class Engine(ABC):
         """The tokens of live writers. Any other lease is revoked, so that it can never write again."""
 
     @abstractmethod
-    def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None: ...
+    def keep(self, address: Address, copy: Copy, lease: str) -> None: ...
+
+    @abstractmethod
+    def load(self, address: Address, graph: Graph, lease: str) -> None: ...
 
     @abstractmethod
     def mend(self, address: Address, graph: Graph, lease: str) -> None:
         """Make a version's graph equal to this one again, whatever has become of it."""
 
     @abstractmethod
-    def delete(self, address: Address, lease: str) -> None:
-        """Remove all that `load` wrote, however far it came."""
+    def delete(self, address: Address, graph: str, lease: str) -> None:
+        """Remove all that `keep` and `load` wrote, however far they came, but for segments that others have too."""
 
     @abstractmethod
-    def archive(self, address: Address, lease: str) -> None:
+    def archive(self, address: Address, graph: str, lease: str) -> None:
         """Compress the copy and remove the graph, however far an earlier attempt came."""
 
     @abstractmethod
     def read_copy(self, address: Address) -> bytes:
-        """The neutral copy, or what is left of it."""
+        """The neutral copy's main part, or what is left of it."""
 
     @abstractmethod
-    def reader(self, address: Address, graph: Callable[[], Graph], on_damage: Callable[[str], None]) -> Reader:
-        """`graph` serves an engine that finds its own file unusable and has to rebuild it."""
+    def read_segments(self, name: str, digests: Sequence[str]) -> dict[str, bytes]:
+        """Those that are there, as they were packed."""
+
+    @abstractmethod
+    def reader(self, address: Address, wanted: WantedGraph) -> Reader: ...
 
     @abstractmethod
     def close(self) -> None: ...

@@ -3,6 +3,8 @@
 store.json                            the migrations applied
 ontologies/NAME-HASH/catalogue.json   the versions and the curation log
 ontologies/NAME-HASH/N/               version N: its neutral copy and its graph file, or only the compressed copy
+ontologies/NAME-HASH/N/segments.txt   the segments that it has
+ontologies/NAME-HASH/segments/        the rows of all versions
 leases/                               one locked file for each live writer
 """
 
@@ -12,7 +14,7 @@ import os
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -21,13 +23,12 @@ import msgspec
 import numpy as np
 
 from ontostore.errors import InputError, StoreError
-from ontostore.files import replacing, sync, when_free
+from ontostore.files import locked, replacing, sync, when_free
+from ontostore.model.columnwise import side_by_side
 from ontostore.model.graph import Graph
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
-from ontostore.store.engines.base import Engine, Reader, Row
-from ontostore.store.engines.embedded_file import locked, usable_graph_file, write_graph_file
-from ontostore.store.engines.embedded_reader import EmbeddedReader
+from ontostore.store.engines.base import Engine, Reader, Row, WantedGraph
 from ontostore.store.migrations import Applied, Migration
 from ontostore.store.terms import ids_in_log, term_rows
 
@@ -159,14 +160,31 @@ class EmbeddedEngine(Engine):
                     live.add(path.stem)
         return live
 
-    def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None:
+    def keep(self, address: Address, copy: neutral.Copy, lease: str) -> None:
         folder = self._version_folder(address)
+        shared = folder.parent / "segments"
+
+        def write(path: Path, data: bytes) -> None:
+            with replacing(path) as stream:
+                stream.write(data)
+
         with self._explained():
-            folder.mkdir()
-            with replacing(folder / "copy.zip") as stream:
-                stream.write(copy)
-            write_graph_file(folder, str(address), graph)
+            # Once they are listed, no `delete` takes those segments for unused.
+            with locked(folder.parent / "segments.lock"):
+                folder.mkdir()
+                shared.mkdir(exist_ok=True)
+                write(folder / "segments.txt", "\n".join(copy.segments).encode())
+                present = copy.sound.intersection(os.listdir(shared))  # noqa: PTH208
+                lacking = [digest for digest in copy.segments if digest not in present]
+                side_by_side(lambda each: write(shared / each, copy.packed(each)), lacking, 4_096 * len(lacking))
+            write(folder / "copy.zip", copy.main)
             sync(folder.parent)
+
+    def load(self, address: Address, graph: Graph, lease: str) -> None:
+        from ontostore.store.engines.embedded_file import write_graph_file  # A small change never loads the engine.
+
+        with self._explained():
+            write_graph_file(self._version_folder(address), graph)
 
     def mend(self, address: Address, graph: Graph, lease: str) -> None:
         folder = self._version_folder(address)
@@ -174,16 +192,19 @@ class EmbeddedEngine(Engine):
             shutil.rmtree(folder / "draft", ignore_errors=True)
             for path in folder.glob("*.graph"):
                 path.unlink()
-            write_graph_file(folder, str(address), graph)
+            self.load(address, graph, lease)
 
-    def delete(self, address: Address, lease: str) -> None:
+    def delete(self, address: Address, graph: str, lease: str) -> None:
         folder = self._version_folder(address)
-        with self._explained():
+        with self._explained(), locked(folder.parent / "rebuild.lock"), locked(folder.parent / "segments.lock"):
             if folder.exists():
-                with locked(folder.parent / "rebuild.lock"):
-                    shutil.rmtree(folder)
+                shutil.rmtree(folder)
+            used = {each for path in folder.parent.glob("*/segments.txt") for each in path.read_bytes().split()}
+            for path in folder.parent.glob("segments/*"):
+                if path.name.encode() not in used:
+                    path.unlink()
 
-    def archive(self, address: Address, lease: str) -> None:
+    def archive(self, address: Address, graph: str, lease: str) -> None:
         folder = self._version_folder(address)
         with self._explained(), locked(folder.parent / "rebuild.lock"):
             if (copy := self._read(folder / "copy.zip")) is not None:
@@ -198,17 +219,26 @@ class EmbeddedEngine(Engine):
             return self._read(folder / "copy.zip") or gzip.decompress(self._read(folder / "copy.zip.gz") or b"")
         return b"damaged"
 
-    def reader(self, address: Address, graph: Callable[[], Graph], on_damage: Callable[[str], None]) -> Reader:
+    def read_segments(self, name: str, digests: Sequence[str]) -> dict[str, bytes]:
+        folder = self._folder(name) / "segments"
+        return {digest: data for digest in digests if (data := self._read(folder / digest)) is not None}
+
+    def reader(self, address: Address, wanted: WantedGraph) -> Reader:
+        from ontostore.store.engines.embedded_file import usable_graph_file
+        from ontostore.store.engines.embedded_reader import EmbeddedReader
+
         with self._explained(), ExitStack() as stack:
-            path = stack.enter_context(usable_graph_file(self._version_folder(address), str(address), graph, on_damage))
-            return EmbeddedReader(path, str(address), stack.pop_all(), partial(self._terms, address.name))
+            path = stack.enter_context(usable_graph_file(self._version_folder(address), wanted))
+            return EmbeddedReader(path, wanted.name, stack.pop_all(), partial(self._terms, address.name))
 
     def _terms(self, name: str) -> tuple[str, list[Row]]:
         """The latest version, and the terms as they are there."""
         catalogue = self.catalogue(name)
         latest = Address(name, catalogue.published[-1])
         try:
-            model = neutral.decode(self.read_copy(latest))[1]
+            model = neutral.decode(
+                self.read_copy(latest), lambda each: neutral.unpacking(self.read_segments(name, each))
+            )[1]
         except neutral.UNREADABLE:
             raise StoreError(f"The terms are those of {latest}, which is damaged. Run `ontostore check`.") from None
         ids = model.ids if model.lasting else ids_in_log(catalogue).intersection(model.ids)

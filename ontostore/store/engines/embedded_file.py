@@ -6,7 +6,7 @@ ladybug's bulk load is not atomic under a crash or a full disk, and its readers 
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
@@ -14,22 +14,15 @@ from pathlib import Path
 import ladybug
 
 from ontostore.errors import StoreError
-from ontostore.files import sync
+from ontostore.files import locked, sync
 from ontostore.model.graph import Graph
 from ontostore.progress import report
+from ontostore.store.engines.base import WantedGraph
 from ontostore.store.engines.embedded_load import load_graph
 from ontostore.store.migrations import migrations_for
 
 _MEGABYTE = 1 << 20
-
-
-@contextmanager
-def locked(path: Path, wait: bool = True) -> Iterator[None]:
-    """A lock that the system releases when its holder dies. Without `wait`, a held lock raises TimeoutError."""
-    from filelock import FileLock
-
-    with FileLock(path).acquire(blocking=wait, poll_interval=0.01):
-        yield
+_OUTLINE = "-outline"  # in the name of a file without the objects
 
 
 def open_database(path: Path, expected_bytes: int, read_only: bool) -> ladybug.Database:
@@ -59,19 +52,19 @@ def _engine_release() -> str:
 
 def _generation() -> str:
     """A file is of use only to the engine release and the schema that wrote it."""
-    return f"ladybug-{_engine_release()}-schema-{len(migrations_for('embedded'))}"
+    return f"ladybug-{_engine_release()}-schema-{sum(bool(each.statements) for each in migrations_for('embedded'))}"
 
 
-def _proper_name(path: Path) -> str:
+def _proper_name(path: Path, is_outline: bool) -> str:
     """The name holds a checksum, because ladybug may crash on a damaged file, or answer wrongly from it."""
     checksum = 0
     with path.open("rb") as stream:
         while block := stream.read(_MEGABYTE):
             checksum = zlib.crc32(block, checksum)
-    return f"{_generation()}-{checksum:08x}.graph"
+    return f"{_generation()}-{checksum:08x}{_OUTLINE * is_outline}.graph"
 
 
-def write_graph_file(folder: Path, version: str, graph: Graph) -> Path:
+def write_graph_file(folder: Path, graph: Graph) -> Path:
     _engine_release()
     scratch = folder / "draft"
     draft = scratch / "graph"
@@ -79,12 +72,12 @@ def write_graph_file(folder: Path, version: str, graph: Graph) -> Path:
     scratch.mkdir()
     try:
         with open_database(draft, expected_bytes, read_only=False) as database, ladybug.Connection(database) as writer:
-            load_graph(writer, version, graph, scratch)
+            load_graph(writer, graph, scratch)
             writer.execute("CHECKPOINT")
         with open_database(draft, expected_bytes, read_only=True) as database, ladybug.Connection(database) as reader:
             _compare_counts(reader, graph)
         sync(draft)
-        path = draft.replace(folder / _proper_name(draft))
+        path = draft.replace(folder / _proper_name(draft, all(nodes.label != "Object" for nodes in graph.nodes)))
     except RuntimeError as error:
         hint = " Is the disk full?" if str(error).startswith("IO exception") else ""
         raise StoreError(f"Cannot write the graph in {folder}: {error}.{hint}") from error
@@ -103,41 +96,45 @@ def _compare_counts(reader: ladybug.Connection, graph: Graph) -> None:
             raise RuntimeError(f"the file lacks some of its {count} {pattern}")
 
 
-def _sound_file(folder: Path) -> Path | None:
+def _files(folder: Path, is_outline: bool, pattern: str = "*") -> list[Path]:
+    """A whole graph serves for its outline too."""
+    return [path for path in folder.glob(f"{pattern}.graph") if is_outline or _OUTLINE not in path.name]
+
+
+def _sound_file(folder: Path, is_outline: bool) -> Path | None:
     with suppress(FileNotFoundError):  # archived meanwhile
-        return next((path for path in folder.glob(f"{_generation()}-*.graph") if path.name == _proper_name(path)), None)
+        files = _files(folder, is_outline, f"{_generation()}-*")
+        return next((path for path in files if path.name == _proper_name(path, _OUTLINE in path.name)), None)
     return None
 
 
 @contextmanager
-def usable_graph_file(
-    folder: Path, version: str, graph: Callable[[], Graph], on_damage: Callable[[str], None]
-) -> Iterator[Path]:
+def usable_graph_file(folder: Path, wanted: WantedGraph) -> Iterator[Path]:
     """The version's graph file, rebuilt if it is missing, damaged or of another generation."""
     with ExitStack() as stack:
-        path = _sound_file(folder)
+        path = _sound_file(folder, wanted.is_outline)
         if path is None:
-            files = list(folder.glob("*.graph"))
-            rebuilt = graph()
-            report(f"Rebuilding the graph of {version}")
+            files = _files(folder, wanted.is_outline)
+            rebuilt = wanted.make()
+            report(f"Building the graph of {wanted.name}")
             try:
-                path = _rebuild_in_place(folder, version, rebuilt)
+                path = _rebuild_in_place(folder, rebuilt, wanted.is_outline)
                 outcome = "It has been rebuilt from the neutral copy."
             except (OSError, StoreError):
                 # Not a TemporaryDirectory, which the exit of a forked child would remove.
                 elsewhere = Path(tempfile.mkdtemp(prefix="ontostore-"))
                 stack.callback(shutil.rmtree, elsewhere, ignore_errors=True)
-                path = write_graph_file(elsewhere, version, rebuilt)
+                path = write_graph_file(elsewhere, rebuilt)
                 outcome = "The store cannot be written, so each use rebuilds it from the neutral copy."
-            if not files or any(file.name.startswith(_generation()) for file in files):
-                on_damage(f"The graph file was {'damaged' if files else 'missing'}. {outcome}")
+            if not (files or wanted.on_demand) or any(file.name.startswith(_generation()) for file in files):
+                wanted.on_damage(f"The graph file was {'damaged' if files else 'missing'}. {outcome}")
         yield path
 
 
-def _rebuild_in_place(folder: Path, version: str, graph: Graph) -> Path:
+def _rebuild_in_place(folder: Path, graph: Graph, is_outline: bool) -> Path:
     # A lock inside the folder would bring it back if the version has just been dropped.
     with locked(folder.parent / "rebuild.lock"):
-        if path := _sound_file(folder):
+        if path := _sound_file(folder, is_outline):
             return path  # another reader was first
         shutil.rmtree(folder / "draft", ignore_errors=True)
         # Of the graphs that were rebuilt for archived versions, only the last stays beside the new one.
@@ -145,4 +142,4 @@ def _rebuild_in_place(folder: Path, version: str, graph: Graph) -> Path:
         for stale in {*folder.glob("*.graph"), *sorted(rebuilt, key=lambda path: path.stat().st_mtime_ns)[:-1]}:
             with suppress(PermissionError):  # on Windows, while someone reads it
                 stale.unlink()
-        return write_graph_file(folder, version, graph)
+        return write_graph_file(folder, graph)

@@ -1,7 +1,7 @@
 """The bulk load into ladybug."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,6 @@ import ladybug
 import numpy as np
 
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Values, as_list, part_of
-from ontostore.model.sets import offsets_of
 from ontostore.progress import report
 from ontostore.store.migrations import migrations_for
 
@@ -31,29 +30,30 @@ class _Table:
     count: int
 
 
-def _tables(version: str, graph: Graph) -> Iterator[_Table]:
+def _tables(graph: Graph) -> Iterator[_Table]:
     # Objects and attributes go first: they are ready, and load while the concepts' ids are made.
     for nodes in reversed(graph.nodes):
-        columns = {"number": np.arange(nodes.count), "version": [version] * nodes.count, **nodes.properties}
+        columns = {"number": nodes.numbers, "version": [graph.name] * nodes.count, **nodes.properties}
         for start in range(0, nodes.count, _NODES_PER_COPY):
             stop = min(start + _NODES_PER_COPY, nodes.count)
             yield _Table(nodes, {name: part_of(column, start, stop) for name, column in columns.items()}, stop - start)
     for edges in graph.edges:
         if edges.count:
-            columns = {"source": edges.targets.owners, "target": edges.targets.members, **edges.properties}
+            sources = graph.numbers(edges.source)[edges.targets.owners]
+            columns = {"source": sources, "target": edges.targets.members, **edges.properties}
             yield _Table(edges, {name: part_of(each, 0, edges.count) for name, each in columns.items()}, edges.count)
 
 
-def load_graph(connection: ladybug.Connection, version: str, graph: Graph, scratch: Path) -> None:
+def load_graph(connection: ladybug.Connection, graph: Graph, scratch: Path) -> None:
     """Create the tables and fill them. `scratch` is a folder for files that are needed only meanwhile."""
     schema = ";".join(statement for migration in migrations_for("embedded") for statement in migration.statements)
     if graph.weight >= _COPY_FROM:
         connection.execute(schema)
-        _copy_through_files(connection, _tables(version, graph), graph.size, scratch)
+        _copy_through_files(connection, _tables(graph), graph.size, scratch)
         return
     connection.execute(f"BEGIN TRANSACTION; {schema}")
     done = 0
-    for table in _tables(version, graph):
+    for table in _tables(graph):
         report("Storing", done, graph.size)
         _create(connection, table)
         done += table.count
@@ -113,16 +113,11 @@ def _write_parquet(table: _Table, path: Path) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
-    # Arrays are made from their buffers, because `pyarrow.array` imports pandas.
-    def numbers(values: Any) -> Any:
-        return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values.astype(np.int64))])
+    from ontostore.arrow import numbers as typed_numbers
+    from ontostore.arrow import texts
 
-    def texts(values: Sequence[str]) -> Any:
-        # A clean name holds no line break.
-        data = np.frombuffer("\n".join([*values, ""]).encode(), np.uint8)
-        breaks = data == ord("\n")
-        offsets = offsets_of(np.diff(np.flatnonzero(breaks), prepend=-1) - 1)
-        return pa.LargeStringArray.from_buffers(len(values), pa.py_buffer(offsets), pa.py_buffer(data[~breaks]))
+    def numbers(values: Any) -> Any:
+        return typed_numbers(values.astype(np.int64))
 
     def arrow(column: Values) -> Any:
         if isinstance(column, Lists):

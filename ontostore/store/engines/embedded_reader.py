@@ -67,11 +67,11 @@ class EmbeddedReader(Reader):
                 names = result.get_column_names()
                 return [dict(zip(names, row, strict=True)) for row in result.get_all()]
 
-    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
+    def walk_down(self, has: list[int], depth: int) -> list[int]:
         # The bound cannot be a parameter, and a loose one makes the planner scan every cover.
-        query = query_beside(__file__, "classify_embedded").replace("$depth", str(max(depth, 1)))
-        # An empty list has no type, so each gets a number that no attribute has.
-        return [[found["number"] for found in self.run(query, {"has": [-1, *row]})] or [0] for row in rows]
+        query = query_beside(__file__, "walk_down_embedded").replace("$depth", str(max(depth, 1)))
+        # An empty list has no type, so it gets a number that no attribute has.
+        return [found["number"] for found in self.run(query, {"has": [-1, *has]})] or [0]
 
     def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
         latest, terms = self._terms() if re.search("(?i)term|latest", query) else ("", [])

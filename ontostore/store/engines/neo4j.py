@@ -1,21 +1,22 @@
 """A store in a Neo4j database, as a guest: every node of ours has a label that starts with `Ontostore`."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 
 from ontostore.errors import StoreError
 from ontostore.model.graph import Graph
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
-from ontostore.store.engines.base import Engine, Reader
+from ontostore.store.engines.base import Engine, Reader, WantedGraph
 from ontostore.store.engines.neo4j_catalogue import editing
+from ontostore.store.engines.neo4j_copies import CopyWriter, read_copy, read_segments
 from ontostore.store.engines.neo4j_lease import Lease, live_leases
 from ontostore.store.engines.neo4j_load import Writer
 from ontostore.store.engines.neo4j_reader import Neo4jReader
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.engines.neo4j_shared import SharedGraph
 from ontostore.store.migrations import Applied, Migration
+from ontostore.store.neutral import Copy
 
 
 class Neo4jEngine(Engine):
@@ -96,30 +97,36 @@ class Neo4jEngine(Engine):
     def live_leases(self) -> set[str]:
         return live_leases(self._server, set(self._leases))
 
-    def load(self, address: Address, graph: Graph, copy: bytes, lease: str) -> None:
-        Writer(str(address), self._leases[lease]).load(graph, copy)
+    def keep(self, address: Address, copy: Copy, lease: str) -> None:
+        CopyWriter(address, self._leases[lease]).keep(copy)
+
+    def load(self, address: Address, graph: Graph, lease: str) -> None:
+        Writer(graph.name, self._leases[lease]).load(graph)
 
     def mend(self, address: Address, graph: Graph, lease: str) -> None:
-        Writer(str(address), self._leases[lease]).mend(graph)
+        Writer(graph.name, self._leases[lease]).mend(graph)
 
-    def delete(self, address: Address, lease: str) -> None:
-        Writer(str(address), self._leases[lease]).delete()
+    def _delete_graph(self, address: Address, graph: str, lease: str) -> None:
+        Writer(graph, self._leases[lease]).delete()
+        for each in dict.fromkeys([str(address), graph]):
+            Writer(each, self._leases[lease]).delete_lookup()
 
-    def archive(self, address: Address, lease: str) -> None:
-        Writer(str(address), self._leases[lease]).archive()
+    def delete(self, address: Address, graph: str, lease: str) -> None:
+        self._delete_graph(address, graph, lease)
+        CopyWriter(address, self._leases[lease]).delete()
+
+    def archive(self, address: Address, graph: str, lease: str) -> None:
+        self._delete_graph(address, graph, lease)
+        CopyWriter(address, self._leases[lease]).compress()
 
     def read_copy(self, address: Address) -> bytes:
-        chunks = self._server.read(
-            "MATCH (c:OntostoreCopy {of: $version}) WHERE c.number >= 0 "
-            "RETURN c.bytes AS bytes, c.compressed AS compressed ORDER BY c.number",
-            version=str(address),
-        )
-        with suppress(TypeError, zlib.error):  # The caller finds that the hash differs.
-            return b"".join(zlib.decompress(each["bytes"]) if each["compressed"] else each["bytes"] for each in chunks)
-        return b"damaged"
+        return read_copy(self._server, address)
 
-    def reader(self, address: Address, graph: Callable[[], Graph], on_damage: Callable[[str], None]) -> Reader:
-        return Neo4jReader(self._server, str(address))
+    def read_segments(self, name: str, digests: Sequence[str]) -> dict[str, bytes]:
+        return read_segments(self._server, name, digests)
+
+    def reader(self, address: Address, wanted: WantedGraph) -> Reader:
+        return Neo4jReader(self._server, wanted.name)
 
     def close(self) -> None:
         self._server.close()

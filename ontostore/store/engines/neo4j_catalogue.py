@@ -13,10 +13,12 @@ import neo4j
 
 from ontostore.errors import StoreError
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
-from ontostore.store.engines.base import UnknownOutcomeError
+from ontostore.store.engines.base import UnfitGraphError, UnknownOutcomeError
+from ontostore.store.engines.neo4j_change import apply_change
 from ontostore.store.engines.neo4j_labels import CollisionError, explaining_collisions
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.engines.neo4j_terms import save_terms
+from ontostore.store.graph_change import GraphChange
 from ontostore.store.terms import reworded
 
 _RECEIPTS_KEPT = 100
@@ -31,7 +33,8 @@ class _Locked(NamedTuple):
 
 
 @contextmanager
-def editing(server: Server, name: str) -> Iterator[Catalogue]:
+def editing(server: Server, name: str, change: GraphChange | None = None) -> Iterator[Catalogue]:
+    """A `change` of the graph is saved together with the catalogue."""
     held, before = server.begin(partial(lock, name))
     receipt, saving = os.urandom(8).hex(), False
     try:
@@ -39,11 +42,11 @@ def editing(server: Server, name: str) -> Iterator[Catalogue]:
             catalogue = decode_catalogue(before.catalogue, f"of {name!r}")
             yield catalogue
             saving = True
-            _save(before, name, catalogue, receipt)
+            _save(before, name, catalogue, receipt, change)
     except StoreError as error:
-        if not saving or isinstance(error, CollisionError):
+        if not saving or isinstance(error, CollisionError | UnfitGraphError):
             raise
-        _settle(server, before, name, catalogue, receipt)
+        _settle(server, before, name, catalogue, receipt, change)
 
 
 def lock(name: str, transaction: neo4j.Transaction) -> _Locked:
@@ -57,14 +60,16 @@ def lock(name: str, transaction: neo4j.Transaction) -> _Locked:
     return _Locked(transaction, catalogue, receipts or [])
 
 
-def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str) -> None:
+def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change: GraphChange | None) -> None:
+    if change:
+        apply_change(change, locked.transaction)
     locked.transaction.run(
-        _MATCH + "SET o.catalogue = $catalogue, o.versions = $versions, o.receipts = $receipts",
+        _MATCH + "SET o.catalogue = $catalogue, o.receipts = $receipts",
         name=name,
         catalogue=catalogue.encode().decode(),
-        versions=[str(Address(name, number)) for number in catalogue.published],
         receipts=[*locked.receipts, receipt][-_RECEIPTS_KEPT:],
     ).consume()
+    list_versions(locked.transaction, catalogue)
     stored = decode_catalogue(locked.catalogue, f"of {name!r}")
     moved = stored.published[-1:] != catalogue.published[-1:]
     if moved or stored.linked != catalogue.linked:
@@ -75,7 +80,19 @@ def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str) -> Non
         save_terms(locked.transaction, catalogue, reworded(stored, catalogue))
 
 
-def _settle(server: Server, before: _Locked, name: str, catalogue: Catalogue, receipt: str) -> None:
+def list_versions(transaction: neo4j.Transaction, catalogue: Catalogue) -> None:
+    """For users' queries, and the printed one."""
+    transaction.run(
+        _MATCH + "SET o.versions = $versions, o.latest = $latest",
+        name=catalogue.name,
+        versions=list(map(catalogue.graph_name, catalogue.published)),
+        latest=str(Address(catalogue.name, catalogue.published[-1])) if catalogue.published else None,
+    ).consume()
+
+
+def _settle(
+    server: Server, before: _Locked, name: str, catalogue: Catalogue, receipt: str, change: GraphChange | None
+) -> None:
     """Return only if the change is saved, by its first commit or by another."""
 
     def is_saved(transaction: neo4j.Transaction) -> bool:
@@ -87,11 +104,13 @@ def _settle(server: Server, before: _Locked, name: str, catalogue: Catalogue, re
             raise StoreError(f"The connection to Neo4j broke, and {name!r} has changed many times since.")
         if now.catalogue != before.catalogue:
             return False
-        _save(now, name, catalogue, receipt)
+        _save(now, name, catalogue, receipt, change)
         return True
 
     try:
         saved = server.commit(is_saved)
+    except UnfitGraphError:
+        raise
     except StoreError as error:
         raise UnknownOutcomeError(
             f"{error} The change to {name!r} may or may not have been saved. "

@@ -1,9 +1,8 @@
-"""Loading, mending and deleting a version in Neo4j, in batches that each prove that the writer still holds its lease.
+"""Loading, mending and deleting a graph in Neo4j, in batches that each prove that the writer still holds its lease.
 
 Labels and property names in these queries come from the kinds' graphs. Users' text travels only as parameters.
 """
 
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -22,7 +21,6 @@ from ontostore.store.engines.neo4j_lease import Lease
 _VALUES_PER_BATCH = 100_000
 _VALUES_PER_EDGE = 5
 _NODES_PER_DELETE = 2_000
-_COPY_CHUNK_BYTES = 1 << 20
 
 _OUR_TYPES = [
     *("SUBCONCEPT_OF", "NARROWS", "INSTANCE_OF", "INTRODUCED_AT", "LATEST"),
@@ -37,13 +35,8 @@ def batches(weights: Array) -> Iterator[tuple[int, int]]:
     return pairwise([*starts.tolist(), len(weights)])
 
 
-def _rows(nodes: Nodes, start: int, stop: int) -> list[tuple[Any, ...]]:
-    columns = [values_between(column, start, stop) for column in nodes.properties.values()]
-    return list(zip(range(start, stop), *columns, strict=True))
-
-
-def _properties(nodes: Nodes) -> str:
-    """The map that one of `_rows` stands for."""
+def properties_of(nodes: Nodes) -> str:
+    """The map that one of their `rows` stands for."""
     own = ", ".join(f"{name}: row[{place}]" for place, name in enumerate(["number", *nodes.properties]))
     return f"{{version: $version, {own}}}"
 
@@ -64,7 +57,7 @@ class Writer:
                 self._version, lambda begun: begun.run(query(begun), parameters, version=self._version).value()[0]
             )
 
-    def load(self, graph: Graph, copy: bytes) -> None:
+    def load(self, graph: Graph) -> None:
         done, total = 0, graph.size
         for steps in [*map(self._create_nodes, graph.nodes), *map(self._create_edges, graph.edges)]:
             for created in steps:
@@ -72,13 +65,6 @@ class Writer:
                 report("Storing", done, total)
         if done != total:
             raise StoreError(f"Neo4j stored {done} of the {total} nodes and edges of {self._version}. Run it again.")
-        # The copy has no `version` property, so users' queries never meet it.
-        for number, start in enumerate(range(0, len(copy), _COPY_CHUNK_BYTES)):
-            self._run(
-                "CREATE (:OntostoreCopy {of: $version, number: $number, bytes: $bytes}) RETURN 1",
-                number=number,
-                bytes=copy[start : start + _COPY_CHUNK_BYTES],
-            )
 
     def mend(self, graph: Graph) -> None:
         """Make whatever is there equal to the graph. A node that belongs stays, and so do the user's edges to it."""
@@ -91,7 +77,7 @@ class Writer:
     def _create_nodes(self, nodes: Nodes) -> Iterator[int]:
         ids = self._element_ids[nodes.label] = []
         for start, stop in batches(nodes.weights):
-            created = self._create(nodes, _rows(nodes, start, stop))
+            created = self._create(nodes, nodes.rows(start, stop))
             ids += created
             yield len(created)
 
@@ -99,7 +85,7 @@ class Writer:
         def query(transaction: neo4j.Transaction) -> str:
             # Asked in each batch, so that a long load follows a switch.
             labels = f":{nodes.label}" * has_bare_labels(transaction) + f":Ontostore{nodes.label}"
-            return f"UNWIND $rows AS row CREATE (n{labels} {_properties(nodes)}) RETURN collect(elementId(n))"
+            return f"UNWIND $rows AS row CREATE (n{labels} {properties_of(nodes)}) RETURN collect(elementId(n))"
 
         return self._commit(query, {"rows": rows})
 
@@ -109,16 +95,16 @@ class Writer:
         def update(transaction: neo4j.Transaction) -> str:
             return (
                 "UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[-1] AND n.version = $version "
-                f"SET n += {_properties(nodes)} {labelling('n', nodes.label, has_bare_labels(transaction))} "
+                f"SET n += {properties_of(nodes)} {labelling('n', nodes.label, has_bare_labels(transaction))} "
                 "RETURN count(*)"
             )
 
         for start, stop in batches(nodes.weights):
-            rows = _rows(nodes, start, stop)
-            self._commit(update, {"rows": [(*row, ids[row[0]]) for row in rows if ids[row[0]]]})
-            missing = [row for row in rows if not ids[row[0]]]
-            for row, created in zip(missing, self._create(nodes, missing), strict=True):
-                ids[row[0]] = created
+            rows = dict(enumerate(nodes.rows(start, stop), start))
+            self._commit(update, {"rows": [(*row, ids[place]) for place, row in rows.items() if ids[place]]})
+            missing = {place: row for place, row in rows.items() if not ids[place]}
+            for place, created in zip(missing, self._create(nodes, list(missing.values())), strict=True):
+                ids[place] = created
             yield stop - start
 
     def _recognise(self, nodes: Nodes) -> list[str]:
@@ -127,15 +113,16 @@ class Writer:
         A node is known by its first property, which is its id or its name, and failing that by its number.
         """
         key, column = next(iter(nodes.properties.items()))
-        numbers = {value: number for number, value in enumerate(values_between(column, 0, nodes.count))}
+        by_key = {value: place for place, value in enumerate(values_between(column, 0, nodes.count))}
+        by_number = {number: place for place, number in enumerate(nodes.numbers.tolist())}
         present = self._run(
             f"MATCH (n:Ontostore{nodes.label} {{version: $version}}) WITH n ORDER BY COUNT {{ (n)--() }} DESC "
             f"RETURN collect([elementId(n), toStringOrNull(n.{key}), toIntegerOrNull(toStringOrNull(n.number))])"
         )
         ids, surplus = [""] * nodes.count, []
-        for id, value, number in sorted(present, key=lambda node: node[1] not in numbers):
-            if (number := numbers.get(value, number)) is not None and 0 <= number < nodes.count and not ids[number]:
-                ids[number] = id
+        for id, value, number in sorted(present, key=lambda node: node[1] not in by_key):
+            if (place := by_key.get(value, by_number.get(number))) is not None and not ids[place]:
+                ids[place] = id
             else:
                 surplus.append(id)
         for start in range(0, len(surplus), _NODES_PER_DELETE):
@@ -175,23 +162,11 @@ class Writer:
                     columns=[values_between(column, first, last) for column in edges.properties.values()],
                 )
 
-    def archive(self) -> None:
-        self._delete_graph()
-        plain = "MATCH (c:OntostoreCopy {of: $version}) WHERE c.number >= 0 AND c.compressed IS NULL WITH c LIMIT 1"
-        while chunks := self._run(f"{plain} RETURN collect([c.number, c.bytes])"):
-            self._run(
-                "MATCH (c:OntostoreCopy {of: $version, number: $number}) SET c.bytes = $bytes, c.compressed = true "
-                "RETURN count(*)",
-                number=chunks[0][0],
-                bytes=zlib.compress(chunks[0][1], 3),
-            )
-
-    def _delete_graph(self) -> None:
+    def delete(self) -> None:
         # Edges go first, so that a concept with a million members never has to fit in one batch.
         for step in ("MATCH (n)-[edge]->() DELETE edge", "DETACH DELETE n"):
             for label in ("Object", "Attribute", "Concept"):
                 self._delete_in_ranges(f"MATCH (n:Ontostore{label} {{version: $version}})", step)
-        self.delete_lookup()
 
     def delete_lookup(self) -> None:
         for label, indexed in (("Lookup", "of"), ("Column", "key"), ("Point", "number")):
@@ -201,14 +176,6 @@ class Writer:
                 == _NODES_PER_DELETE
             ):
                 pass
-
-    def delete(self) -> None:
-        self._delete_graph()
-        chunks = (
-            "MATCH (n:OntostoreCopy {of: $version}) WHERE n.number >= 0 WITH n LIMIT 8 DETACH DELETE n RETURN count(*)"
-        )
-        while self._run(chunks):
-            pass
 
     def _delete_in_ranges(self, match: str, step: str) -> None:
         nodes = self._run(f"{match} WHERE n.number >= 0 RETURN collect([n.number, COUNT {{ (n)-->() }}])")

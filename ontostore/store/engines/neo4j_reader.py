@@ -24,9 +24,8 @@ class Neo4jReader(Reader):
         own = re.sub(r":(Concept|Object|Attribute)\b", r":Ontostore\1", query)
         return self._server.read(own, **parameters, version=self._version)
 
-    def classify(self, rows: list[list[int]], depth: int) -> list[list[int]]:
-        found = self.run(query_beside(__file__, "classify_neo4j"), {"rows": rows})
-        return [row["numbers"] for row in sorted(found, key=lambda row: row["position"])]
+    def walk_down(self, has: list[int], depth: int) -> list[int]:
+        return [row["number"] for row in self.run(query_beside(__file__, "walk_down_neo4j"), {"has": has})]
 
     def run_users_query(self, query: str, parameters: Parameters, seconds: float) -> list[Row]:
         bound = {**parameters, "version": self._version}

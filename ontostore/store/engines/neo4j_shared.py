@@ -1,6 +1,7 @@
 """Where a store meets the user's own graph: what the printed query looks up, and edges between their nodes and ours."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ import numpy as np
 from ontostore.model.lookup import Lookup, Properties
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
-from ontostore.store.engines.neo4j_catalogue import lock
+from ontostore.store.engines.neo4j_catalogue import editing, list_versions, lock
 from ontostore.store.engines.neo4j_labels import (
     BARE_LABELS,
     decide_labels,
@@ -23,12 +24,14 @@ from ontostore.store.engines.neo4j_links import draw, is_our_link, planned
 from ontostore.store.engines.neo4j_load import IS_OUR_EDGE, Writer, batches
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.engines.neo4j_terms import save_terms, wrong_terms
+from ontostore.store.graph_change import GraphChange
 from ontostore.store.links import FoundNodes, Homes, Relinked, SupersededError
 
 T = TypeVar("T")
 
 _LINKS_PER_BATCH = 4_000
 _KEY_LENGTH = 1_000  # An index takes no longer text. The printed query cuts a column's name alike.
+_OUTDATED = "this query was printed by an earlier release, so print it again with `ontostore cypher`"
 _TERMS = "MATCH (n:OntostoreTerm {ontology: $name}) WHERE n.id IS NOT NULL"
 
 
@@ -44,7 +47,13 @@ def _lookup_nodes(version: str, lookup: Lookup) -> Iterator[tuple[str, list[str]
         ["of", "number"],
         [{"of": version, "number": n, **own} for n, own in enumerate(lookup.points)],
     )
-    yield "OntostoreLookup", ["of"], [{"of": version, **lookup.whole}]
+    # A query that an earlier release printed comes by the graph's name. It must not answer with no rows.
+    refusing = {"of": lookup.whole["graph"], "kind": lookup.whole["kind"], "refusal": _OUTDATED}
+    yield (
+        "OntostoreLookup",
+        ["of"],
+        list({each["of"]: each for each in (refusing, {"of": version, **lookup.whole})}.values()),
+    )
 
 
 class SharedGraph:
@@ -61,14 +70,14 @@ class SharedGraph:
     def switch_labels(self, bare: bool) -> None:
         switch_labels(self.server, bare)
 
-    def mislabelled(self, address: Address) -> int:
-        """How many of a version's nodes have a bare label that they should lack, or the other way round."""
+    def mislabelled(self, graph: str) -> int:
+        """How many of a graph's nodes have a bare label that they should lack, or the other way round."""
         counts = " + ".join(
             f"COUNT {{ (n:Ontostore{label} {{version: $version}}) WHERE n.number >= 0 AND (n:{label}) <> $bare }}"
             for label in BARE_LABELS
             if label != "Term"
         )
-        return int(self.server.read(f"RETURN {counts} AS n", version=str(address), bare=self.has_bare_labels)[0]["n"])
+        return int(self.server.read(f"RETURN {counts} AS n", version=graph, bare=self.has_bare_labels)[0]["n"])
 
     def has_true_terms(self, catalogue: Catalogue) -> bool:
         return not wrong_terms(self.server, catalogue)[0]
@@ -85,8 +94,14 @@ class SharedGraph:
         with explaining_collisions():
             self._leases[lease].commit_once(str(address), mend_terms)
 
-    def has_lookup(self, address: Address) -> bool:
-        return bool(self.server.read("MATCH (n:OntostoreLookup {of: $of}) RETURN 1", of=str(address)))
+    def changing(self, name: str, change: GraphChange) -> AbstractContextManager[Catalogue]:
+        """As `Engine.editing`, with a change of the latest graph. It may raise `UnfitGraphError`."""
+        return editing(self.server, name, change)
+
+    def has_lookup(self, address: Address, *, current: bool = True) -> bool:
+        """One of format 2 is not `current`."""
+        found = self.server.read("MATCH (n:OntostoreLookup {of: $of}) RETURN n.graph AS graph", of=str(address))
+        return any(each["graph"] or not current for each in found)
 
     def refusal(self, address: Address) -> str | None:
         rows = self.server.read("MATCH (n:OntostoreLookup {of: $of}) RETURN n.refusal AS refusal", of=str(address))
@@ -111,10 +126,9 @@ class SharedGraph:
 
     def holds_lookup(self, address: Address, lookup: Lookup) -> bool:
         for label, keys, rows in _lookup_nodes(str(address), lookup):
-            query = f"MATCH (n:{label} {{of: $of}}) WHERE n.{keys[:2][-1]} IS NOT NULL RETURN properties(n) AS node"
-            found = [row["node"] for row in self.server.read(query, of=str(address))]
-            if label == "OntostoreLookup":  # An older release stored no count.
-                found = [{"concepts": lookup.whole["concepts"]} | each for each in found]
+            query = f"MATCH (n:{label} {{of: of}}) WHERE n.{keys[:2][-1]} IS NOT NULL RETURN properties(n) AS node"
+            owners = list({str(address), *(row["of"] for row in rows)})
+            found = [row["node"] for row in self.server.read(f"UNWIND $all AS of {query}", all=owners)]
             # As text, in which NaN equals itself.
             if sorted(repr(sorted(each.items())) for each in found) != sorted(
                 repr(sorted(each.items())) for each in rows
@@ -149,7 +163,7 @@ class SharedGraph:
         commit(_finish)
         return Relinked(linked - changed, changed, sum(not change.links for change in changes))
 
-    def users_edges(self, name: str, numbers: list[int], whole: bool) -> int:
+    def users_edges(self, name: str, graphs: list[str], whole: bool) -> int:
         """Those that the user drew, so not our links. Terms go only with the `whole` ontology."""
         matches = [
             f"UNWIND $versions AS version MATCH (n:Ontostore{label} {{version: version}}) WHERE n.number >= 0"
@@ -160,9 +174,8 @@ class SharedGraph:
             f"{match} MATCH (n)-[edge]-(other) WHERE NOT ({IS_OUR_EDGE}) AND NOT ({link}) RETURN edge"
             for match in ([*matches, _TERMS] if whole else matches)
         )
-        versions = [str(Address(name, number)) for number in numbers]
         query = f"CALL () {{ {edges} }} RETURN count(*) AS edges"
-        return int(self.server.read(query, name=name, versions=versions)[0]["edges"])
+        return int(self.server.read(query, name=name, versions=graphs)[0]["edges"])
 
 
 def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bool:
@@ -173,4 +186,5 @@ def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bo
 
 def _finish(catalogue: Catalogue, transaction: neo4j.Transaction) -> None:
     save_terms(transaction, catalogue)  # An older release made none, and some were kept only for our links.
+    list_versions(transaction, catalogue)
     transaction.run("MATCH (o:OntostoreOntology {name: $name}) SET o.settled = true", name=catalogue.name).consume()

@@ -5,7 +5,7 @@ from typing import Any
 
 import neo4j
 
-from ontostore.store.catalogue import Address, Catalogue
+from ontostore.store.catalogue import Catalogue
 from ontostore.store.engines.neo4j_labels import has_bare_labels, labelling
 from ontostore.store.engines.neo4j_server import Server
 from ontostore.store.terms import has_lasting_ids, ids_in_log, term_rows
@@ -13,13 +13,13 @@ from ontostore.store.terms import has_lasting_ids, ids_in_log, term_rows
 _TERM = "(t:OntostoreTerm {ontology: $name, id: id})"
 
 
-def _latest(catalogue: Catalogue) -> Address:
-    return Address(catalogue.name, max(catalogue.published, default=0))
+def _latest(catalogue: Catalogue) -> str:
+    return catalogue.graph_name(max(catalogue.published, default=0))
 
 
 def _run(where: Server | neo4j.Transaction, catalogue: Catalogue, query: str, **parameters: Any) -> list[Any]:
     run = where.stream if isinstance(where, Server) else where.run
-    return list(run(query, name=catalogue.name, version=str(_latest(catalogue)), **parameters))
+    return list(run(query, name=catalogue.name, version=_latest(catalogue), **parameters))
 
 
 def wrong_terms(
@@ -50,7 +50,7 @@ def wrong_terms(
 
     def is_right(id: str) -> bool:
         term, versions, _, is_bare = present.get(id, ({}, [], 0, None))
-        linked = versions == ([] if rows[id]["deprecated"] else [str(_latest(catalogue))])
+        linked = versions == ([] if rows[id]["deprecated"] else [_latest(catalogue)])
         return linked and is_bare == bare and all(term.get(key) == value for key, value in rows[id].items())
 
     return [row for id, row in rows.items() if not is_right(id)], list(present.keys() - rows.keys())

@@ -1,23 +1,23 @@
-"""The neighbours of a new row among the stored ones."""
+"""The neighbours of new rows among the stored ones."""
 
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace
 
 from ontostore.kinds.approximate.similarity.distance import Targets, distances_of, keys_of, plain_crosses, points_of
 from ontostore.kinds.approximate.similarity.features import encoded, known_columns
+from ontostore.kinds.approximate.similarity.nearby import Candidates, Nearby
 from ontostore.kinds.approximate.similarity.points import Points
 from ontostore.kinds.approximate.similarity.tolerance import alike_rows
 from ontostore.model.sets import Array, Sets
-from ontostore.model.space import Nearby, Similarity
+from ontostore.model.space import Similarity
 from ontostore.model.table import Table
+from ontostore.prepare import take_rows
 
 CANDIDATES = 40  # the nearest points, among which the voters are chosen
 _RANKED_BY_SQUARES = 16  # of those
-_TRIAL_COPIES = 200  # of one row, in a trial: more would take long, and tell no more
-_BLOCK = 256
+_CELLS = 1 << 22  # of the largest array for one batch
 
 
 class Finder:
@@ -32,97 +32,101 @@ class Finder:
     def of(table: Table, similarity: Similarity) -> "Finder":
         return Finder(Points.of(table, similarity), similarity)
 
-    def around(self, rows: Table) -> Iterator[Nearby]:
-        similarity, features = self.similarity, self.similarity.features
+    @property
+    def batch_size(self) -> int:
+        """How many rows to give `around` at a time. A tolerance may make every stored row a neighbour."""
+        points = self.points
+        each = len(points.point_of) if self.similarity.tolerance else _RANKED_BY_SQUARES * len(points.features)
+        return int(np.clip(_CELLS // each, 1, 4_096))
+
+    def in_batches(self, rows: Table) -> Iterator[Nearby]:
+        count, step = len(rows.objects), self.batch_size
+        return (self.around(take_rows(rows, slice(start, start + step))) for start in range(0, count, step))
+
+    def around(self, rows: Table) -> Nearby:
+        similarity, points, features = self.similarity, self.points, self.similarity.features
         values, beyond = encoded(rows, features)
         known = known_columns(rows, {feature.column for feature in features})
-        found: Iterator[Nearby]
         if similarity.tolerance:
-            alike = chain.from_iterable(alike_rows(rows, self.points.table, similarity.tolerance))
-            found = (self._tolerated(mask, values[:, [row]], beyond[[row]]) for row, mask in enumerate(alike))
+            alike = np.vstack(list(alike_rows(rows, points.table, similarity.tolerance)))
+            neighbours, distances = self._by_distance(Sets.from_dense(alike & (points.point_of >= 0)), values, beyond)
+            candidates, far = Candidates.of(neighbours, len(points.point_of)), np.zeros(len(known), bool)
         else:
-            found = self._nearest(values, beyond)
+            keys = self.targets.nearest(values, max(CANDIDATES, similarity.nearest))
+            near, away = points_of(keys), distances_of(keys, values, features, beyond)
+            neighbours, places = points.first_rows(near, similarity.nearest)
+            distances, far = away[neighbours.owners, places], away[:, 0] > similarity.reach
+            candidates = self._candidates(values, near, away, similarity.by_squares)
+        # A row without any value is near nothing.
+        kept, voting = known[neighbours.owners] > 0, known[candidates.near.owners] > 0
+        neighbours, distances = neighbours.keeping(kept), distances[kept]
         weights = np.array([feature.weight for feature in features])
-        lacking = (weights @ np.isnan(values) / weights.sum()) * (known < similarity.usual_known)
-        for nearby, count, share in zip(found, known.tolist(), lacking.tolist(), strict=True):
-            scant, repeats = count < similarity.least_known, nearby.distances[:1] == [0]
-            yield replace(nearby, lacking=share, scant=scant, repeats=repeats) if count else Nearby.of([], scant=True)
+        return Nearby(
+            neighbours,
+            distances,
+            replace(candidates, near=candidates.near.keeping(voting), ranks=candidates.ranks[voting]),
+            scant=known < max(similarity.least_known, 1),
+            lacking=(weights @ np.isnan(values) / weights.sum()) * (known < similarity.usual_known),
+            repeats=neighbours.keeping(distances == 0).sizes > 0,
+            far=far & (known > 0),
+        )
 
-    def leaving_out(self, rows: Array, neighbours: Sets, with_copies: bool) -> tuple[list[Nearby], list[Nearby]]:
+    def leaving_out(self, rows: Array, neighbours: Sets, with_copies: bool) -> tuple[Candidates, Candidates]:
         """The voters around stored rows, as if each were new: ranked by the plain distance, and by squares."""
         points, own = self.points, self.points.point_of[rows]
         if self.similarity.tolerance:
-            alike = [
-                Nearby.of(others[others != row if with_copies else points.point_of[others] != point].tolist())
-                for row, point, others in zip(rows, own, neighbours.take(rows), strict=True)
-            ]
-            return alike, alike
-        values, thinned = points.values[:, own], points.thinned(_TRIAL_COPIES)
+            alike = neighbours.take(rows)
+            others, asking = alike.members, rows[alike.owners]
+            kept = others != asking if with_copies else points.point_of[others] != points.point_of[asking]
+            return (Candidates.of(alike.keeping(kept), len(points.point_of)),) * 2
+        values = points.values[:, own]
         keys = self.targets.nearest(values, CANDIDATES + 1)
-        found: tuple[list[Nearby], list[Nearby]] = ([], [])
-        for row, point, near, away in zip(
-            rows, own, points_of(keys), distances_of(keys, values, points.features), strict=True
-        ):
-            near, away = near[near != point], away[near != point]
-            if with_copies:
-                near, away = np.append(point, near), np.append(0, away)
-            for by_squares in (False, True):
-                found[by_squares].append(self._voting(points.values[:, point], near, away, by_squares, row, thinned))
-        return found
+        # A point with gaps need not be nearest to itself.
+        others = np.argsort(points_of(keys) == own[:, None], axis=1, kind="stable")[:, :-1]
+        keys = np.take_along_axis(keys, others, axis=1)
+        near, away = points_of(keys), distances_of(keys, values, points.features)
+        if with_copies:
+            near, away = np.column_stack((own, near)), np.column_stack((np.zeros(len(own)), away))
+        return self._candidates(values, near, away, False, rows), self._candidates(values, near, away, True, rows)
 
     def around_stored(self, row: int, neighbours: list[int]) -> Nearby:
         """A stored row's stored neighbours with their distances, and the other rows that vote on its label."""
-        points = self.points
+        points, yes = self.points, np.ones(1, bool)
         if (point := points.point_of[row]) < 0:
-            return Nearby.of([], scant=True)
+            return replace(Nearby.named([], len(points.point_of)), scant=yes)
         values = points.values[:, [point]]
+        distances = distances_of(keys_of(self.targets.sums(values), np.arange(len(points))), values, points.features)
+        distances[0, point] = 0
+        nearby = Nearby.named(
+            sorted(neighbours, key=lambda other: distances[0, points.point_of[other]]), len(points.point_of), row
+        )
+        if not self.similarity.tolerance:
+            near = np.argsort(distances, kind="stable")[:, : CANDIDATES + 1]
+            voting = self._candidates(values, near, distances[0, near], self.similarity.by_squares, np.array([row]))
+            nearby = replace(nearby, candidates=voting)
+        away = distances[0, points.point_of[nearby.neighbours.members]]
+        return replace(nearby, distances=away, repeats=points.counts[[point]] > 1)
+
+    def _by_distance(self, alike: Sets, values: Array, beyond: Array) -> tuple[Sets, Array]:
+        points = self.points
         keys = keys_of(self.targets.sums(values), np.arange(len(points)))
-        distances = distances_of(keys, values, points.features)[0]
-        distances[point] = 0
-        if self.similarity.tolerance:
-            voting = Nearby.of([other for other in neighbours if other != row])
-        else:
-            near = np.argsort(distances, kind="stable")[: CANDIDATES + 1]
-            voting = self._voting(values[:, 0], near, distances[near], self.similarity.by_squares, row)
-        neighbours = sorted(neighbours, key=lambda other: distances[points.point_of[other]])
-        away = distances[points.point_of[neighbours]].tolist()
-        return replace(voting, neighbours=neighbours, distances=away, repeats=bool(points.counts[point] > 1))
+        pairs = alike.owners, points.point_of[alike.members]
+        order = np.lexsort((keys[pairs], alike.owners))
+        return Sets(alike.offsets, alike.members[order]), distances_of(keys, values, points.features, beyond)[pairs][
+            order
+        ]
 
-    def _nearest(self, values: Array, beyond: Array) -> Iterator[Nearby]:
-        for start in range(0, len(beyond), _BLOCK):
-            block = values[:, start : start + _BLOCK]
-            keys = self.targets.nearest(block, max(CANDIDATES, self.similarity.nearest))
-            distances = distances_of(keys, block, self.points.features, beyond[start : start + _BLOCK])
-            for row, near, away in zip(block.T, points_of(keys), distances, strict=True):
-                neighbours = self.points.first_rows(near.tolist(), self.similarity.nearest)
-                to_point = dict(zip(near.tolist(), away.tolist(), strict=True))
-                yield replace(
-                    self._voting(row, near, away, self.similarity.by_squares),
-                    neighbours=neighbours,
-                    distances=[to_point[point] for point in self.points.point_of[neighbours]],
-                    far=bool(away[0] > self.similarity.reach),
-                )
-
-    def _tolerated(self, alike: Array, values: Array, beyond: Array) -> Nearby:
-        rows = np.flatnonzero(alike & (self.points.point_of >= 0))
-        near = self.points.point_of[rows]
-        keys = keys_of(self.targets.sums(values)[:, near], near)
-        order = np.argsort(keys[0], kind="stable")
-        distances = distances_of(keys, values, self.points.features, beyond)[0]
-        return replace(Nearby.of(rows[order].tolist()), distances=distances[order].tolist())
-
-    def _voting(
-        self, values: Array, near: Array, distances: Array, by_squares: bool, skip: int = -1, among: Sets | None = None
-    ) -> Nearby:
-        """The rows of the nearest points with their ranks, leaving `skip` out. `among` narrows each point's rows."""
+    def _candidates(
+        self, values: Array, near: Array, distances: Array, by_squares: bool, own: Array | None = None
+    ) -> Candidates:
+        """From each row's nearest points, in ascending order."""
         points, away = self.points, distances.round(7)
         if by_squares:
-            first = near[: _RANKED_BY_SQUARES + (skip >= 0)]
-            squares = (points.terms(values[:, None], first[None])[:, 0].astype(np.float64) ** 2).sum(axis=0).round(7)
-            away = np.append(squares, squares.max(initial=0) + 1 + away[len(first) :])
-        counts = points.counts[near] - (near == (points.point_of[skip] if skip >= 0 else -1))
-        ranks = (away[:, None] > away) @ counts
-        near, ranks = near[ranks < CANDIDATES], ranks[ranks < CANDIDATES]
-        voters = (among or points.rows).take(near)
-        kept = voters.members != skip
-        return Nearby([], [], voters.members[kept], np.repeat(ranks, voters.sizes)[kept])
+            first = near[:, : _RANKED_BY_SQUARES + (own is not None)]
+            squares = (points.terms(values, first).astype(np.float64) ** 2).sum(axis=0).round(7)
+            away = np.hstack((squares, squares.max(axis=1, initial=0, keepdims=True) + 1 + away[:, first.shape[1] :]))
+        own_points = None if own is None else points.point_of[own]
+        counts = points.counts[near] - (0 if own_points is None else near == own_points[:, None])
+        ranks = np.einsum("rjk,rk->rj", away[:, :, None] > away[:, None, :], counts)
+        kept = ranks < CANDIDATES
+        return Candidates(points.rows, Sets(Sets.from_dense(kept).offsets, near[kept]), ranks[kept], own, own_points)

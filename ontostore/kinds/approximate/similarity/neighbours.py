@@ -41,11 +41,11 @@ def row_space(table: Table, similarity: Similarity) -> RowSpace:
     if similarity.tolerance:
         neighbours = tolerance_neighbours(table, points.point_of >= 0, similarity.tolerance)
     else:
-        lines = np.column_stack((np.arange(len(points)), near[:, : similarity.nearest - 1])).tolist()
-        neighbours = Sets.of(
-            [row, *points.first_rows(lines[point], similarity.nearest - 1, row)] if point >= 0 else [row]
-            for row, point in enumerate(points.point_of.tolist())
-        )
+        usable, everyone = np.flatnonzero(points.point_of >= 0), np.arange(len(points.point_of))
+        lines = np.column_stack((np.arange(len(points)), near[:, : similarity.nearest - 1]))[points.point_of[usable]]
+        found = points.first_rows(lines, similarity.nearest - 1, usable)[0]
+        pairs = np.append(usable[found.owners], everyone), np.append(found.members, everyone)
+        neighbours = Sets.from_pairs(*pairs, len(everyone))
     return RowSpace(Space(table.objects, neighbours), similarity, points, near)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ontostore.kinds.approximate.similarity.features import encoded, known_columns
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.space import Feature, Similarity
 from ontostore.model.table import Table
 
@@ -68,28 +68,30 @@ class Points:
         rows = np.array([row for point in range(len(self)) for row in self.in_line(point)])
         return list(rows[wanted[rows]].tolist())
 
-    def thinned(self, most: int) -> Sets:
-        """Each point's rows, but of many only an even pick, which keeps the shares of their labels."""
-        kept = self.counts[self.rows.owners] <= most
-        for point in np.flatnonzero(self.counts > most).tolist():
-            picked = np.array(self.in_line(point))[(2 * np.arange(most) + 1) * self.counts[point] // (2 * most)]
-            kept[self.rows.offsets[point] + np.searchsorted(self.rows[point], picked)] = True
-        return Sets.from_pairs(self.rows.owners[kept], self.rows.members[kept], len(self))
-
     def one_of_each(self, wanted: Array, most: int) -> Array:
         """For each of the first points that have a row in the mask, any one: the first has the commonest label."""
         points = np.flatnonzero(self.rows.count_in(wanted))[:most].tolist()
         lines = ([row for row in self.in_line(point) if wanted[row]] for point in points)
         return np.array([line[point % len(line)] for point, line in zip(points, lines, strict=True)], int)
 
-    def first_rows(self, points: list[int], count: int, skip: int = -1) -> list[int]:
-        """The first `count` rows of these points, leaving one out."""
-        found: list[int] = []
-        for point in points:
-            if len(found) >= count:
-                break
-            found += [row for row in self.in_line(point)[: count + 1] if row != skip]
-        return found[:count]
+    def first_rows(self, near: Array, count: int, own: Array | None = None) -> tuple[Sets, Array]:
+        """The first `count` rows of each line of points, and the place of each one's point in its line.
+
+        For stored rows, `own` names the row that each line leaves out.
+        """
+        near = near[:, : count + 1]
+        used, places = np.unique(near.ravel(), return_inverse=True)
+        offsets = offsets_of(self.counts[used].clip(max=count + 1))
+        heads = np.repeat(self.rows.members[self.rows.offsets[used]], np.diff(offsets))
+        for place in np.flatnonzero(self.counts[used] > 1).tolist():
+            heads[offsets[place] : offsets[place + 1]] = self.in_line(int(used[place]))[: count + 1]
+        rows = Sets(offsets, heads).take(places)
+        lines, spots = Sets(rows.offsets[:: near.shape[1]], rows.members), rows.owners % near.shape[1]
+        if own is not None:
+            others = lines.members != own[lines.owners]
+            lines, spots = lines.keeping(others), spots[others]
+        kept = np.arange(len(spots)) - lines.offsets[lines.owners] < count
+        return lines.keeping(kept), spots[kept]
 
 
 def terms_between(rows: Array, others: Array, features: Sequence[Feature]) -> Array:

@@ -13,6 +13,7 @@ from ontostore.kinds.lattice.algorithms.fast.narrow import WIDTH
 from ontostore.kinds.lattice.algorithms.ranking import canonical_order, supports_of
 from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.progress import report
 
@@ -35,7 +36,9 @@ def is_wide(context: Context, support: int) -> bool:
 
 def dual_order(context: Context, support: int, limit: int, pool: KernelPool) -> Order | None:
     """As `fast_order`, but None already if the whole lattice is past the limit."""
-    dual = fast_order(Context(context.attributes, context.objects, context.columns), 0, limit + 1, pool)
+    dual = fast_order(
+        Context(Objects.counted(len(context.attributes)), context.objects, context.columns), 0, limit + 1, pool
+    )
     if dual is None:
         return None
     sizes = dual.intents.sizes

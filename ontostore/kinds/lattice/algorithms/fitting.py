@@ -17,7 +17,7 @@ from ontostore.kinds.lattice.algorithms.links import object_links
 from ontostore.kinds.lattice.algorithms.ranking import pruned
 from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
+from ontostore.model.objects import Objects
 from ontostore.model.sets import Array
 from ontostore.progress import report
 
@@ -132,4 +132,4 @@ def _sample(context: Context, count: int) -> Context:
         np.cumsum(weights[rows.members], out=sums[1:])
         hashes.append(np.diff(sums[rows.offsets]))
     chosen = np.argsort(np.concatenate(hashes))[np.arange(count) * len(context.objects) // count]
-    return Context(numbered_names(count), context.attributes, context.rows.take(chosen))
+    return Context(Objects.counted(count), context.attributes, context.rows.take(chosen))

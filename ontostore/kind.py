@@ -1,15 +1,12 @@
 """What a kind of ontology must supply beside its `Hierarchy`. `ontostore.kinds` lists the kinds."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from ontostore.errors import InputError, option
-from ontostore.model.answers import Classification, Found
-from ontostore.model.confidence import SURE_AT, WITH_UNSEEN_VALUE
+from ontostore.classify.classifier import Classifier
 from ontostore.model.context import Context
 from ontostore.model.curated import Curated
 from ontostore.model.graph import Graph
@@ -41,49 +38,6 @@ class Unpacker(Protocol):
     def has(self, name: str) -> bool: ...
     def array(self, name: str) -> Array: ...
     def sets(self, name: str) -> Sets: ...
-
-
-class Database(Protocol):
-    """The graph of one stored version."""
-
-    def ask(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
-        """Run a query that both engines understand, with `$version` bound."""
-
-    def in_batches(self, rows: Sequence[Sequence[int]], answer: Callable[[list[list[int]]], list[Any]]) -> list[Any]:
-        """One answer for each row, from a function that takes a few hundred distinct rows at a time."""
-
-    def walk_down(self, rows: list[list[int]]) -> list[list[int]]:
-        """For each list of attribute numbers, the most specific concepts that the NARROWS tree leads to."""
-
-
-class Classifier(ABC, Generic[Model]):
-    """Answers questions about objects. The database finds the concepts; without one, they are found in memory."""
-
-    def __init__(self, curated: Curated[Model], database: Database | None = None, sure_at: float | None = None) -> None:
-        if sure_at is not None and not 0 < sure_at <= 1:
-            raise InputError(f"{option('sure_at')} is a confidence above 0 and up to 1, such as 0.9; not {sure_at:g}.")
-        self.curated, self.model, self.database, self.sure_at = curated, curated.model, database, sure_at
-
-    def predicting(self, answer: Classification, label: str, confidence: float) -> Classification:
-        """The answer with a prediction. A value that no stored row has keeps that from being sure."""
-        confidence = round(min(confidence, WITH_UNSEEN_VALUE if answer.unseen else 1), 4)
-        sure = confidence >= (self.sure_at or SURE_AT) and not answer.unseen
-        return structs.replace(answer, prediction=label, confidence=confidence, sure=sure)
-
-    @abstractmethod
-    def rows(self, rows: Context | Table) -> list[Classification]: ...
-
-    @abstractmethod
-    def stored_object(self, number: int) -> Classification: ...
-
-    @abstractmethod
-    def attributes(self, names: list[str]) -> Classification: ...
-
-    def neighbours(self, names: Iterable[str]) -> Classification:
-        raise InputError(f"The objects of {self.model.noun} have no neighbours. Give a {option('row')} instead.")
-
-    def find(self, names: list[str]) -> Found:
-        raise InputError(f"`find` needs a lattice or a taxonomy, and this is {self.model.noun}. Use `classify`.")
 
 
 class Reshaping(Protocol):
@@ -122,4 +76,7 @@ class Kind(Generic[Model]):
     lookup: Callable[[Model], Lookup]
     printed_query: str  # its own part, from a row's `cells` to each `concept`; `$attributes` stands for a shared step
 
+    # Where the concepts stay as the rows change: the graph without its objects, which is all that classifying needs.
+    # A folder writes either graph only when it is asked for, and Neo4j changes such a graph in place.
+    outline: Callable[[Model], Graph] | None = None
     reshaping: Callable[[Curated[Model]], Reshaping] | None = None

@@ -1,0 +1,53 @@
+"""Where some rows belong, as arrays. The answer for one of them is made only when it is asked for."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from ontostore.classify.texts import Texts
+from ontostore.model.answers import Classification, Concept, Verdict
+from ontostore.model.sets import Array, Sets
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+CERTAIN, POSSIBLE, UNKNOWN = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    labels: Texts  # blank where there is no prediction
+    confidence: Array  # 0 there
+    sure: Array
+
+    @staticmethod
+    def none(count: int) -> "Predictions":
+        return Predictions(Texts.blank(count), np.zeros(count), np.zeros(count, bool))
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    objects: Sequence[str]
+    certain: Sets  # each row's most specific concepts, in the order in which its answer lists them
+    possible: Sets
+    verdicts: Array  # places in VERDICTS
+    reasons: Texts
+    predictions: Predictions
+    details: Callable[[int], dict[str, Any]]  # the further fields of one row's answer
+
+    def answers(self, concepts: Mapping[int, Concept]) -> Iterator[Classification]:
+        predictions = self.predictions
+        for row, (name, certain, possible) in enumerate(zip(self.objects, self.certain, self.possible, strict=True)):
+            verdict, label = VERDICTS[self.verdicts[row]], predictions.labels[row]
+            yield Classification(
+                name,
+                list(map(concepts.__getitem__, certain.tolist())),
+                list(map(concepts.__getitem__, possible.tolist())),
+                unknown=verdict == "unknown",
+                verdict=verdict,
+                reason=self.reasons[row],
+                prediction=label or None,
+                confidence=float(predictions.confidence[row]) if label else None,
+                sure=bool(predictions.sure[row]),
+                **self.details(row),
+            )

@@ -1,0 +1,84 @@
+"""What turns one version's graph into the next one's, where that is little."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ontostore.model.graph import Edges, Graph, Nodes, values_between
+from ontostore.model.sets import Array, reversed_matches
+
+# Of nodes and edges to write: one transaction must hold them, on a server with a heap of a few hundred megabytes.
+_MOST_WRITES = 50_000
+
+
+class NodeChange(NamedTuple):
+    nodes: Nodes  # as they are to be
+    had: int  # how many there are now
+    removed: list[int]  # their present numbers
+    altered: list[tuple[Any, ...]]  # each with its new number, its properties, and last its present number
+    added: list[tuple[Any, ...]]
+
+
+class EdgeChange(NamedTuple):
+    edges: Edges
+    sources: list[int]  # the nodes whose edges of this type are all drawn again, by their new numbers
+    targets: list[list[int]]
+
+
+class GraphChange(NamedTuple):
+    name: str  # of the graph, which keeps it
+    nodes: list[NodeChange]
+    edges: list[EdgeChange]
+
+
+def change_between(old: Graph, new: Graph) -> GraphChange | None:
+    """None where a new graph is the better way. The two must be of one kind, whose edges have no properties."""
+    pairs = list(zip(old.nodes, new.nodes, strict=True))
+    goes_to = {after.label: _matches(before, after) for before, after in pairs}
+    came_from = {each.label: reversed_matches(goes_to[each.label], each.count) for each in new.nodes}
+    redrawn = [
+        np.flatnonzero(before.targets.differs(after.targets, goes_to[after.target], came_from[after.source]))
+        for before, after in zip(old.edges, new.edges, strict=True)
+    ]
+    writes = sum(int((places < 0).sum()) for places in (*goes_to.values(), *came_from.values()))
+    writes += sum(
+        len(rows) + int(each.targets.sizes[rows].sum()) for each, rows in zip(new.edges, redrawn, strict=True)
+    )
+    if writes > min(_MOST_WRITES, new.size // 2):
+        return None
+    return GraphChange(
+        old.name,
+        [_node_change(before, after, goes_to[after.label], came_from[after.label]) for before, after in pairs],
+        [
+            EdgeChange(each, new.numbers(each.source)[rows].tolist(), each.targets.take(rows).lists())
+            for each, rows in zip(new.edges, redrawn, strict=True)
+        ],
+    )
+
+
+def _keys(nodes: Nodes) -> list[Any]:
+    """A node is known by its first property, which is its id or its name."""
+    return values_between(next(iter(nodes.properties.values())), 0, nodes.count)
+
+
+def _matches(before: Nodes, after: Nodes) -> Array:
+    """For each earlier node, its place among the later ones, or -1."""
+    if before.lasting is None or after.lasting is None:
+        places = {key: place for place, key in enumerate(_keys(after))}
+        return np.array([places.get(key, -1) for key in _keys(before)], np.int64)
+    matches = np.searchsorted(after.numbers, before.numbers).clip(max=after.count - 1)
+    same = after.numbers[matches] == before.numbers
+    if before.lasting.names is not None or after.lasting.names is not None:
+        same &= np.array(list(before.lasting), object) == np.array(list(after.lasting), object)[matches]
+    return np.where(same, matches, -1)
+
+
+def _node_change(before: Nodes, after: Nodes, goes_to: Array, came_from: Array) -> NodeChange:
+    altered = []
+    if after.lasting is None:  # Otherwise a node has nothing but its number and its name.
+        old, new = before.rows(0, before.count), after.rows(0, after.count)
+        altered = [
+            (*new[to], row[0]) for row, to in zip(old, goes_to.tolist(), strict=True) if to >= 0 and row != new[to]
+        ]
+    added = [row for place in np.flatnonzero(came_from < 0).tolist() for row in after.rows(place, place + 1)]
+    return NodeChange(after, before.count, before.numbers[goes_to < 0].tolist(), altered, added)
