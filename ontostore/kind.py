@@ -7,14 +7,14 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from ontostore.classify.classifier import Classifier
+from ontostore.conditions.rules import Rule
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.context import Context
-from ontostore.model.curated import Curated
 from ontostore.model.graph import Graph
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.lookup import Lookup
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import Rule
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
 from ontostore.model.version import Header, SizeOptions

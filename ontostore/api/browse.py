@@ -6,11 +6,11 @@ import numpy as np
 from msgspec import Struct
 
 from ontostore.api.ontology import Ontology
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import EXAMPLES, Concept
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column
-from ontostore.model.writing import date_text, number_text
+from ontostore.text.formatting import date_text, number_text
 
 _MOST_COLUMNS = 100
 _MOST_COMPARED = 40  # concepts, in looking for overlaps

@@ -12,15 +12,15 @@ from ontostore.errors import ConflictError, InputError, NotFoundError, not_found
 from ontostore.evolve.diff import diff
 from ontostore.evolve.importing import plan_import
 from ontostore.evolve.plan import Outcome, Plan
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Edited
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name
+from ontostore.model.concept_words import LISTED, SINGLE, Field, Words, in_full, tags_for
 from ontostore.model.version import Origin, is_numbered
-from ontostore.model.words import LISTED, SINGLE, Field, Words, in_full, tags_for
 from ontostore.read.cells import read_cells
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
+from ontostore.text.names import clean_name
 
 Texts = str | Iterable[str]
 

@@ -11,10 +11,11 @@ from ontostore.errors import InputError, option
 from ontostore.model.version import StoredQuery
 from ontostore.read.formats.query_rows import query_sheet
 from ontostore.read.sheet import Sheet
+from ontostore.store.engines import open_engine, shared_graph
 
 if TYPE_CHECKING:
     from ontostore.store.engines.base import Engine
-    from ontostore.store.engines.neo4j_server import Server
+    from ontostore.store.engines.neo4j.server import Server
     from ontostore.store.links import FoundNode
     from ontostore.store.repository import Repository
 
@@ -54,8 +55,12 @@ class Result(Sheet):
     nodes: "Sequence[FoundNode]"  # of each row, or none unless every row has one
 
 
+def _own_server(engine: "Engine | None") -> "Server | None":
+    return shared.server if engine and (shared := shared_graph(engine)) else None
+
+
 def is_store(engine: "Engine", url: str | None, database: str | None) -> bool:
-    server = engine.shared.server if engine.shared else None
+    server = _own_server(engine)
     return bool(server and url and _address(url) == _address(server.url) and database == server.database)
 
 
@@ -72,7 +77,7 @@ def fetched(source: Cypher | Other, engine: "Engine | None" = None) -> Result | 
         return source
     if source.query is None:
         raise InputError(f"A {option('source')} needs a query to run there. Give one with {option('cypher')}.")
-    from ontostore.store.engines.neo4j_rows import rows_of
+    from ontostore.store.engines.neo4j.rows import rows_of
 
     text, nodes = source.query, []
 
@@ -93,12 +98,11 @@ def fetched(source: Cypher | Other, engine: "Engine | None" = None) -> Result | 
 
 
 def _server_for(cypher: Cypher, engine: "Engine | None", opened: ExitStack) -> "Server":
-    from ontostore.store.engines import open_engine
-    from ontostore.store.engines.neo4j_server import SOURCE, Server
+    from ontostore.store.engines.neo4j.server import SOURCE, Server
 
     if isinstance(cypher.source, str):
         database = cypher.database or os.environ.get(f"{SOURCE.variables}_DATABASE") or None
-        of_store = engine.shared.server.database if engine and engine.shared else None
+        of_store = own.database if (own := _own_server(engine)) else None
         if not engine or not is_store(engine, cypher.source, database or of_store):
             server = Server(cypher.source, cypher.username, cypher.password, database, SOURCE)
             opened.callback(server.close)
@@ -108,9 +112,9 @@ def _server_for(cypher: Cypher, engine: "Engine | None", opened: ExitStack) -> "
     elif engine is None:
         engine = open_engine(None, cypher.username, cypher.password, cypher.database)
         opened.callback(engine.close)
-    if engine.shared is None:
+    if (own := _own_server(engine)) is None:
         raise InputError(
             f"The store {engine.location} is a folder, which holds no graph of yours. "
             f"Name the Neo4j server to read from with {option('source')}."
         )
-    return engine.shared.server
+    return own

@@ -8,13 +8,13 @@ from msgspec import structs
 
 from ontostore.api.cypher import Cypher, Result, fetched, is_store
 from ontostore.errors import InputError, option
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.version import StoredQuery
-from ontostore.model.writing import counted
 from ontostore.read import read_rows
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.links import FoundNodes, row_keys
 from ontostore.store.repository import Repository
+from ontostore.text.formatting import counted
 
 
 @dataclass

@@ -17,11 +17,11 @@ from ontostore.export import frames
 from ontostore.export.formats import checked_syntax, default_form
 from ontostore.export.outline import Outline
 from ontostore.files import replacing
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.implications import rules
 from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Implication, Overlap
-from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.publication import Publication
 from ontostore.model.table import Schema
 from ontostore.model.version import Origin

@@ -8,8 +8,8 @@ from pathlib import Path
 from ontostore.api.cypher import Result
 from ontostore.errors import InputError
 from ontostore.export.spreadsheet import is_export
-from ontostore.model.names import clean_name
 from ontostore.model.version import Origin, SizeOptions
+from ontostore.text.names import clean_name
 
 _ANY_SIZE = SizeOptions()
 

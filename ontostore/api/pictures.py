@@ -14,11 +14,11 @@ from ontostore.draw.style import KeyItem, key_of
 from ontostore.draw.svg import to_svg
 from ontostore.errors import InputError
 from ontostore.evolve.diff import diff
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.hierarchy.search import locate
 from ontostore.model.answers import Classification, Diff
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name
-from ontostore.model.search import locate
+from ontostore.text.names import clean_name
 
 __all__ = ["Diagram", "Picture", "compared", "diagram_of", "picture_of", "to_svg", "whole_up_to"]
 

@@ -12,14 +12,14 @@ from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConflictError, StoreError
 from ontostore.evolve.identity import inheriting
 from ontostore.evolve.terms import has_concept
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import Drift
 from ontostore.model.curation import Curation
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name
 from ontostore.model.version import Header, Origin, split_reference
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.curating import Continuation, Editor
 from ontostore.store.repository import OvertakenError, Repository
+from ontostore.text.names import clean_name
 
 
 @dataclass

@@ -11,14 +11,14 @@ from ontostore.api.origin import spare_source
 from ontostore.api.sources import FileOptions, TableSource, recipe_with
 from ontostore.classify.classifier import Classifier, Database
 from ontostore.errors import InputError, option
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Classification, Found
 from ontostore.model.context import Context
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import places_of
 from ontostore.model.table import Table
 from ontostore.read import Purpose, read_records, read_rows
+from ontostore.text.names import places_of
 
 if TYPE_CHECKING:
     import pyarrow

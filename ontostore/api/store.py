@@ -23,9 +23,7 @@ from ontostore.evolve.options import dropped
 from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
 from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.curation import Curation
-from ontostore.model.names import clean_name
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
-from ontostore.model.writing import counted, listed
 from ontostore.store.catalogue import Address
 from ontostore.store.check import check_store, repair_store, require_whole_graph
 from ontostore.store.dump import restore_dump, write_dump
@@ -33,6 +31,8 @@ from ontostore.store.engines import open_engine
 from ontostore.store.lookup import printed_query
 from ontostore.store.losses import lost_words
 from ontostore.store.repository import Repository
+from ontostore.text.formatting import counted, listed
+from ontostore.text.names import clean_name
 
 
 def connect(
@@ -110,7 +110,7 @@ class Store:
         return max(catalogue.rows_ever, *counts, 0)
 
     def _with_note_on_labels(self, stored: StoredOntology) -> StoredOntology:
-        if (shared := self._repository.engine.shared) and not shared.has_bare_labels:
+        if (shared := self._repository.shared) and not shared.has_bare_labels:
             stored.notes = [
                 *stored.notes,
                 "The labels Concept, Object, Attribute and Term are left to you in this database. "
@@ -366,7 +366,7 @@ class Store:
         >>> query = store.cypher("instruments")  # doctest: +SKIP
         >>> driver.execute_query(query, name="instruments", row={"action": "blown"})  # doctest: +SKIP
         """
-        latest, shared = self.get(name), self._repository.engine.shared
+        latest, shared = self.get(name), self._repository.shared
         if is_numbered(name):
             raise InputError(f"The query always asks the latest version. Give the bare name, {latest.name}.")
         if shared is None:
@@ -489,7 +489,7 @@ class Store:
         >>> store.migrate()
         []
         """
-        shared = self._repository.engine.shared
+        shared = self._repository.shared
         if bare_labels is not None and shared is None:
             raise InputError(f"{option('bare_labels', bare_labels)} is for Neo4j, and {self.location} is a folder.")
         applied = self._repository.migrate()

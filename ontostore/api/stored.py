@@ -10,17 +10,17 @@ from ontostore.api.ontology import Ontology
 from ontostore.api.questions import Rows
 from ontostore.classify.classifier import Classifier
 from ontostore.export.outline import Outline
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Classification, Concept, Counts, Drift
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.model.concept_words import checked_edit
 from ontostore.model.publication import Publication
 from ontostore.model.version import Origin
-from ontostore.model.words import checked_edit
-from ontostore.model.writing import counted
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
 from ontostore.store.version import NoGraphError, Version
+from ontostore.text.formatting import counted
 
 _QUERY_SECONDS = 30
 

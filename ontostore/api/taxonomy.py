@@ -11,11 +11,11 @@ from ontostore.api.sources import RecipeSource, TableSource, read_for_crisp
 from ontostore.errors import InputError, option
 from ontostore.kinds.taxonomy.assembling import learnt
 from ontostore.kinds.taxonomy.learn import check_max_concepts
-from ontostore.model.names import split_names
 from ontostore.model.recipe import TaxonomyRecipe
 from ontostore.prepare import describe_columns
 from ontostore.prepare.contexts import as_table
 from ontostore.read import read_recipe
+from ontostore.text.names import split_names
 
 
 def taxonomy(

@@ -9,11 +9,11 @@ from ontostore.evolve.drift import drift, drift_notes
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.rows import NextRows
 from ontostore.evolve.terms import deprecated
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Diff
-from ontostore.model.curated import Curated
 from ontostore.model.curation import Curation
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Origin, SizeOptions
 
 

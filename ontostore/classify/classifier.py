@@ -11,11 +11,11 @@ from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import Placements, Predictions
 from ontostore.classify.texts import Texts
 from ontostore.errors import InputError, option
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Classification, Concept, Found
 from ontostore.model.confidence import FAR_OUTSIDE, SURE_AT, WITH_UNSEEN_VALUE
 from ontostore.model.context import Context
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.prepare.contexts import as_table, take

@@ -8,7 +8,7 @@ import numpy as np
 from ontostore.classify.texts import Texts
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.writing import date_text
+from ontostore.text.formatting import date_text
 
 _FAR = 0.5  # of the stored range, beyond either end
 

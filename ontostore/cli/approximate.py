@@ -11,8 +11,8 @@ from ontostore.cli.holdout import save_tested
 from ontostore.cli.output import concept_line, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, NotFoundError
-from ontostore.model.names import split_names
-from ontostore.model.writing import listed
+from ontostore.text.formatting import listed
+from ontostore.text.names import split_names
 
 
 def approximate(

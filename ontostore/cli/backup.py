@@ -10,7 +10,7 @@ from ontostore.cli.output import note, say, say_json, say_saved, summary_of
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import StoreError
 from ontostore.model.answers import Problem
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
 
 
 def dump(

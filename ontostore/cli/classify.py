@@ -13,9 +13,9 @@ from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 from ontostore.model.answers import Classification, Concept
 from ontostore.model.context import Context
-from ontostore.model.names import split_names
 from ontostore.model.table import Table
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
+from ontostore.text.names import split_names
 
 _CONCEPTS_SHOWN = 5
 

@@ -11,7 +11,7 @@ from ontostore.cli.output import concept_details, note, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.model.answers import Edited
 from ontostore.model.version import split_reference
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
 
 Concept = Annotated[str, Argument(metavar="CONCEPT", help="A concept: its id, the start of that, or its label.")]
 Where = Annotated[

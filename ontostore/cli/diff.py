@@ -9,7 +9,7 @@ from ontostore.cli import options
 from ontostore.cli.output import concept_line, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.model.answers import Change, Concept, Diff, Move, Reworded
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
 
 _LINES_SHOWN = 15
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$!]|@(?!\d+\b)|^[-+=]")

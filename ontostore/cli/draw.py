@@ -11,7 +11,7 @@ from ontostore.cli.classify import classify_given
 from ontostore.cli.output import note
 from ontostore.cli.parameters import Option
 from ontostore.errors import InputError
-from ontostore.model.names import split_names
+from ontostore.text.names import split_names
 
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .svg, .png or .dot file.")]
 Around = Annotated[

@@ -11,8 +11,8 @@ from ontostore.cli import options
 from ontostore.cli.output import note
 from ontostore.cli.parameters import Option
 from ontostore.cli.progress import clear_progress
-from ontostore.model.writing import counted
 from ontostore.progress import listening
+from ontostore.text.formatting import counted
 
 Form = Annotated[
     str | None, Option("--as", metavar="owl|skos|csv", help="The form. By default OWL, or CSV for a .csv file.")

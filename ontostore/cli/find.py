@@ -3,8 +3,8 @@
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.output import concept_line, say, say_json
-from ontostore.model.names import split_names
-from ontostore.model.writing import listed
+from ontostore.text.formatting import listed
+from ontostore.text.names import split_names
 
 _NO_CONCEPT = "  No concept has just these members. `ontostore curate add` makes one."
 

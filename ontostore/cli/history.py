@@ -7,7 +7,7 @@ from ontostore.cli import options
 from ontostore.cli.output import confirm, note, say, say_json, say_saved
 from ontostore.cli.parameters import Argument
 from ontostore.errors import ConfirmationError
-from ontostore.model.writing import listed
+from ontostore.text.formatting import listed
 
 
 def revert(

@@ -7,7 +7,7 @@ from ontostore.api.store import Store
 from ontostore.api.stored import StoredOntology
 from ontostore.cli.output import note, say, say_saved, weight_lines
 from ontostore.model.answers import Holdout
-from ontostore.model.writing import counted
+from ontostore.text.formatting import counted
 
 _LABELS_SHOWN = 30
 

@@ -13,8 +13,8 @@ from ontostore.cli.progress import clear_progress
 from ontostore.cli.terminal import visible
 from ontostore.errors import ConfirmationError, OntostoreError
 from ontostore.model.answers import Concept
-from ontostore.model.words import LISTED
-from ontostore.model.writing import counted, listed
+from ontostore.model.concept_words import LISTED
+from ontostore.text.formatting import counted, listed
 
 SHORT_ID = 8
 

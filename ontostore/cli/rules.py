@@ -7,7 +7,7 @@ from ontostore.cli import options
 from ontostore.cli.output import note, say, say_json
 from ontostore.cli.parameters import Option
 from ontostore.model.answers import Implication
-from ontostore.model.writing import counted
+from ontostore.text.formatting import counted
 
 MinConfidence = Annotated[
     str | None,

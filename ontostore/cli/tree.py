@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ontostore.api.ontology import Ontology
 from ontostore.cli.output import concept_line
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
 
 # How many children are shown on each level below the top.
 _WIDTHS = (8, 3)

@@ -10,9 +10,9 @@ from ontostore.draw.concepts import Shown, shown_concepts
 from ontostore.draw.diagram import Diagram, Mark, Marking, nodes_and_lines
 from ontostore.draw.excerpt import EXCERPT_SIZE, Excerpt, introducers_of, whole_up_to
 from ontostore.errors import InputError
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.writing import counted, listed
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.text.formatting import counted, listed
 
 _SMALL = 12  # concepts
 _FEW_OBJECTS = 100

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Concept
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 
 _MOSTLY = 0.75  # the share of members from which a concept is coloured by their label
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ontostore.draw.concepts import Shown
-from ontostore.model.writing import counted
+from ontostore.text.formatting import counted
 
 Mark = Literal["chosen", "lands", "holds", "possible", "added", "removed", "changed"]
 

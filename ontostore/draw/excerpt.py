@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from ontostore.errors import TooLargeError
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
 
 EXCERPT_SIZE = 30
 MOST_CONCEPTS = 1_000  # no one can read more, and the layout would take minutes

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ontostore.draw.concepts import Shown
 from ontostore.draw.diagram import Mark, Marking
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Classification, Diff
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 
 _MOST_REMOVED = 30  # concepts that are drawn
 

@@ -9,12 +9,12 @@ from msgspec.structs import asdict
 from ontostore.errors import InputError
 from ontostore.evolve.matching import match_concepts
 from ontostore.evolve.row_matching import have_same_values, match_objects
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement, Reworded
+from ontostore.model.concept_words import edits_between, preferred
 from ontostore.model.context import places_of_bits
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import Array, distinct, reversed_matches
-from ontostore.model.words import edits_between, preferred
 
 
 def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:

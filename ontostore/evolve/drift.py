@@ -3,11 +3,11 @@
 import numpy as np
 
 from ontostore.errors import option
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Drift
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import Array
-from ontostore.model.writing import counted, listed
+from ontostore.text.formatting import counted, listed
 
 
 def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Drift:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from ontostore.evolve.matching import overlapping
 from ontostore.evolve.row_matching import match_objects
 from ontostore.evolve.terms import spelt_for
-from ontostore.model.curated import Curated
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.concept_words import name_of
 from ontostore.model.curation import Curation, Term
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import unused_id
 from ontostore.model.objects import PLAINLY_THE_SAME
-from ontostore.model.words import name_of
+from ontostore.text.names import unused_id
 
 _SUCCEEDS = 0.6  # the share of the objects in either concept that are in both
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from ontostore.errors import InputError, NotFoundError, option
 from ontostore.evolve.plan import Plan
-from ontostore.model.concept_sheet import (
+from ontostore.hierarchy.concept_sheet import (
     FIELDS,
     ORIGINAL,
     SEPARATOR,
@@ -18,8 +18,8 @@ from ontostore.model.concept_sheet import (
     tags_of,
     word_cell,
 )
+from ontostore.model.concept_words import LISTED, Field, Words, all_texts, preferred
 from ontostore.model.publication import check_language
-from ontostore.model.words import LISTED, Field, Words, all_texts, preferred
 
 Row = Mapping[str, str]
 

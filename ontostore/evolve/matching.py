@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.sets import Array, Sets
 
 # Concepts without a definition match when this share of the objects in either are in both.

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from ontostore.errors import InputError, TooLargeError, option
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.context import Context
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.objects import shared_objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Sets
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
 from ontostore.model.version import SizeOptions
-from ontostore.model.writing import date_text, in_reading_order, number_text
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
+from ontostore.text.formatting import date_text, in_reading_order, number_text
 
 
 def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, arrived: int) -> Hierarchy:

@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from ontostore.errors import option
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.recipe import Recipe
 from ontostore.model.version import SizeOptions
 

@@ -11,13 +11,13 @@ import numpy as np
 from ontostore.errors import InputError
 from ontostore.evolve.identity import settled_ids
 from ontostore.evolve.terms import check_distinct
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kind import Reshaping
 from ontostore.kinds import kind_named
-from ontostore.model.curated import Curated
+from ontostore.model.concept_words import Edit, Field, Words, all_texts, checked_edit, edited, preferred
 from ontostore.model.curation import Curation, Gone, Term
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name
-from ontostore.model.words import Edit, Field, Words, all_texts, checked_edit, edited, preferred
+from ontostore.text.names import clean_name
 
 _ERRORS_SHOWN = 30
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ontostore.model.columnwise import side_by_side
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.sets import Array, hashes_of, mixed, reversed_matches
 from ontostore.model.table import Column, Table
+from ontostore.threads import side_by_side
 
 Data = Context | Table
 Rows = Array | slice

@@ -9,17 +9,17 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError
 from ontostore.evolve.row_matching import have_same_values, match_rows
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import places_of
 from ontostore.model.objects import GIVEN, Objects
-from ontostore.model.respelling import corrections, respelt
 from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Column, ColumnType, Schema, Table
-from ontostore.model.writing import counted
 from ontostore.prepare import apply_scaling, concat_tables, fit_scaling
 from ontostore.prepare.contexts import as_table, concat_contexts, take
 from ontostore.prepare.named_sets import filtered
+from ontostore.prepare.respelling import corrections, respelt
+from ontostore.text.formatting import counted
+from ontostore.text.names import places_of
 
 
 class NextRows(NamedTuple):

@@ -6,11 +6,9 @@ from dataclasses import replace
 from itertools import count
 
 from ontostore.errors import InputError
-from ontostore.model.curated import Curated
-from ontostore.model.curation import Curation, Gone, Meaning, Placed, Record, Term, Worded
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.respelling import corrections
-from ontostore.model.words import (
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.concept_words import (
     MATCHES,
     SINGLE,
     Edit,
@@ -22,6 +20,8 @@ from ontostore.model.words import (
     name_of,
     tags_for,
 )
+from ontostore.model.curation import Curation, Gone, Meaning, Placed, Record, Term, Worded
+from ontostore.prepare.respelling import corrections
 
 
 def recorded(

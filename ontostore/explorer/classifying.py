@@ -10,7 +10,7 @@ from ontostore.api.stored import StoredOntology
 from ontostore.errors import InputError, NotFoundError, TooLargeError
 from ontostore.explorer.routing import ONTOLOGY, Body, Stored, decoded, described, json_response
 from ontostore.model.answers import Classification
-from ontostore.model.names import clean_name
+from ontostore.text.names import clean_name
 
 MOST_OBJECTS = 1_000
 

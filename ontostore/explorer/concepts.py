@@ -20,8 +20,8 @@ from ontostore.explorer.routing import (
     page_of,
     preferred,
 )
+from ontostore.hierarchy.search import Hit, HitKind, search
 from ontostore.model.answers import Concept
-from ontostore.model.search import Hit, HitKind, search
 
 CONCEPT = "/concepts/{id:segment}"
 _FIRST_CHILDREN = 12

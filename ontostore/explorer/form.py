@@ -8,9 +8,9 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.table import Column, Kind
-from ontostore.model.writing import date_text
+from ontostore.text.formatting import date_text
 
 _MOST_CHOICES = 150
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ontostore.api.pictures import Diagram, Picture, compared, diagram_of, picture_of, to_svg
 from ontostore.explorer.routing import ONTOLOGY, OpenStore, Part, Stored, described, download_headers, json_response
 from ontostore.model.answers import Diff
-from ontostore.model.names import clean_name
+from ontostore.text.names import clean_name
 
 _FIRST_PAGE = slice(200)
 _SVG = "image/svg+xml"

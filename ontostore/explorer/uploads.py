@@ -15,7 +15,7 @@ from fastapi import Depends, Query, Request
 from ontostore.api.reading import FORMATS, extension_of
 from ontostore.errors import InputError, OntostoreError, not_found
 from ontostore.explorer.guards import body_within
-from ontostore.model.names import clean_name
+from ontostore.text.names import clean_name
 
 MOST_UPLOAD_BYTES = 100 * 1024 * 1024
 EXTENSIONS = (*FORMATS, "txt")

@@ -10,13 +10,13 @@ from ontostore import arrow
 from ontostore.classify.placements import VERDICTS, Placements, Predictions
 from ontostore.classify.texts import Texts
 from ontostore.errors import InputError
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Classification
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import distinct_names
 from ontostore.model.sets import Array, Sets, distinct, offsets_of
 from ontostore.model.table import Schema
-from ontostore.model.writing import FORMULA_SIGNS, safe_cell
+from ontostore.text.formatting import FORMULA_SIGNS, safe_cell
+from ontostore.text.names import distinct_names
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _SEPARATOR = " | "

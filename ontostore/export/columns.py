@@ -17,7 +17,7 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.writing import number_text
+from ontostore.text.formatting import number_text
 
 DATATYPES = {"category": XSD.string, "number": XSD.decimal, "date": XSD.dateTime}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

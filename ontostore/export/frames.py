@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from ontostore.errors import import_extra
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 
 if TYPE_CHECKING:
     from networkx import DiGraph

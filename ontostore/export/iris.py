@@ -6,7 +6,7 @@ from urllib.parse import quote
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
 from ontostore.export.profile import allows_property, is_reserved
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 from ontostore.model.publication import Publication
 from ontostore.model.rdf_source import RdfSource
 
@@ -34,7 +34,7 @@ class Iris:
             "": self.base,
             **{kind: f"{self.base}{kind}/" for kind in ("attribute", "column", "object", "possibly")},
             "dcterms": str(DCTERMS),
-            "ontostore": vocabulary.NAMESPACE,
+            "ontostore": rdf_terms.NAMESPACE,
             "owl": str(OWL),
             "rdf": str(RDF),
             "rdfs": str(RDFS),

@@ -7,9 +7,9 @@ from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
 from ontostore.export.iris import Iris
 from ontostore.export.nodes import TYPE, Node, Properties
 from ontostore.export.outline import Exported, Outline
-from ontostore.model.names import clean_name
+from ontostore.model.concept_words import Field, all_texts
 from ontostore.model.publication import Publication, is_iri
-from ontostore.model.words import Field, all_texts
+from ontostore.text.names import clean_name
 
 MATCHES: dict[Field, URIRef] = {
     "exact_match": SKOS.exactMatch,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rdflib import RDF, BNode, Literal, URIRef
 
-from ontostore.model.names import id_of
+from ontostore.text.names import id_of
 
 Term = URIRef | BNode | Literal
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.model.curated import Curated
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import clean_name, label_key
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.concept_words import Field, Words, all_texts, preferred
 from ontostore.model.publication import Publication, well_formed_start
 from ontostore.model.sets import Array, Sets
-from ontostore.model.words import Field, Words, all_texts, preferred
 from ontostore.progress import report
+from ontostore.text.names import clean_name, label_key
 
 # Python lists are made for this many concepts or objects at a time: few enough to die before a full collection.
 _BLOCK = 512

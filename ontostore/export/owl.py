@@ -17,12 +17,12 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
 from ontostore.export.outline import Exported, Outline, blocks, is_english
 from ontostore.export.profile import is_reserved
 from ontostore.export.source import object_labels, source_columns
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Sets
 from ontostore.model.table import Column
 
-_AUXILIARY, _UPPER = URIRef(vocabulary.AUXILIARY), URIRef(vocabulary.UPPER)
+_AUXILIARY, _UPPER = URIRef(rdf_terms.AUXILIARY), URIRef(rdf_terms.UPPER)
 _CLASS, _INDIVIDUAL, _EQUIVALENT, _INTERSECTION = (
     OWL.Class,
     OWL.NamedIndividual,
@@ -43,7 +43,7 @@ def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
     annotations += [] if model.possible_sizes is None else [_UPPER]
     # A property can be of one kind only. Where the source has data in one of these, our annotation gives way.
     taken = {URIRef(own.iri) for own in iris.properties.values()}
-    stand_ins = {each: URIRef(vocabulary.NAMESPACE + re.split("[/#]", each)[-1]) for each in taken & set(annotations)}
+    stand_ins = {each: URIRef(rdf_terms.NAMESPACE + re.split("[/#]", each)[-1]) for each in taken & set(annotations)}
     # Before the header, since an older OWL API leaves a link from it unparsed if its property is not declared yet.
     yield from (Node(stand_ins.get(each, each), [(TYPE, [OWL.AnnotationProperty])]) for each in annotations)
     memberships: Memberships = []

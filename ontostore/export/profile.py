@@ -4,10 +4,10 @@ import re
 
 from rdflib import OWL, RDF, RDFS, XSD, Literal
 
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 from ontostore.model.rdf_source import IRI, RdfProperty, RdfValue
 
-_RESERVED = (*map(str, (OWL, RDF, RDFS, XSD)), vocabulary.NAMESPACE)
+_RESERVED = (*map(str, (OWL, RDF, RDFS, XSD)), rdf_terms.NAMESPACE)
 # OWL 2's datatypes from XML Schema. Among those missing are date, time, duration and gYear.
 _DATATYPES = {
     f"{XSD}{name}"

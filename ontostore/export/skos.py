@@ -9,9 +9,9 @@ from ontostore.export.metadata import MATCHES, about, deprecations, in_words
 from ontostore.export.nodes import TYPE, Node, Properties
 from ontostore.export.outline import Exported, Outline, blocks
 from ontostore.export.source import object_labels
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 
-_POSSIBLY_IN = URIRef(vocabulary.POSSIBLY_IN)
+_POSSIBLY_IN = URIRef(rdf_terms.POSSIBLY_IN)
 _CONCEPT, _IN_SCHEME, _TOP_OF = SKOS.Concept, SKOS.inScheme, SKOS.topConceptOf
 _PREFERRED = SKOS.prefLabel
 _BROADER, _NARROWER, _SUBJECT = SKOS.broader, SKOS.narrower, DCTERMS.subject

@@ -14,7 +14,7 @@ from ontostore.model.rdf_source import IRI, RdfProperty, value_key
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.writing import number_text
+from ontostore.text.formatting import number_text
 
 
 class SourceColumn:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ontostore.export.outline import Outline
-from ontostore.model.concept_sheet import (
+from ontostore.hierarchy.concept_sheet import (
     FIELDS,
     ORIGINAL,
     SEPARATOR,
@@ -17,7 +17,7 @@ from ontostore.model.concept_sheet import (
     is_translation,
     stamp_of,
 )
-from ontostore.model.writing import safe_cell
+from ontostore.text.formatting import safe_cell
 
 # Excel's limit, less room for the note. It spills a longer cell into the following rows.
 _CELL_UNITS = 32_767 - 32

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from ontostore.errors import InputError, TooLargeError, option
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.implications.associations import cover_rules
 from ontostore.implications.basis import canonical_basis
 from ontostore.implications.concluding import concluding
@@ -11,10 +12,9 @@ from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_positive
 from ontostore.model.answers import Implication
 from ontostore.model.context import Context, bits_of
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import places_of
 from ontostore.model.scaling import Scaling
 from ontostore.prepare import apply_scaling, fit_scaling
+from ontostore.text.names import places_of
 
 
 def rules(

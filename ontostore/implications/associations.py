@@ -7,9 +7,9 @@ give every other association: along a chain of covers the confidences multiply.
 import numpy as np
 
 from ontostore.errors import TooLargeError, option
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.implications.limits import Limits
 from ontostore.model.answers import Implication
-from ontostore.model.hierarchy import Hierarchy
 
 
 def cover_rules(lattice: Hierarchy, min_confidence: float, min_support: int, limits: Limits) -> list[Implication]:

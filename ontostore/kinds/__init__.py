@@ -5,9 +5,9 @@ from importlib import import_module
 from typing import Any
 
 from ontostore.errors import StoreError
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kind import Kind
 from ontostore.model.graph import Graph
-from ontostore.model.hierarchy import Hierarchy
 
 KINDS = ("lattice", "taxonomy", "approximate")
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontostore.model.words import Words
+from ontostore.model.concept_words import Words
 
 EXAMPLES = 3
 

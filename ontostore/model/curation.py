@@ -13,8 +13,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ontostore.model.names import label_key
-from ontostore.model.words import Field, Words, all_texts, edits_between, in_full, joined
+from ontostore.model.concept_words import Field, Words, all_texts, edits_between, in_full, joined
+from ontostore.text.names import label_key
 
 Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
 Meaning = tuple[str, ...]

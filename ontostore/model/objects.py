@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ontostore.model.names import distinct_names
 from ontostore.model.sets import Array
+from ontostore.text.names import distinct_names
 
 # How a row came by its name.
 GIVEN = 0

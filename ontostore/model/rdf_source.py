@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontostore.model.writing import number_text
+from ontostore.text.formatting import number_text
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 IRI = "@id"  # in the place of a datatype

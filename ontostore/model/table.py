@@ -10,7 +10,7 @@ from msgspec import Struct
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
-from ontostore.model.writing import in_reading_order
+from ontostore.text.formatting import in_reading_order
 
 Kind = Literal["cross", "category", "number", "date", "tags"]
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ontostore.errors import InputError, option
 from ontostore.model.answers import Counts
-from ontostore.model.names import clean_name
+from ontostore.text.names import clean_name
 
 MAX_NAME_LENGTH = 200
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from ontostore.errors import TooLargeError, option
 from ontostore.model.context import Context
-from ontostore.model.names import places_of
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.prepare import take_rows
+from ontostore.text.names import places_of
 
 MAX_CELLS = 100_000_000
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontostore.model.rounding import roundest
 from ontostore.model.sets import Array, offsets_of
+from ontostore.text.rounding import roundest
 
 # How far a cut may move to become round, as a share of one interval's rows or width.
 _LEEWAY = 0.15

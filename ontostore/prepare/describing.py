@@ -6,7 +6,7 @@ import numpy as np
 
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Table
-from ontostore.model.writing import date_text, number_text
+from ontostore.text.formatting import date_text, number_text
 
 _MOST_LINES = 24
 

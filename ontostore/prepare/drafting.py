@@ -10,8 +10,8 @@ from tomlkit.items import Item
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
-from ontostore.model.writing import date_text, number_text
 from ontostore.prepare.describing import cuts_of, describe_column
+from ontostore.text.formatting import date_text, number_text
 
 _TITLE = "# A recipe for ontostore. Edit it, and give it to the command that reads the table."
 _GUIDE = """\

@@ -8,13 +8,13 @@ import numpy as np
 from ontostore.errors import InputError, not_found
 from ontostore.model.context import Context
 from ontostore.model.knowledge import Condition, Interval, Knowledge
-from ontostore.model.names import clean_name
 from ontostore.model.recipe import Recipe, loosely
-from ontostore.model.respelling import new_spellings
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.writing import counted, number_text
 from ontostore.prepare.contexts import as_table, take
+from ontostore.text.formatting import counted, number_text
+from ontostore.text.names import clean_name
+from ontostore.text.spellings import new_spellings
 
 _COMPARISONS: dict[str, Callable[[Array, float], Array]] = {
     "min": np.greater_equal,

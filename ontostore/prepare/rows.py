@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError
-from ontostore.model.columnwise import side_by_side
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import joined_sources
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Kind, Schema, Spelling, Table
-from ontostore.model.writing import in_reading_order
+from ontostore.text.formatting import in_reading_order
+from ontostore.threads import side_by_side
 
 
 def take_rows(table: Table, indices: Array | slice) -> Table:

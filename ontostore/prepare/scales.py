@@ -8,13 +8,13 @@ from typing import cast
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, option
-from ontostore.model.columnwise import side_by_side
-from ontostore.model.names import distinct_names
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
-from ontostore.model.writing import EPOCH, date_text, number_text
 from ontostore.prepare.cuts import Distribution, label_cuts, quantile_cuts, width_cuts
+from ontostore.text.formatting import EPOCH, date_text, number_text
+from ontostore.text.names import distinct_names
+from ontostore.threads import side_by_side
 
 _BINS = 3
 _LABEL_BINS = 4

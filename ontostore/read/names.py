@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ontostore.errors import not_found
-from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.recipe import loosely
-from ontostore.model.writing import unguarded_cell
 from ontostore.read.packed import Packed
+from ontostore.text.formatting import unguarded_cell
+from ontostore.text.names import clean_name, distinct_names
 
 _WORD = re.compile(r"[^\W\d_]+|#")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")

@@ -6,9 +6,9 @@ from collections import Counter
 from ontostore.model.lookup import Properties
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Kind, Schema, Spelling
-from ontostore.model.writing import number_text
 from ontostore.read.types import codes, words
 from ontostore.read.types.spellings import value_of
+from ontostore.text.formatting import number_text
 
 
 def readings(schema: Schema, recipe: Recipe) -> dict[str, Properties]:

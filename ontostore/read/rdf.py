@@ -16,15 +16,15 @@ from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal,
 from rdflib.term import Node
 
 from ontostore.errors import InputError, TooLargeError
-from ontostore.model import vocabulary
-from ontostore.model.names import clean_name, distinct_names
+from ontostore.model import rdf_terms
+from ontostore.model.concept_words import Words
 from ontostore.model.sets import Sets
 from ontostore.model.space import Given
-from ontostore.model.words import Words
-from ontostore.model.writing import counted
 from ontostore.read.encodings import decode
 from ontostore.read.space import parse_json
 from ontostore.read.text import name_of, read_bytes
+from ontostore.text.formatting import counted
+from ontostore.text.names import clean_name, distinct_names
 
 _FILE_BYTES = 2**26  # rdflib needs about thirty times as much memory
 _MAX_MEMBERSHIPS = 30_000_000
@@ -43,7 +43,7 @@ def read_rdf(path: str | os.PathLike[str], suffix: str | None = None) -> Given:
     graph, where = parsed(path, suffix or Path(path).suffix.lower()), name_of(path)
     links = [*_pairs(graph, _UP), *((child, parent) for parent, child in _pairs(graph, _DOWN))]
     declared = {node for kind in _KINDS for node in graph.subjects(RDF.type, kind)}.union(*links)
-    auxiliary = set(graph.subjects(URIRef(vocabulary.AUXILIARY)))
+    auxiliary = set(graph.subjects(URIRef(rdf_terms.AUXILIARY)))
     classes = {node for node in declared - auxiliary if isinstance(node, URIRef) and not str(node).startswith(BUILT_IN)}
     above = defaultdict(list)
     for child, parent in links:

@@ -13,13 +13,13 @@ import msgspec.inspect
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, not_found, option
-from ontostore.model.names import clean_name
 from ontostore.model.recipe import ColumnRecipe, Recipe
-from ontostore.model.writing import date_text
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.text import name_of, read_bytes
 from ontostore.read.types.dates import date_readings
+from ontostore.text.formatting import date_text
+from ontostore.text.names import clean_name
 
 RecipeSource = str | os.PathLike[str] | Recipe | Mapping[str, Any] | None
 

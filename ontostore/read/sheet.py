@@ -9,16 +9,16 @@ from typing import Any, cast
 
 import numpy as np
 
+from ontostore.caching import kept
 from ontostore.errors import InputError
-from ontostore.model.columnwise import kept
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
 from ontostore.model.table import Kind
-from ontostore.model.writing import number_text
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.names import are_clean, cleaned
 from ontostore.read.packed import MANY, Packed
+from ontostore.text.formatting import number_text
 
 # A fraction from a typed source stays a float, so that nobody has to ask what the point in 1.234 means.
 Cell = str | float

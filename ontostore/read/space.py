@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from ontostore.errors import InputError, not_found
-from ontostore.model.names import clean_name
 from ontostore.model.sets import Sets
 from ontostore.model.space import Given
 from ontostore.read.encodings import decode
 from ontostore.read.text import name_of, read_bytes
+from ontostore.text.names import clean_name
 
 _FILE_BYTES = 2**27
 _FORMS = (

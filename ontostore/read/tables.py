@@ -4,7 +4,6 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.errors import InputError, option
-from ontostore.model.columnwise import side_by_side
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
@@ -15,6 +14,7 @@ from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes
 from ontostore.read.types.columns import ColumnReader
 from ontostore.read.types.kinds import guess_kind, in_company, is_measured, stated_kind
+from ontostore.threads import side_by_side
 
 
 def first_table(sheet: Sheet, recipe: Recipe) -> Table:

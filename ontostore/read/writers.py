@@ -10,8 +10,8 @@ import numpy as np
 from ontostore.model.context import Context
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Spelling, Table
-from ontostore.model.writing import date_text, number_text, safe_cell
 from ontostore.read import limits
+from ontostore.text.formatting import date_text, number_text, safe_cell
 
 _CELLS_AT_ONCE = 1_000_000
 

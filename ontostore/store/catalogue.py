@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from ontostore.errors import StoreError
+from ontostore.model.concept_words import Words, edits_between, name_of
 from ontostore.model.curation import Curation, Gone, Id, Record, Worded
 from ontostore.model.version import Header, StoredQuery
-from ontostore.model.words import Words, edits_between, name_of
 
 # How format 1 kept curators' names, once for each version: concept id → language tag → text.
 Format1Names = dict[Id, dict[str, str]]

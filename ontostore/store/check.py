@@ -12,7 +12,6 @@ from ontostore.kinds import graph_of
 from ontostore.model.answers import Problem, Report
 from ontostore.model.graph import Edges, Nodes, values_between
 from ontostore.model.sets import Array
-from ontostore.model.writing import counted
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.base import Reader
@@ -20,6 +19,7 @@ from ontostore.store.lookup import lookup_of
 from ontostore.store.repository import Repository
 from ontostore.store.soundness import flaws_of
 from ontostore.store.version import Version
+from ontostore.text.formatting import counted
 
 _NODES_AT_ONCE = 25_000
 
@@ -100,7 +100,7 @@ def _flaws_in_graph(repository: Repository, version: Version, quick: bool) -> li
     if version.slot_in(catalogue).archived:
         return []
     # A file that is written on demand proves by its checksum that it is still as it was written.
-    graph = graph_of(version.model, whole=bool(repository.engine.shared))
+    graph = graph_of(version.model, whole=bool(repository.shared))
     flaws = version.read(
         lambda reader: [
             *(line for nodes in graph.nodes for line in _compare_nodes(reader, nodes, quick)),
@@ -110,7 +110,7 @@ def _flaws_in_graph(repository: Repository, version: Version, quick: bool) -> li
                 for line in _compare_edges(reader, edges, graph.numbers(edges.source), quick)
             ),
         ],
-        objects=bool(repository.engine.shared),
+        objects=bool(repository.shared),
     )
     while not flaws and (flaws := list(_flaws_in_shared_graph(repository, version, catalogue))):
         if (now := repository.engine.catalogue(catalogue.name)) == catalogue:
@@ -120,7 +120,7 @@ def _flaws_in_graph(repository: Repository, version: Version, quick: bool) -> li
 
 
 def _flaws_in_shared_graph(repository: Repository, version: Version, catalogue: Catalogue) -> Iterator[str]:
-    shared, address = repository.engine.shared, version.address
+    shared, address = repository.shared, version.address
     if not shared or version.slot_in(catalogue).archived:
         return
     # A version of an older release has no lookup and no terms until it is settled as the latest.

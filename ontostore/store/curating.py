@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from ontostore.errors import StoreError
 from ontostore.evolve import terms
-from ontostore.model.curated import Curated
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.concept_words import Edit, edits_between, joined
 from ontostore.model.curation import Curation, Placed
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.words import Edit, edits_between, joined
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.repository import Repository
 from ontostore.store.version import Version

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from ontostore.errors import InputError
 from ontostore.files import replacing
-from ontostore.model.curated import Curated
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.model.curation import Curation, Placed, Record, Worded
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Header, StoredQuery, checked_name, split_reference
 from ontostore.store import neutral
 from ontostore.store.catalogue import Catalogue, Format1Names, Slot, log_of_format_1

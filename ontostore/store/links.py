@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.errors import StoreError
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import id_of
 from ontostore.model.objects import NUMBERED
 from ontostore.model.table import Column, Table
+from ontostore.text.names import id_of
 
 _REPEATS = re.compile(r"( \(\d+\))+$")
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ontostore.errors import StoreError
-from ontostore.model.words import edits_between, name_of
+from ontostore.model.concept_words import edits_between, name_of
 from ontostore.store.repository import Repository
 
 

@@ -17,9 +17,9 @@ import zstandard
 from msgspec import Struct
 
 from ontostore.errors import InputError
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kind import About
 from ontostore.kinds import kind_named
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of

@@ -8,16 +8,18 @@ import time
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError, not_found, option
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import graph_of, kind_named
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Header, split_reference
 from ontostore.progress import report
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot
+from ontostore.store.engines import shared_graph
 from ontostore.store.engines.base import Engine, UnfitGraphError, UnknownOutcomeError, lost_lease
 from ontostore.store.graph_change import change_between
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
@@ -26,6 +28,9 @@ from ontostore.store.migrations import migrations_for, pending
 from ontostore.store.open_readers import MOST_OPEN, open_readers
 from ontostore.store.process_lock import ProcessLock
 from ontostore.store.version import Version
+
+if TYPE_CHECKING:
+    from ontostore.store.engines.neo4j.shared import SharedGraph
 
 _PAUSE_SECONDS = 0.5
 
@@ -45,6 +50,10 @@ class Repository:
         self._lock = ProcessLock()
         # A newer store is refused here. Any other stays untouched until the first write.
         pending(migrations_for(engine.kind), engine.applied_migrations())
+
+    @property
+    def shared(self) -> "SharedGraph | None":
+        return shared_graph(self.engine)
 
     @property
     def is_behind(self) -> bool:
@@ -68,7 +77,7 @@ class Repository:
             if catalogue.was_format_1:
                 with self.engine.editing(catalogue.name):
                     pass
-        if self.engine.shared and self.engine.shared.unsettled():
+        if self.shared and self.shared.unsettled():
             with self.engine.lease() as lease:
                 self._settle_all(lease)
 
@@ -106,15 +115,15 @@ class Repository:
     def writing(self) -> Iterator[str]:
         """A lease, on a store that is migrated and clear of remains."""
         self.migrate()
-        if self.engine.shared:
-            self.engine.shared.decide_labels()
+        if self.shared:
+            self.shared.decide_labels()
         with self.engine.lease() as lease:
             self._settle_all(lease)  # first, as the user's nodes may still be linked to what is to be cleared
             self._clear_remains(lease)
             yield lease
 
     def _settle_all(self, lease: str) -> None:
-        for name in self.engine.shared.unsettled() if self.engine.shared else ():
+        for name in self.shared.unsettled() if self.shared else ():
             with suppress(OntostoreError):  # One ontology's damage must not stop work on another.
                 self.settle(name, lease)
 
@@ -124,7 +133,7 @@ class Repository:
         A change of the latest version leaves its ontology unsettled until this is done, so the next writer finishes
         what a killed one began.
         """
-        while shared := self.engine.shared:
+        while shared := self.shared:
             catalogue = self.engine.catalogue(name)
             latest = self.version(catalogue, catalogue.published[-1]) if catalogue.published else None
             if latest:
@@ -136,7 +145,7 @@ class Repository:
 
     def _make_ready(self, version: Version, lease: str) -> None:
         """Give a version all that the latest must have in a shared graph."""
-        if shared := self.engine.shared:
+        if shared := self.shared:
             while version.slot_in(self.engine.catalogue(version.address.name)).archived:
                 self._rebuild_graph(version, lease)
             if not shared.has_lookup(version.address):
@@ -203,7 +212,7 @@ class Repository:
                 address = Address(name, restored[0] if restored else max(catalogue.slots, default=0) + 1)
                 check_free(catalogue, address.number, digest)
                 was_dropped = address.number in catalogue.slots
-                own = f"{address}+" if self.engine.shared and kind_named(model.kind).outline else None
+                own = f"{address}+" if self.shared and kind_named(model.kind).outline else None
                 # A graph of that name may have outlived a version of this number.
                 own = None if any(slot.graph == own for slot in catalogue.slots.values()) else own
                 catalogue.slots[address.number] = Slot("busy", lease, digest if was_dropped else None, graph=own)
@@ -248,17 +257,17 @@ class Repository:
             # Neo4j keeps every graph. What is left of a version whose graph has passed on goes one version later,
             # since a printed query may still be looking it up.
             keep, slots = self.engine.graphs_kept or 2, catalogue.slots
-            spared = [each for each in catalogue.published if self.engine.shared and not slots[each].archived]
+            spared = [each for each in catalogue.published if self.shared and not slots[each].archived]
             if set(_to_archive(catalogue, keep)).difference(spared):
                 with suppress(OntostoreError):  # The version is published. The next write tries again.
-                    self._archive(name, keep, lease, only_remains=bool(self.engine.shared))
+                    self._archive(name, keep, lease, only_remains=bool(self.shared))
         return self.version(catalogue, address.number)
 
     def _load(self, address: Address, model: Hierarchy, graph: str, lease: str) -> None:
-        if self.engine.shared or not kind_named(model.kind).outline:
+        if self.shared or not kind_named(model.kind).outline:
             self.engine.load(address, graph_of(model, graph), lease)
-        if self.engine.shared:
-            self.engine.shared.load_lookup(address, lookup_of(model, graph), lease)
+        if self.shared:
+            self.shared.load_lookup(address, lookup_of(model, graph), lease)
 
     def _change_graph(
         self,
@@ -269,7 +278,7 @@ class Repository:
         lease: str,
     ) -> Catalogue | None:
         """Publish a version by a small change of the latest one's graph, which passes to it. None if that cannot be."""
-        shared, number = self.engine.shared, base.address.number
+        shared, number = self.shared, base.address.number
         before = self.engine.catalogue(address.name).slots[number]
         if not (shared and before.graph) or before.archived or before.lease or number > address.number:
             return None
@@ -291,11 +300,11 @@ class Repository:
 
     def users_edges(self, name: str, numbers: list[int]) -> int:
         """How many edges that the user drew would go with those versions."""
-        if self.engine.shared is None:
+        if self.shared is None:
             return 0
         catalogue = self.engine.catalogue(name)
         whole = set(catalogue.published) <= set(numbers)
-        return self.engine.shared.users_edges(name, list(map(catalogue.graph_name, numbers)), whole)
+        return self.shared.users_edges(name, list(map(catalogue.graph_name, numbers)), whole)
 
     def archive(self, name: str, keep: int) -> tuple[list[Address], list[Address]]:
         """Remove the graphs of all but the latest versions, and compress their copies.
@@ -347,8 +356,8 @@ class Repository:
                 raise StoreError(f"Another writer is at work on the graph of {version.address}. Run it again.")
             graph = self.graph_name(version.address)
             self.engine.mend(version.address, graph_of(version.model, graph), lease)
-            if self.engine.shared:
-                self.engine.shared.mend(version.address, lookup_of(version.model, graph), lease)
+            if self.shared:
+                self.shared.mend(version.address, lookup_of(version.model, graph), lease)
 
     @contextmanager
     def _working_on(self, version: Version, lease: str, archived: bool) -> Iterator[bool]:

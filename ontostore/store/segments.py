@@ -12,11 +12,11 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from ontostore.model.columnwise import side_by_side
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Kind
-from ontostore.model.writing import in_reading_order
+from ontostore.text.formatting import in_reading_order
+from ontostore.threads import side_by_side
 
 _MOST_ROWS, _MOST_CELLS = 4_096, 1 << 17
 _LAST_PARTS = 16  # The range that still grows is cut finer, so that a new row has few others written again.

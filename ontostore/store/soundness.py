@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import kind_named
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.sets import within
 from ontostore.model.version import Header
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ontostore.kinds import kind_named
+from ontostore.model.concept_words import LISTED, SINGLE, all_texts, preferred
 from ontostore.model.curation import Curation
-from ontostore.model.words import LISTED, SINGLE, all_texts, preferred
 from ontostore.store.catalogue import Catalogue
 
 

@@ -6,10 +6,10 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import graph_of, kind_named
 from ontostore.model.curation import Curation
 from ontostore.model.graph import Graph
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.version import Header
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot

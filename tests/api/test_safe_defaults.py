@@ -12,7 +12,7 @@ import pytest
 
 import ontostore
 from ontostore import InputError
-from ontostore.model.search import locate
+from ontostore.hierarchy.search import locate
 from tests.conftest import EXAMPLES
 from tests.store.samples import ANIMALS, fruit
 

@@ -9,12 +9,12 @@ import pytest
 
 import ontostore
 import ontostore.rough
-from ontostore.kinds.approximate.similarity.distance import points_of
-from ontostore.kinds.approximate.similarity.points import Points
-from ontostore.kinds.approximate.similarity.search import nearest_points
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.read import read_data, read_recipe, read_rows
+from ontostore.similarity.distance import points_of
+from ontostore.similarity.points import Points
+from ontostore.similarity.search import nearest_points
 from tests.approximate import definitions as plain
 
 COLUMNS = {"grade": {"order": ["low", "middle", "high"]}, "topics": {"type": "tags", "separator": ";"}}

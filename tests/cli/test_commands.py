@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ontostore.cli.options import record_of
-from ontostore.model.names import split_names
+from ontostore.text.names import split_names
 from tests.store.samples import ANIMALS, write_context
 
 # Table 1 of Jabbari and Stoffel.

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from rdflib import OWL, RDF, RDFS, Graph, Literal, URIRef
 
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 from tests.export import samples
 from tests.export.reasoner import Derived, needs_java, profile_violations
 from tests.export.samples import KIND, SIZE
@@ -15,7 +15,7 @@ from tests.export.samples import KIND, SIZE
 pytestmark = needs_java
 
 BASE = "https://example.org/sample/"
-ATTRIBUTE = (URIRef(vocabulary.AUXILIARY), Literal("attribute"))
+ATTRIBUTE = (URIRef(rdf_terms.AUXILIARY), Literal("attribute"))
 
 # On each cut, just beside it, and far outside all that was seen. None is a missing value.
 VALUES = {
@@ -97,7 +97,7 @@ def test_all_certain_and_possible_members_follow(stored, sample):
     ontology = stored(sample)
     concepts = [concept for concept in ontology.concepts if concept.upper]
     graph = ontology.to_rdflib("owl", base_iri=BASE)
-    uppers = dict(graph.subject_objects(URIRef(vocabulary.UPPER)))
+    uppers = dict(graph.subject_objects(URIRef(rdf_terms.UPPER)))
     assert set(uppers) == set(map(iri, concepts))
     assert any(concept.lower != concept.upper for concept in concepts)
 

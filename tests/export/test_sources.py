@@ -4,7 +4,7 @@ import pytest
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 
 import ontostore
-from ontostore.model import vocabulary
+from ontostore.model import rdf_terms
 from tests.export import samples
 from tests.export.reasoner import Derived, needs_java, profile_violations
 
@@ -47,7 +47,7 @@ def test_our_annotations_give_way_to_the_sources_data(tmp_path):
     assert list(graph.objects(DCTERMS.creator, RDF.type)) == [OWL.ObjectProperty]
     assert (EX.b0, DCTERMS.creator, EX.p1) in graph
     header = graph.value(None, RDF.type, OWL.Ontology)
-    assert graph.value(header, URIRef(f"{vocabulary.NAMESPACE}creator")) == Literal("Ann")
+    assert graph.value(header, URIRef(f"{rdf_terms.NAMESPACE}creator")) == Literal("Ann")
 
 
 @needs_java

@@ -8,8 +8,8 @@ from rdflib import OWL, SKOS, Graph, Literal, URIRef
 
 import ontostore
 from ontostore import InputError
+from ontostore.hierarchy.search import search
 from ontostore.kinds import KINDS
-from ontostore.model.search import search
 from tests.store.samples import by_label, fruit, shape
 
 MAKERS = {"lattice": ontostore.build, "taxonomy": ontostore.taxonomy, "approximate": ontostore.approximate}

@@ -5,7 +5,7 @@ import pytest
 
 from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.algorithms.options import ALGORITHMS
-from ontostore.model.names import id_of, joined_names
+from ontostore.text.names import id_of
 from tests import naive
 from tests.lattice.contexts import check, context_of, random_context, same_order, tangled_context
 
@@ -76,6 +76,6 @@ def test_the_order_of_rows_changes_nothing():
     first, second = build_lattice(context_of(crosses)), build_lattice(context_of(crosses[::-1]))
     assert same_order(first.order, second.order)
     assert (first.ids, first.labels) == (second.ids, second.labels)
-    assert first.ids == list(map(id_of, joined_names(first.order.intents, first.context.attributes)))
+    assert first.ids == [id_of("\n".join(sorted(names))) for names in first.intents.lists(first.attributes)]
     assert first.names_at(range(0, len(first.ids), 7)) == (first.ids[::7], first.labels[::7])
     assert len(set(first.ids)) == len(set(first.labels)) == first.counts.concepts

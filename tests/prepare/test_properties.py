@@ -8,10 +8,10 @@ import pytest
 from ontostore.errors import InputError
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import ColumnRecipe, Recipe
-from ontostore.model.rounding import roundest
 from ontostore.model.scaling import Scaling
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.prepare import apply_scaling, concat_tables, extend_scaling, fit_scaling, take_rows
+from ontostore.text.rounding import roundest
 from tests.read.files import content, read, values
 
 

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from ontostore.model.context import Context
-from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import read_recipe
 from ontostore.read.writers import context_as_csv, context_as_cxt
+from ontostore.text.names import clean_name, distinct_names
 from tests.read.files import content, crosses, read
 from tests.read.test_layout import PAIRS, SHOP
 

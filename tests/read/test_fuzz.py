@@ -11,11 +11,11 @@ from io import BytesIO, StringIO
 import pytest
 
 from ontostore.errors import InputError
-from ontostore.model.names import clean_name
 from ontostore.model.table import Table
 from ontostore.prepare import describe_columns
 from ontostore.read import read_recipe
 from ontostore.read.formats import delimited
+from ontostore.text.names import clean_name
 from tests.read.files import content, crosses, read
 from tests.read.test_contexts import CXT
 from tests.read.test_limits import SHEET, edited_workbook

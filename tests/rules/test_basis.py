@@ -14,9 +14,9 @@ from ontostore.implications.limits import Limits
 from ontostore.implications.pseudo_intents import search
 from ontostore.kernels import compiled
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
+from ontostore.text.names import numbered_names
 from tests import naive
 
 

@@ -10,7 +10,7 @@ import ontostore
 from ontostore import InputError, StoreError
 from ontostore.kinds.lattice.model import Order
 from ontostore.store import migrations, neutral
-from ontostore.store.engines import embedded_file
+from ontostore.store.engines.embedded import graph_file
 from ontostore.store.soundness import flaws_of
 from tests.store.samples import ANIMALS, random_lattice, rough_fruit, shape
 
@@ -145,7 +145,7 @@ def test_a_graph_file_of_another_engine_release_is_replaced_quietly(folder):
     graph.rename(graph.with_name("ladybug-0.1.0-schema-1-00000000.graph"))
     with ontostore.connect(folder) as store:
         assert store.check().problems == []
-    assert [path.name.startswith(embedded_file._generation()) for path in folder.rglob("*.graph")] == [True]
+    assert [path.name.startswith(graph_file._generation()) for path in folder.rglob("*.graph")] == [True]
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_a_migration_that_stopped_halfway_resumes(own_neo4j):
 def test_a_later_migration_reaches_versions_stored_before_it(folder, monkeypatch):
     later = migrations.Migration(migrations.Applied("9999_notes", "0"), ("ALTER TABLE Concept ADD note STRING",))
     known = (*migrations.migrations_for("embedded"), later)
-    for module in ("repository", "engines.embedded_file", "engines.embedded_load"):
+    for module in ("repository", "engines.embedded.graph_file", "engines.embedded.bulk_load"):
         monkeypatch.setattr(f"ontostore.store.{module}.migrations_for", lambda engine: known)
     with ontostore.connect(folder) as store:
         assert store.migrate() == ["9999_notes"]

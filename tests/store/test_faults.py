@@ -7,7 +7,7 @@ import pytest
 
 import ontostore
 from ontostore import NotFoundError, OntostoreError
-from ontostore.store.engines import neo4j_server
+from ontostore.store.engines.neo4j import server as neo4j_server
 from tests.store.faults import Writer, kill_run, remains, sample
 from tests.store.samples import ANIMALS, rough_fruit, shape
 

@@ -6,7 +6,7 @@ import pytest
 
 import ontostore
 from ontostore import StoreError
-from ontostore.store.engines.neo4j_lease import Lease
+from ontostore.store.engines.neo4j.lease import Lease
 from tests.store.faults import remains
 from tests.store.samples import random_lattice, shape
 

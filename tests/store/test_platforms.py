@@ -9,7 +9,7 @@ import pytest
 
 import ontostore
 from ontostore import files
-from ontostore.store.engines import embedded_file
+from ontostore.store.engines.embedded import graph_file
 from tests.store.samples import ANIMALS
 from tests.store.test_format_1 import EXPECTED, FIXTURES, seen_in
 
@@ -63,8 +63,8 @@ def test_a_read_only_store_of_another_engine_release_opens(tmp_path, monkeypatch
         archive.extractall(folder)
     before = sorted(folder.rglob("*"))
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
-    monkeypatch.setattr(embedded_file, "locked", read_only)  # permissions would not stop root
-    monkeypatch.setattr(embedded_file, "_engine_release", lambda: "another")
+    monkeypatch.setattr(graph_file, "locked", read_only)  # permissions would not stop root
+    monkeypatch.setattr(graph_file, "_engine_release", lambda: "another")
     with ontostore.connect(folder) as store:
         for stored, expected in zip(store.versions("sample"), EXPECTED.values(), strict=True):
             assert seen_in(stored, expected["question"]) == expected

@@ -16,7 +16,7 @@ from neo4j.exceptions import ClientError
 import ontostore
 from ontostore import InputError
 from ontostore.kinds.approximate import lookup
-from ontostore.model.names import clean_name
+from ontostore.text.names import clean_name
 from tests.conftest import EXAMPLES
 from tests.export.reasoner import needs_java
 from tests.neo4j_server import jars

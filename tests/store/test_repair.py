@@ -5,8 +5,8 @@ import pytest
 import ontostore
 from ontostore import StoreError
 from ontostore.store import check
-from ontostore.store.engines import neo4j_load
-from ontostore.store.engines.embedded_file import write_graph_file
+from ontostore.store.engines.embedded.graph_file import write_graph_file
+from ontostore.store.engines.neo4j import load as neo4j_load
 from tests.store.samples import ANIMALS, random_lattice
 from tests.store.users_nodes import LEARNERS, Mine
 

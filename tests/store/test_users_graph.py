@@ -8,8 +8,8 @@ import pytest
 
 import ontostore
 from ontostore import Cypher, InputError
-from ontostore.store.engines import neo4j_shared
-from ontostore.store.engines.neo4j_lease import Lease
+from ontostore.store.engines.neo4j import shared as neo4j_shared
+from ontostore.store.engines.neo4j.lease import Lease
 from tests.store.samples import ANIMALS, by_label, fruit
 from tests.store.users_nodes import LEARNERS, Mine
 

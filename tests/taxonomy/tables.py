@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ontostore.conditions.rules import Condition, ImpossibleRuleError, canonical
 from ontostore.model.objects import Objects
-from ontostore.model.rule import Condition, ImpossibleRuleError, canonical
 from ontostore.model.table import Column, ColumnType, Schema, Table
 
 WORDS = ("a", "b", "c")

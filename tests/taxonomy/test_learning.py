@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import ontostore
+from ontostore.conditions.rules import canonical, certain_members, implies
+from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.errors import InputError
 from ontostore.kinds.taxonomy.learn import learn_rules
-from ontostore.kinds.taxonomy.likeness import Likeness
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.order import parents_of
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
+from ontostore.kinds.taxonomy.similarity_splits import Likeness
 from ontostore.kinds.taxonomy.typical import typical_of
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import canonical, certain_members, implies
-from ontostore.model.rule_text import parse_rule, rule_text
 from ontostore.read import read_data, read_recipe
 from tests.conftest import EXAMPLES
 from tests.taxonomy.tables import KINDS, random_rows, table_of

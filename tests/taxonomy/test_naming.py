@@ -2,14 +2,14 @@ from random import Random
 
 import pytest
 
+from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.rules import certain_members
+from ontostore.conditions.syntax import parse_rule
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.typical import typical_of
-from ontostore.model.english import denied
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import certain_members
-from ontostore.model.rule_text import parse_rule
-from ontostore.model.wording import Wording
 from ontostore.read import read_data, read_recipe
+from ontostore.text.grammar import denied
 from tests.conftest import EXAMPLES
 from tests.taxonomy.tables import KINDS, random_rows, random_rule, table_of
 

@@ -1,8 +1,8 @@
 from itertools import product
 from random import Random
 
+from ontostore.conditions.rules import implies
 from ontostore.kinds.taxonomy.order import display_order, parents_of
-from ontostore.model.rule import implies
 from tests.taxonomy.tables import random_rule
 
 

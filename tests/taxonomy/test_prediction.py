@@ -3,9 +3,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from ontostore.conditions.rules import implies
+from ontostore.conditions.syntax import parse_rule
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
-from ontostore.model.rule import implies
-from ontostore.model.rule_text import parse_rule
 from tests.taxonomy.tables import KINDS, meets, random_rows, random_rule, table_of
 
 

@@ -4,8 +4,7 @@ from random import Random
 import msgspec
 import pytest
 
-from ontostore.errors import InputError
-from ontostore.model.rule import (
+from ontostore.conditions.rules import (
     Condition,
     ImpossibleRuleError,
     Rule,
@@ -15,7 +14,8 @@ from ontostore.model.rule import (
     possible_members,
     rule_json,
 )
-from ontostore.model.rule_text import parse_rule, rule_text
+from ontostore.conditions.syntax import parse_rule, rule_text
+from ontostore.errors import InputError
 from tests.taxonomy.tables import CELLS, KINDS, meets, random_condition, random_rule, table_of
 
 EVERY_ROW = [dict(zip(CELLS, cells, strict=True)) for cells in product(*([*each, None] for each in CELLS.values()))]

@@ -6,11 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
-from ontostore.kinds.approximate.similarity.finder import Finder
 from ontostore.model.confidence import Calibration, calibration_of
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity
 from ontostore.progress import report
+from ontostore.similarity.finder import Finder
 
 _MOST_TRIALS = 2_000
 _FEWEST_TRIALS = 500  # even where each takes long

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.model.rule import Condition
+from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.rules import Condition
 from ontostore.model.sets import Array
 from ontostore.model.table import TAG_SEPARATOR, Column, Table
-from ontostore.model.wording import Wording
-from ontostore.model.writing import in_reading_order
+from ontostore.text.formatting import in_reading_order
 
 _MOST_PHRASES = 3
 _MOST_WORDS = 3  # in "Biscoe or Dream"

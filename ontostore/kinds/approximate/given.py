@@ -7,14 +7,14 @@ from functools import reduce
 import numpy as np
 
 from ontostore.errors import InputError, TooLargeError, not_found, option
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds.approximate.matrices import MAX_CONCEPTS, MAX_MEMBERSHIPS
 from ontostore.kinds.approximate.model import ApproximateOntology
+from ontostore.model.concept_words import joined
 from ontostore.model.curation import Curation, Term
-from ontostore.model.hierarchy import Hierarchy
 from ontostore.model.rdf_source import Individual, RdfSource
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Given
-from ontostore.model.words import joined
 
 
 def extents(crisp: Hierarchy, labels: list[str]) -> Given:

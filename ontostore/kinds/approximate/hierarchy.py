@@ -17,9 +17,9 @@ from ontostore.kinds.approximate.matrices import (
 from ontostore.kinds.approximate.model import ApproximateOntology, born_ids
 from ontostore.kinds.approximate.pairs import Pairs, cores, spans
 from ontostore.kinds.approximate.placing import least
-from ontostore.model.names import id_of, unused_id
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Space
+from ontostore.text.names import id_of, unused_id
 
 
 def ordered(pairs: Pairs, space: Space, ranks: Array) -> tuple[ApproximateOntology, list[tuple[str, ...]]]:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ontostore.errors import InputError
+from ontostore.hierarchy.curated import Curated
 from ontostore.kind import Kind
 from ontostore.kinds.approximate import stored
 from ontostore.kinds.approximate.classify import ApproximateClassifier
 from ontostore.kinds.approximate.lookup import lookup
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.context import Context
-from ontostore.model.curated import Curated
 from ontostore.model.graph import query_beside
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
@@ -28,7 +28,7 @@ def _table_for(model: ApproximateOntology, data: Context | Table) -> Table:
 def _refile(
     model: ApproximateOntology, data: Context | Table, came_from: Array, size: SizeOptions
 ) -> ApproximateOntology:
-    from ontostore.kinds.approximate.filing import refiled  # It loads scipy, which no question needs.
+    from ontostore.kinds.approximate.changed_rows import refiled  # It loads scipy, which no question needs.
 
     return refiled(model, _table_for(model, data), came_from)
 

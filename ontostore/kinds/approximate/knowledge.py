@@ -10,9 +10,9 @@ from ontostore.errors import InputError, not_found
 from ontostore.kinds.approximate.matrices import Family, sizes
 from ontostore.kinds.approximate.pairs import Pairs
 from ontostore.model.knowledge import Constraint, Knowledge
-from ontostore.model.names import clean_name
 from ontostore.model.sets import Array
 from ontostore.model.space import ROUNDING
+from ontostore.text.names import clean_name
 
 _TERM = re.compile(r"(not )?(?:(certainly|possibly) )?(.*)")
 

@@ -13,8 +13,8 @@ from ontostore.kinds.approximate.clusters import Tree, clusters_by_labels
 from ontostore.kinds.approximate.matrices import Family, family_of, sizes
 from ontostore.kinds.approximate.pairs import Pairs, approximations, lower_sets
 from ontostore.kinds.approximate.prediction import sorted_codes
-from ontostore.kinds.approximate.similarity.neighbours import RowSpace
 from ontostore.model.sets import Array, Sets
+from ontostore.similarity.neighbours import RowSpace
 
 MOST_VALUES = 1_000
 _MOST_CONCEPTS = 400  # unless the values alone are more

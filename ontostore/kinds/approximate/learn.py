@@ -21,20 +21,20 @@ from ontostore.kinds.approximate.matrices import Family, family_of
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.naming import named
 from ontostore.kinds.approximate.pairs import Pairs, approximations
-from ontostore.kinds.approximate.similarity.finder import Finder
-from ontostore.kinds.approximate.similarity.neighbours import RowSpace, learn_similarity, row_space
-from ontostore.kinds.approximate.similarity.search import EXACT_POINTS
-from ontostore.kinds.approximate.similarity.tolerance import tolerance_neighbours
 from ontostore.kinds.approximate.strict import made_strict
 from ontostore.model.knowledge import Method
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Given, Space
 from ontostore.model.table import Table
-from ontostore.model.writing import counted
 from ontostore.prepare import take_rows
 from ontostore.prepare.named_sets import kept_rows, named_sets
 from ontostore.progress import report
+from ontostore.similarity.finder import Finder
+from ontostore.similarity.neighbours import RowSpace, learn_similarity, row_space
+from ontostore.similarity.search import EXACT_POINTS
+from ontostore.similarity.tolerance import tolerance_neighbours
+from ontostore.text.formatting import counted
 
 _NEARLY = 0.85
 

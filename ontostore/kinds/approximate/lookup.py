@@ -5,12 +5,12 @@ from collections import defaultdict
 import numpy as np
 
 from ontostore.kinds.approximate.model import ApproximateOntology
-from ontostore.kinds.approximate.similarity.distance import plain_crosses
-from ontostore.kinds.approximate.similarity.points import Points
 from ontostore.model.lookup import Lookup, Properties
 from ontostore.model.space import ROUNDING, Similarity, Tolerance
 from ontostore.model.table import Table
 from ontostore.prepare.named_sets import numbers_of
+from ontostore.similarity.distance import plain_crosses
+from ontostore.similarity.points import Points
 
 # The query compares a row with every stored one.
 MOST_VALUES = 500_000

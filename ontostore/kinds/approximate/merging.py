@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ontostore.kinds.approximate.filing import refiled
+from ontostore.hierarchy.curated import Curated
+from ontostore.kinds.approximate.changed_rows import refiled
 from ontostore.kinds.approximate.learn import build
 from ontostore.kinds.approximate.matrices import family_of, sizes
 from ontostore.kinds.approximate.model import ApproximateOntology
-from ontostore.model.curated import Curated
 from ontostore.model.objects import PLAINLY_THE_SAME, shared_objects
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table

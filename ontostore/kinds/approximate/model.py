@@ -9,15 +9,15 @@ from typing import Self
 import numpy as np
 from msgspec import structs
 
+from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import Concept
-from ontostore.model.hierarchy import Hierarchy
-from ontostore.model.names import id_of, joined_names
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity, Space
 from ontostore.model.table import Table
+from ontostore.text.names import id_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +150,15 @@ class ApproximateOntology(Hierarchy):
 
 def born_ids(lower: Sets, upper: Sets, objects: Sequence[str]) -> list[str]:
     """A concept's id is a hash of the members that it had when it was made."""
-    pairs = zip(joined_names(lower, objects), joined_names(upper, objects), strict=True)
+    pairs = zip(_joined_names(lower, objects), _joined_names(upper, objects), strict=True)
     return [id_of(f"{certain}\t{possible}") for certain, possible in pairs]
+
+
+def _joined_names(sets: Sets, names: Sequence[str]) -> list[str]:
+    """Each set's names in code point order, one to a line: the text that an id hashes."""
+    order = sorted(range(len(names)), key=names.__getitem__)
+    ranked = sets.renumbered(np.argsort(np.array(order, np.int64)))
+    return list(map("\n".join, ranked.lists([names[index] for index in order])))
 
 
 def _mentions(label: str, name: str) -> bool:

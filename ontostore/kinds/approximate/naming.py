@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontostore.conditions.phrasing import Wording
 from ontostore.kinds.approximate.describing import Describer
 from ontostore.kinds.approximate.model import ApproximateOntology
-from ontostore.model.names import distinct_names
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
-from ontostore.model.wording import Wording
 from ontostore.progress import report
+from ontostore.text.names import distinct_names
 
 _SAMPLE = 1_500  # rows that stand for all those outside a concept
 _MOSTLY = 0.75

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from operator import and_, or_
 
+from ontostore.caching import once_for_each
 from ontostore.kinds.approximate.model import ApproximateOntology
-from ontostore.model.columnwise import once_for_each
 
 Placement = tuple[list[int], list[int]]  # the most specific certain concepts, and possible ones
 

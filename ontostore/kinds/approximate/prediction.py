@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontostore.kinds.approximate.similarity.finder import CANDIDATES
-from ontostore.kinds.approximate.similarity.nearby import Candidates
 from ontostore.model.confidence import Calibration, cautious_share
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
+from ontostore.similarity.finder import CANDIDATES
+from ontostore.similarity.nearby import Candidates
 
 
 @dataclass(frozen=True)

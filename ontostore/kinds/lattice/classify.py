@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from ontostore.caching import once_for_each
 from ontostore.classify.classifier import Classifier
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, UNKNOWN, Placements, Predictions
@@ -14,16 +15,15 @@ from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Matching, Narrowing
-from ontostore.model.columnwise import once_for_each
 from ontostore.model.confidence import Calibration, cautious_share
 from ontostore.model.context import Context
-from ontostore.model.names import id_of, places_of
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
-from ontostore.model.writing import date_text, number_text
 from ontostore.prepare import apply_scaling, take_rows
-from ontostore.prepare.crossing import in_no_attribute
+from ontostore.prepare.row_attributes import in_no_attribute
+from ontostore.text.formatting import date_text, number_text
+from ontostore.text.names import id_of, places_of
 
 _LINKS_AT_ONCE = 500_000
 

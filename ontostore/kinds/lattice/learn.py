@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from ontostore.conditions.phrasing import Wording
 from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.prediction import calibration_for
@@ -14,7 +15,6 @@ from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions
-from ontostore.model.wording import Wording
 from ontostore.prepare import apply_scaling, extend_scaling, fit_scaling
 
 

@@ -7,17 +7,17 @@ from typing import Self
 
 import numpy as np
 
+from ontostore.hierarchy.base import Hierarchy, derived
 from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
-from ontostore.model.hierarchy import Hierarchy, derived
-from ontostore.model.names import id_of
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, hashes_of, offsets_of
 from ontostore.model.table import Table
 from ontostore.model.version import Pruning
-from ontostore.model.writing import counted
+from ontostore.text.formatting import counted
+from ontostore.text.names import id_of
 
 # Per-concept text is made a block at a time, so that its Python lists stay small.
 _BLOCK = 4096

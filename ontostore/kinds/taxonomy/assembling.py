@@ -7,6 +7,8 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.classify.holding import counts_of
+from ontostore.conditions.rules import Condition, Rule, canonical
+from ontostore.conditions.syntax import rule_text
 from ontostore.kinds.taxonomy.calibration import calibration_for
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.members import members_of
@@ -14,15 +16,13 @@ from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.order import display_order, parents_of
 from ontostore.kinds.taxonomy.typical import Typical, sample_size, typical_of
-from ontostore.model.names import id_of, unused_id
 from ontostore.model.recipe import Recipe
-from ontostore.model.respelling import likeness
-from ontostore.model.rule import Condition, Rule, canonical
-from ontostore.model.rule_text import rule_text
 from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Table
 from ontostore.prepare import take_rows
 from ontostore.progress import report
+from ontostore.text.names import id_of, unused_id
+from ontostore.text.spellings import likeness
 
 _FEW = 0.01  # of the rows
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
 from ontostore.model.confidence import Calibration, calibration_of
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import Rule
 from ontostore.model.table import Table
 from ontostore.prepare.rows import labelled_by_content, take_rows
 from ontostore.progress import report

@@ -7,23 +7,31 @@ from itertools import compress
 import numpy as np
 from msgspec import structs
 
+from ontostore.caching import once_for_each
 from ontostore.classify.classifier import Classifier
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.holding import Bits, holding, packed, sets_of_bits
 from ontostore.classify.placements import CERTAIN, POSSIBLE, Placements, Predictions
 from ontostore.classify.texts import Texts
+from ontostore.conditions.rules import (
+    Condition,
+    ImpossibleRuleError,
+    Rule,
+    canonical,
+    certain_members,
+    implies,
+    rule_json,
+)
+from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.kinds.taxonomy.members import homes_of, meeting
 from ontostore.kinds.taxonomy.model import Taxonomy, attribute_name
 from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, label_shares
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Narrowing
-from ontostore.model.columnwise import once_for_each
 from ontostore.model.graph import ancestry, query_beside
-from ontostore.model.names import clean_name, id_of, places_of
-from ontostore.model.rule import Condition, ImpossibleRuleError, Rule, canonical, certain_members, implies, rule_json
-from ontostore.model.rule_text import parse_rule, rule_text
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
 from ontostore.prepare import take_rows
+from ontostore.text.names import clean_name, id_of, places_of
 
 _UNDECIDED = "Missing values keep it from every concept below the top."
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ontostore.conditions.rules import Rule, canonical
+from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.errors import InputError, TooLargeError
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.assembling import assembled
 from ontostore.kinds.taxonomy.model import Taxonomy
-from ontostore.model.curated import Curated
 from ontostore.model.recipe import MOST_CONCEPTS
-from ontostore.model.rule import Rule, canonical
-from ontostore.model.rule_text import parse_rule, rule_text
 
 
 class RuleChanges:

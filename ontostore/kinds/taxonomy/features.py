@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.model.columnwise import kept
+from ontostore.caching import kept
+from ontostore.conditions.phrasing import whole_steps
+from ontostore.conditions.rules import Condition
 from ontostore.model.context import bits_of
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe
-from ontostore.model.rounding import roundest
-from ontostore.model.rule import Condition
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import TAG_SEPARATOR, Column
-from ontostore.model.wording import whole_steps
-from ontostore.model.writing import EPOCH
+from ontostore.text.formatting import EPOCH
+from ontostore.text.rounding import roundest
 
 _MOST_WORDS = 60
 _SHORT_LIST = 30  # of tags

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontostore.conditions.rules import Rule, canonical, certain_members, implies
+from ontostore.conditions.syntax import rule_text
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.kinds.taxonomy.features import Feature, Option
-from ontostore.kinds.taxonomy.likeness import Likeness
+from ontostore.kinds.taxonomy.label_splits import Telling
 from ontostore.kinds.taxonomy.order import display_order
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
+from ontostore.kinds.taxonomy.similarity_splits import Likeness
 from ontostore.kinds.taxonomy.split import Split, members_of
 from ontostore.kinds.taxonomy.steering import columns_named, recipe_for
-from ontostore.kinds.taxonomy.telling import Telling
 from ontostore.model.recipe import MOST_CONCEPTS, Recipe
-from ontostore.model.rule import Rule, canonical, certain_members, implies
-from ontostore.model.rule_text import rule_text
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.progress import report

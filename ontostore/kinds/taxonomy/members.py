@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontostore.caching import once_for_each
 from ontostore.classify.holding import Bits, holding, in_no_child, packed, sets_of_bits
-from ontostore.model.columnwise import once_for_each
-from ontostore.model.rule import Condition, Rule, certain_members, possible_members
+from ontostore.conditions.rules import Condition, Rule, certain_members, possible_members
 from ontostore.model.sets import Sets
 from ontostore.model.table import Table
 

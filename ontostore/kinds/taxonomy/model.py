@@ -10,19 +10,19 @@ import msgspec
 import numpy as np
 
 from ontostore.classify.holding import Bits, mask_of, sets_of_bits
+from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.rules import Condition, Rule, possible_members, rule_json
+from ontostore.conditions.syntax import condition_texts, rule_text
+from ontostore.hierarchy.base import Hierarchy, derived
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
 from ontostore.model.confidence import Calibration
-from ontostore.model.hierarchy import Hierarchy, derived
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import Condition, Rule, possible_members, rule_json
-from ontostore.model.rule_text import condition_texts, rule_text
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
-from ontostore.model.wording import Wording
 from ontostore.prepare import take_rows
 
 

@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
+from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.rules import Condition, Rule, beyond, certain_members, implies
+from ontostore.conditions.syntax import rule_text
 from ontostore.kinds.taxonomy.order import display_order, parents_of
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.model.recipe import Recipe
-from ontostore.model.rule import Condition, Rule, beyond, certain_members, implies
-from ontostore.model.rule_text import rule_text
 from ontostore.model.table import Table
-from ontostore.model.wording import Wording
 
 TOP_LABEL = "everything"
 _SAMPLE = 20_000

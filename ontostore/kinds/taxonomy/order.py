@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontostore.model.rule import Rule, beyond
-from ontostore.model.rule_text import rule_text
+from ontostore.conditions.rules import Rule, beyond
+from ontostore.conditions.syntax import rule_text
 from ontostore.model.sets import Array, Sets
-from ontostore.model.writing import in_reading_order
+from ontostore.text.formatting import in_reading_order
 
 
 def ancestors_of(rules: Sequence[Rule]) -> Array:

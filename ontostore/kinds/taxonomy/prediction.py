@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.classify.holding import in_no_child, mask_of
+from ontostore.conditions.rules import Rule, certain_members, possible_members
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.order import ancestors_of, parents_of
-from ontostore.model.rule import Rule, certain_members, possible_members
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
 

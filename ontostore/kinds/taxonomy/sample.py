@@ -6,10 +6,11 @@ from functools import reduce
 
 import numpy as np
 
-from ontostore.model.columnwise import once_for_each, side_by_side
+from ontostore.caching import once_for_each
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, mixed
 from ontostore.model.table import Column, Table
+from ontostore.threads import side_by_side
 
 _BLOCK = 1 << 16  # rows, whose hashes stay in the processor's cache
 

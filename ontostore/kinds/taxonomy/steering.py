@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, not_found, option
-from ontostore.model.names import clean_name
 from ontostore.model.recipe import ColumnRecipe, Recipe, loosely
-from ontostore.model.respelling import likeness
 from ontostore.model.table import Column, Table
+from ontostore.text.names import clean_name
+from ontostore.text.spellings import likeness
 
 # A value may have left the table since the recipe was written, but one this near to another is a slip of the pen.
 _SLIP = 0.8

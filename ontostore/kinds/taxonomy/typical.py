@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.classify.holding import mask_of
+from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.features import Feature
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.sample import evenly, sample_rows, sample_table
 from ontostore.model.answers import EXAMPLES
 from ontostore.model.recipe import ColumnRecipe, Recipe
-from ontostore.model.rule import Rule
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
-from ontostore.model.wording import Wording
-from ontostore.model.writing import date_text
+from ontostore.text.formatting import date_text
 
 _SAMPLE = 30_000
 _TRAITS = 4

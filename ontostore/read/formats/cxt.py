@@ -8,10 +8,10 @@ from ontostore.errors import InputError, option
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
-from ontostore.model.writing import counted
 from ontostore.read import limits
 from ontostore.read.names import given_names
 from ontostore.read.text import File
+from ontostore.text.formatting import counted
 
 START = r"\s*[Bb][ \t]*\n(?:[^\n]*\n)?\s*[0-9]+[ \t]*\n\s*[0-9]+[ \t]*(?:\n|$)"
 

@@ -9,11 +9,11 @@ from ontostore.errors import InputError, option
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
-from ontostore.model.writing import in_reading_order
 from ontostore.read import limits
 from ontostore.read.layout.looks import columns_of, value_looks, values_in
 from ontostore.read.names import Finder, cleaned
 from ontostore.read.text import File
+from ontostore.text.formatting import in_reading_order
 
 _LINES_AT_ONCE = 20_000
 

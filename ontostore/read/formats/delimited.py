@@ -15,9 +15,7 @@ from itertools import dropwhile, islice, pairwise, repeat
 import numpy as np
 
 from ontostore.errors import InputError, option
-from ontostore.model.columnwise import side_by_side
 from ontostore.model.sets import Array, offsets_of
-from ontostore.model.writing import counted
 from ontostore.read import limits
 from ontostore.read.formats.splitting import Part, joined, split_block
 from ontostore.read.layout.header import find_header
@@ -30,6 +28,8 @@ from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.text import File
 from ontostore.read.types.numbers import is_number
 from ontostore.read.types.words import MISSING
+from ontostore.text.formatting import counted
+from ontostore.threads import side_by_side
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _SPACINGS = {" ": r"[ \t]+", "  ": r"[ \t]{2,}|\t"}  # any gap, or else a gap wider than that between words

@@ -8,17 +8,17 @@ from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontostore.errors import InputError, not_found
-from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.publication import is_iri
 from ontostore.model.rdf_source import IRI, Individual, RdfProperty, RdfSource, RdfValue
 from ontostore.model.recipe import loosely
 from ontostore.model.table import Kind, Schema
-from ontostore.model.writing import counted
 from ontostore.read import limits
 from ontostore.read.names import cleaned
 from ontostore.read.rdf import BASE, BUILT_IN, label_of, labels_of, local_name, parsed
 from ontostore.read.sheet import LIST_MARK, Cell, Cells, Declared, Sheet, cell_of, text_of
 from ontostore.read.text import name_of
+from ontostore.text.formatting import counted
+from ontostore.text.names import clean_name, distinct_names
 
 _ID = "individual"
 _NO_COLUMNS = {RDFS.label, SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel, OWL.sameAs, OWL.differentFrom}

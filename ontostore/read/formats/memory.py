@@ -6,12 +6,12 @@ import numpy as np
 
 from ontostore.errors import InputError
 from ontostore.model.context import Context
-from ontostore.model.names import numbered_names
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.read import limits
 from ontostore.read.names import Finder
 from ontostore.read.sheet import Sheet, cells_of
+from ontostore.text.names import numbered_names
 
 
 def read_array(array: Array) -> Context:

@@ -8,7 +8,6 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from ontostore.errors import InputError, not_found
-from ontostore.model.writing import counted
 from ontostore.read import limits
 from ontostore.read.formats.workbook_scan import Extent, damaged, scan
 from ontostore.read.layout.header import Header, find_header
@@ -16,6 +15,7 @@ from ontostore.read.layout.looks import HEAD_ROWS
 from ontostore.read.layout.rows import assemble
 from ontostore.read.sheet import Cell, Cells, Sheet, cell_of, text_of
 from ontostore.read.text import XLS_START, File
+from ontostore.text.formatting import counted
 
 
 def read_workbook(file: File) -> Sheet:

@@ -8,7 +8,6 @@ from itertools import takewhile, zip_longest
 
 from ontostore.errors import InputError, option
 from ontostore.model.table import Schema
-from ontostore.model.writing import counted
 from ontostore.read.layout.headless import USUAL_HEADINGS, first_row_is
 from ontostore.read.layout.looks import Row, columns_of, filled, look_of, value_looks, values_in
 from ontostore.read.layout.orange import orange_header
@@ -16,6 +15,7 @@ from ontostore.read.layout.titles import count_titles
 from ontostore.read.names import Finder
 from ontostore.read.sheet import Declared
 from ontostore.read.text import File
+from ontostore.text.formatting import counted
 
 _MOST_HEADER_ROWS = 10
 _ANSWER_HEADINGS = {"Response", "Open-Ended Response"}  # SurveyMonkey's second row

@@ -9,12 +9,12 @@ from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
-from ontostore.model.writing import counted, in_reading_order
 from ontostore.read.layout.headless import PROPERTY_HEADINGS
 from ontostore.read.layout.looks import value_looks
 from ontostore.read.names import Finder, heading_words
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types.words import MISSING
+from ontostore.text.formatting import counted, in_reading_order
 
 _ATTRIBUTE_WORDS = {"attribute", "feature", "property", "trait", "tag", "keyword", "merkmal", "eigenschaft", "attribut"}
 _NUMBERED_WORDS = {"id", "column", "order", "basket", "transaction", "invoice"}

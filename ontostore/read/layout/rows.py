@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ontostore.model.sets import Array
-from ontostore.model.writing import counted
 from ontostore.read.layout.header import Header
 from ontostore.read.names import cleaned, given_names
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types import words
 from ontostore.read.types.numbers import read_numbers, unit_of
+from ontostore.text.formatting import counted
 
 _TOTAL = r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt|somme|suma)\b.{0,20}"
 _FOOTNOTE = (

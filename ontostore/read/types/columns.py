@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Schema, Spelling
-from ontostore.model.writing import in_reading_order
 from ontostore.read.sheet import LIST_MARK, Sheet
 from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.quantities import Quantities
 from ontostore.read.types.spellings import commonest_spellings, known_spellings, still_written
+from ontostore.text.formatting import in_reading_order
 
 _NO_YES = ("no", "yes")
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from ontostore.model.table import DateOrder
-from ontostore.model.writing import EPOCH
+from ontostore.text.formatting import EPOCH
 
 DATE_ORDERS: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
 

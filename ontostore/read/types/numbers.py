@@ -8,10 +8,10 @@ from typing import cast
 
 import numpy as np
 
-from ontostore.model.columnwise import side_by_side
 from ontostore.model.sets import Array
 from ontostore.model.table import DecimalMark
 from ontostore.read.packed import Packed, different_lines, floats_in
+from ontostore.threads import side_by_side
 
 DECIMAL_MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
 _LONGEST = 60

@@ -12,16 +12,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ontostore.model.columnwise import kept
+from ontostore.caching import kept
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
-from ontostore.model.writing import date_text, number_text
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types import clock
 from ontostore.read.types.dates import DATE_ORDERS, date_readings
 from ontostore.read.types.numbers import CURRENCIES, DECIMAL_MARKS, read_bounds, read_numbers, unit_of
 from ontostore.read.types.words import NO_QUANTITY
+from ontostore.text.formatting import date_text, number_text
 
 Quantity = Literal["number", "date"]
 

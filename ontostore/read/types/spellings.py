@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from ontostore.model.respelling import likeness
 from ontostore.read.types.numbers import read_numbers
+from ontostore.text.spellings import likeness
 
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 

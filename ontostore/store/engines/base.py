@@ -3,16 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ontostore.errors import StoreError, option
 from ontostore.model.graph import Graph
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.migrations import Applied, Migration
 from ontostore.store.neutral import Copy
-
-if TYPE_CHECKING:
-    from ontostore.store.engines.neo4j_shared import SharedGraph
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
@@ -65,7 +62,6 @@ class Engine(ABC):
     # How many of the latest versions keep their graphs, in an engine that archives the others unasked. Its readers
     # rebuild a graph by themselves, even where the store cannot be written.
     graphs_kept: int | None = None
-    shared: "SharedGraph | None" = None  # in an engine whose graph is the user's too
 
     @property
     def exists(self) -> bool:

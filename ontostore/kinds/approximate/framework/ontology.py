@@ -11,9 +11,9 @@ from ontostore.kinds.approximate.framework.spaces import ApproximateSet, Approxi
 from ontostore.kinds.approximate.matrices import check_size, from_dense, product, sets_of, without
 from ontostore.kinds.approximate.pairs import Pairs
 from ontostore.kinds.approximate.strict import conflicts, made_strict
-from ontostore.model.names import clean_name, distinct_names
 from ontostore.model.sets import Array
 from ontostore.model.space import Given
+from ontostore.text.names import clean_name, distinct_names
 
 SetOrPair = ApproximateSet | Iterable[Hashable]
 

@@ -1,0 +1,159 @@
+"""The rule that defines a concept of a taxonomy: conditions on columns that must all hold."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from ontostore.errors import InputError
+from ontostore.model.sets import Array
+from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Table
+from ontostore.text.formatting import date_text, in_reading_order
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    """A test of one column. A missing value meets no condition.
+
+    | kind | a row meets it when |
+    | --- | --- |
+    | cross | its value is `yes` |
+    | category | its value is one of `values` |
+    | tags | it has any of `values` |
+    | number, date | `min <= value < below`; an end that is None is open, and dates are seconds since 1970 |
+    """
+
+    column: str
+    kind: Kind
+    values: tuple[str, ...] = ()
+    yes: bool = True
+    min: float | None = None
+    below: float | None = None
+
+    @property
+    def is_interval(self) -> bool:
+        return self.kind in ("number", "date")
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return -math.inf if self.min is None else self.min, math.inf if self.below is None else self.below
+
+    def implies(self, other: "Condition") -> bool:
+        (low, high), (other_low, other_high) = self.ends, other.ends
+        return (
+            (self.column, self.kind, self.yes) == (other.column, other.kind, other.yes)
+            and other_low <= low
+            and high <= other_high
+            and set(self.values) <= set(other.values)
+        )
+
+    def met_by(self, column: Column) -> Array:
+        if self.is_interval:
+            low, high = self.ends
+            return (column.values >= low) & (column.values < high)
+        if self.kind == "cross":
+            return column.values == int(self.yes)
+        wanted = set(self.values)
+        fits = [not wanted.isdisjoint(level.split(TAG_SEPARATOR)) for level in column.levels]
+        return np.array([*fits, False])[column.values]
+
+
+# Whole, so with the conditions that it inherits, and as `canonical` returns it. The top's rule is empty.
+Rule = tuple[Condition, ...]
+
+
+class ImpossibleRuleError(InputError):
+    """The conditions contradict each other."""
+
+
+def canonical(conditions: Iterable[Condition]) -> Rule:
+    """The one form that all rules with this meaning share: sorted, and with one condition for each column.
+
+    Only a column of tags may keep several, as a row can have both this tag and that one.
+    """
+    by_column: dict[str, list[Condition]] = {}
+    for condition in conditions:
+        by_column.setdefault(condition.column, []).append(condition)
+    return tuple(merged for column in sorted(by_column) for merged in _merged(column, by_column[column]))
+
+
+def _merged(column: str, conditions: list[Condition]) -> list[Condition]:
+    kind = conditions[0].kind
+    if any(condition.kind != kind for condition in conditions):
+        raise InputError(f"The conditions disagree about the type of column {column!r}. Write the rule afresh.")
+    sets = {frozenset(condition.values) for condition in conditions}
+    if kind == "cross":
+        if len({condition.yes for condition in conditions}) == 1:
+            return [Condition(column, kind, yes=conditions[0].yes)]
+        reason = "be both yes and no"
+    elif kind == "tags":
+        if all(sets):
+            narrowest = [tuple(in_reading_order(tags)) for tags in sets if not any(other < tags for other in sets)]
+            return [Condition(column, kind, tags) for tags in sorted(narrowest)]
+        reason = "have a tag from an empty list"
+    elif kind == "category":
+        if shared := frozenset.intersection(*sets):
+            return [Condition(column, kind, tuple(in_reading_order(shared)))]
+        asked = sorted("|".join(in_reading_order(values)) for values in sets)
+        reason = f"be {' and '.join(map(repr, asked))} at once"
+    else:
+        low, high = max(each.ends[0] for each in conditions), min(each.ends[1] for each in conditions)
+        if low < high:
+            least, limit = (float(end) + 0.0 if math.isfinite(end) else None for end in (low, high))
+            if least is None and limit is None:
+                raise InputError(f"The condition on {column!r} has no bound. Give a lower or an upper one.")
+            return [Condition(column, kind, min=least, below=limit)]
+        start, stop = (date_text(end) if kind == "date" else f"{end:.15g}" for end in (low, high))
+        reason = f"be at least {start} and below {stop}"
+    raise ImpossibleRuleError(
+        f"Nothing can meet this rule: {column!r} cannot {reason}. All conditions must hold, so remove or widen one."
+    )
+
+
+def implies(rule: Rule, other: Rule) -> bool:
+    """Whether every row that could ever meet `rule` meets `other`."""
+    return all(any(mine.implies(theirs) for mine in rule) for theirs in other)
+
+
+def beyond(rule: Rule, others: Iterable[Rule]) -> Rule:
+    """The conditions of a rule that none of the others, such as its parents', has as they stand."""
+    inherited = {condition for other in others for condition in other}
+    return tuple(condition for condition in rule if condition not in inherited)
+
+
+def certain_members(rule: Rule, table: Table) -> Array:
+    """For each row, whether it meets the rule."""
+    members = np.ones(len(table.objects), bool)
+    for condition in rule:
+        column = _column_for(condition, table)
+        members &= condition.met_by(column) if column else False
+    return members
+
+
+def possible_members(rule: Rule, table: Table) -> Array:
+    """For each row, whether nothing but missing values keeps it from meeting the rule. The certain ones count too."""
+    members = np.ones(len(table.objects), bool)
+    for condition in rule:
+        if column := _column_for(condition, table):
+            members &= condition.met_by(column) | column.missing
+    return members
+
+
+def _column_for(condition: Condition, table: Table) -> Column | None:
+    return next((each for each in table.columns if (each.name, each.kind) == (condition.column, condition.kind)), None)
+
+
+def rule_json(rule: Rule) -> list[dict[str, Any]]:
+    """The form that users see, with dates in ISO 8601. To store a rule, encode it with msgspec."""
+    return list(map(_condition_json, rule))
+
+
+def _condition_json(condition: Condition) -> dict[str, Any]:
+    if not condition.is_interval:
+        return {"column": condition.column, "in": list(condition.values) or [condition.yes]}
+    ends = {key: end for key, end in (("min", condition.min), ("below", condition.below)) if end is not None}
+    return {"column": condition.column} | {
+        key: date_text(end) if condition.kind == "date" else int(end) if end % 1 == 0 and abs(end) < 2**53 else end
+        for key, end in ends.items()
+    }

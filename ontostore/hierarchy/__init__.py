@@ -1,0 +1,1 @@
+"""What every kind of ontology is, alone and under its curators' words."""
