@@ -131,10 +131,12 @@ class Questions(ABC):
                 f"{option('neighbours')}. To add objects, put them in its file and run `approximate` again."
             )
         recipe, schema = recipe_with(self.model.recipe, reading), self.model.schema
-        format, header = reading.get("format"), reading.get("header")
+        format, header, encoding = reading.get("format"), reading.get("header"), reading.get("encoding")
         if isinstance(source, list | tuple):
             return read_records(source, schema, recipe, purpose=purpose)
-        return read_rows(self._fetched(source), schema, recipe, format=format, header=header, purpose=purpose)
+        return read_rows(
+            self._fetched(source), schema, recipe, format=format, header=header, encoding=encoding, purpose=purpose
+        )
 
     def classify_object(self, name: str | int, *, sure_at: float | None = None) -> Classification:
         """The most specific concepts of a stored object.

@@ -35,7 +35,7 @@ Label = Annotated[str | None, Option("--label", metavar="COLUMN", help="A column
 Ignore = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
 RecipeFile = Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
 Encoding = Annotated[
-    str | None, Option("--encoding", metavar="NAME", help="If the file is not UTF-8, UTF-16 or Windows-1252.")
+    str | None, Option("--encoding", metavar="NAME", help="The file's encoding, if the guess is wrong.")
 ]
 Format = Annotated[str | None, Option("--format", metavar="EXTENSION", help="If the file's name does not say it.")]
 

@@ -242,7 +242,9 @@ def test_neo4j_says_what_it_cannot_serve(neo4j_store, name, ask, monkeypatch, ru
 
 def test_neo4j_check_finds_a_wrong_cut(neo4j_store, name, driver):
     neo4j_store.save(name, ontostore.build(ANIMALS))
-    driver.execute_query("MATCH (n:OntostoreLookup {of: $of}) REMOVE n.concepts", of=f"{name}@1")  # as once stored
+    driver.execute_query(
+        "MATCH (n:OntostoreLookup {of: $of}) REMOVE n.concepts, n.graph", of=f"{name}@1"
+    )  # as once stored
     assert neo4j_store.check(name).problems == []
     driver.execute_query("MATCH (c:OntostoreColumn {of: $of, key: 'weight_kg'}) SET c.lows = [0.0]", of=f"{name}@1")
     assert "printed query" in neo4j_store.check(name).problems[0].what
