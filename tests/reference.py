@@ -28,8 +28,8 @@ MEMBERS = {
     "classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours write_answers "
     "find rules export to_rdflib draw to_dataframe to_networkx",
     ontostore.StoredOntology: "reference query label",
-    ontostore.Store: "save get list versions add update remove revert curate merge diff cypher losses drop archive dump "
-    "restore check migrate close",
+    ontostore.Store: "save get list versions add update remove revert curate merge diff cypher losses drop "
+    "archive dump restore check migrate close",
     Curator: "add edit retire import_",
 }
 

@@ -39,11 +39,7 @@ class Draft:
 
 
 def latest_version(repository: Repository, name: str) -> StoredOntology | None:
-    """None also if it is damaged, which must not keep a sound version from replacing it."""
-    catalogue = repository.engine.catalogue(name)
-    with suppress(StoreError, IndexError):
-        return StoredOntology(repository, repository.version(catalogue, catalogue.published[-1]))
-    return None
+    return StoredOntology(repository, version) if (version := repository.latest(name)) else None
 
 
 def with_lasting_ids(model: Hierarchy, earlier: StoredOntology | None) -> tuple[Hierarchy, dict[str, str]]:

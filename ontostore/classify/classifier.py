@@ -20,6 +20,7 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.prepare.contexts import as_table, take
 from ontostore.progress import report
+from ontostore.threads import ahead
 
 Model = TypeVar("Model", bound=Hierarchy)
 
@@ -68,10 +69,11 @@ class Classifier(ABC, Generic[Model]):
 
     def batches(self, rows: Context | Table) -> Iterator[Placements]:
         count, step = len(rows.objects), self.batch_size
-        for start in range(0, count, step):
+        parts = (take(rows, slice(start, start + step)) for start in range(0, count, step))
+        for done, placed in enumerate(ahead(self.place_batch, parts), 1):
             if count > step:
-                report("Classifying", start, count)
-            yield self.place_batch(take(rows, slice(start, start + step)))
+                report("Classifying", min(done * step, count), count)
+            yield placed
 
     def place_batch(self, rows: Context | Table) -> Placements:
         gaps = self.gaps(table := as_table(rows, self.model.schema))

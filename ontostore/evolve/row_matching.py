@@ -144,6 +144,8 @@ def _names(sides: Sequence[Objects], way: _Way, are_named: bool) -> list[Array]:
 def _match_rest(stored: Data, rows: Data, matches: Array, ways: Iterable[_Way]) -> Array:
     are_named = not (stored.objects.are_numbered or rows.objects.are_numbered)
     for way in ways:
+        if np.count_nonzero(matches >= 0) == min(len(stored.objects), len(rows.objects)):
+            break
         free = [reversed_matches(matches, len(stored.objects)) < 0, matches < 0]
         if way.only_named:
             free = [own & (data.objects.naming != NUMBERED) for own, data in zip(free, (stored, rows), strict=True)]

@@ -17,6 +17,7 @@ from ontostore.model.sets import Array, Sets, distinct, offsets_of
 from ontostore.model.table import Schema
 from ontostore.text.formatting import FORMULA_SIGNS, safe_cell
 from ontostore.text.names import distinct_names
+from ontostore.threads import ahead
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _SEPARATOR = " | "
@@ -127,7 +128,7 @@ def as_csv(batches: Iterable[Cells], schema: Schema, suffix: str) -> Iterator[by
     def pieces() -> Iterator[bytes]:
         yield "\ufeff".encode()  # Without the byte order mark, Excel misreads every accent.
         yield lines([arrow.texts([name]) for name in names])
-        yield from (lines(batch, plain="concept ids") for batch in batches)
+        yield from ahead(lambda batch: lines(batch, plain="concept ids"), batches)
 
     return pieces()
 

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -133,14 +134,17 @@ class _Dump:
         main = checked(self._member(f"{number}.zip"), self.manifest.versions[number].sha256)
         try:
             digests = neutral.segments_in(main)
-            segments = map(checked, self._members([f"segments/{each}" for each in digests]), digests)
-            copy = neutral.Copy(main, dict(zip(digests, segments, strict=True)))
-            header, model = neutral.decode(main, lambda _: copy.segments.__getitem__)
+            segments = dict(
+                zip(
+                    digests, map(checked, self._members([f"segments/{each}" for each in digests]), digests), strict=True
+                )
+            )
+            header, model = neutral.decode(main, lambda _: segments.__getitem__)
         except neutral.UNREADABLE as error:
             raise self._damaged(f"version {number}: {error}") from None
         if flaw := next(flaws_of(header, model), None):
             raise self._damaged(f"version {number}: {flaw}")
-        return header, model, copy
+        return header, model, neutral.Copy(main, {each: partial(segments.__getitem__, each) for each in segments})
 
 
 def _take_records(catalogue: Catalogue, number: int, records: list[Record]) -> None:

@@ -25,7 +25,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.table import Column, Schema, Table
 from ontostore.model.version import Header
-from ontostore.store.segments import ColumnShape, Digest, digest_of, rows_of, segments_of
+from ontostore.store.segments import ColumnShape, Digest, Rows, digest_of, rows_of, segments_of
 
 # All that reading a broken archive can raise.
 UNREADABLE = (
@@ -62,11 +62,11 @@ Fetch = Callable[[Sequence[str]], Callable[[str], bytes]]
 @dataclass(frozen=True)
 class Copy:
     main: bytes
-    segments: Mapping[str, bytes]
+    segments: Mapping[str, Callable[[], bytes]]  # by their hashes
     sound: frozenset[str] = frozenset()  # those that the store need not write if it has them
 
     def packed(self, digest: str) -> bytes:
-        return zstandard.compress(self.segments[digest], 1)
+        return zstandard.compress(self.segments[digest](), 1)
 
 
 def unpacking(packed: Mapping[str, bytes]) -> Callable[[str], bytes]:
@@ -95,9 +95,15 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
-def encode(header: Header, model: Hierarchy) -> Copy:
+def _rows_of(model: Hierarchy) -> Rows:
+    table = model.table
+    return Rows(model.objects, list(filter(None, (*table.columns, table.label))) if table else [])
+
+
+def encode(header: Header, model: Hierarchy, earlier: tuple[Hierarchy, Sequence[str]] | None = None) -> Copy:
+    """An `earlier` model comes with the hashes of its segments, which are known to be whole."""
     table, label = model.table, model.table.label if model.table else None
-    segments = segments_of(model.objects, list(filter(None, (*table.columns, label))) if table else [])
+    segments = segments_of(_rows_of(model), *((_rows_of(earlier[0]), earlier[1]) if earlier else ()))
     shape = ColumnShape(label.name, label.kind, label.levels) if label else None
     about = _About(model.recipe, table.schema if table else None, shape, list(segments))
     arrays: dict[str, Array] = {}
@@ -112,7 +118,7 @@ def encode(header: Header, model: Hierarchy) -> Copy:
     stream = io.BytesIO()
     members = [("header.json", msgspec.json.encode(header)), ("about.json", msgspec.json.encode(keys))]
     write_zip(stream, members + [(f"{name}.npy", _packed(array)) for name, array in arrays.items()])
-    return Copy(stream.getvalue(), segments)
+    return Copy(stream.getvalue(), segments, frozenset(earlier[1] if earlier else ()).intersection(segments))
 
 
 def _packed(array: Array) -> bytes:

@@ -7,7 +7,6 @@ A drop hides the version first. If a writer dies, its number stays busy, and the
 import time
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -107,6 +106,13 @@ class Repository:
                 del self._open[next(iter(self._open))]
         return version
 
+    def latest(self, name: str) -> Version | None:
+        """None also if it is damaged, which must not keep a sound version from replacing it."""
+        catalogue = self.engine.catalogue(name)
+        with suppress(StoreError, IndexError):
+            return self.version(catalogue, catalogue.published[-1])
+        return None
+
     def get(self, reference: str) -> Version:
         catalogue, numbers = self.resolve(reference)
         return self.version(catalogue, numbers[-1])
@@ -204,7 +210,8 @@ class Repository:
         With `follows`, it is published only if that is still the latest version.
         `settle` takes the place of the method of that name, and is given the lease.
         """
-        copy = restored[1] if restored else neutral.encode(header, model)
+        base = self.latest(name)
+        copy = restored[1] if restored else neutral.encode(header, model, base.as_read if base else None)
         digest = neutral.digest_of(copy.main)
         report("Storing")
         with self.writing() as lease:
@@ -216,9 +223,6 @@ class Repository:
                 # A graph of that name may have outlived a version of this number.
                 own = None if any(slot.graph == own for slot in catalogue.slots.values()) else own
                 catalogue.slots[address.number] = Slot("busy", lease, digest if was_dropped else None, graph=own)
-            base = None
-            with suppress(StoreError):
-                base = self.version(catalogue, catalogue.published[-1]) if catalogue.published else None
 
             def make_public(catalogue: Catalogue, graph: str | None) -> None:
                 slot = catalogue.slots.get(address.number)
@@ -231,8 +235,7 @@ class Repository:
                 catalogue.rows_ever = max(catalogue.rows_ever, model.objects.arrived)
 
             try:
-                sound = base.sound_segments.intersection(copy.segments) if base else frozenset()
-                self.engine.keep(address, replace(copy, sound=sound), lease)
+                self.engine.keep(address, copy, lease)
                 if own and base and (changed := self._change_graph(base, address, model, make_public, lease)):
                     catalogue = changed
                 else:

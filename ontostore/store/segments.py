@@ -4,9 +4,11 @@ A segment holds the rows of one range of lasting numbers, so a changed row chang
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
-from typing import Annotated
+from operator import eq
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
@@ -49,14 +51,6 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _ranges(numbers: Array, width: int) -> list[tuple[int, int]]:
-    size = int(np.clip(1 << (_MOST_CELLS // (width + 1)).bit_length() >> 1, _LAST_PARTS, _MOST_ROWS))
-    stop = int(numbers.max(initial=-1)) + 1
-    whole = stop - stop % size
-    starts = np.append(np.arange(0, whole, size), np.arange(whole, stop, size // _LAST_PARTS))
-    return list(pairwise(np.unique(np.append(np.searchsorted(numbers, starts), len(numbers))).tolist()))
-
-
 def _cells(column: Column, rows: slice) -> _Cells:
     values, levels = column.values[rows], list[str]()
     if column.kind in ("number", "date"):
@@ -70,18 +64,51 @@ def _cells(column: Column, rows: slice) -> _Cells:
     return _Cells(levels, narrow.dtype.str, narrow.data)
 
 
-def segments_of(objects: Objects, columns: Sequence[Column]) -> dict[str, bytes]:
-    """By their hashes, in order."""
+class Rows(NamedTuple):
+    objects: Objects
+    columns: Sequence[Column]
 
-    def segment(span: tuple[int, int]) -> tuple[str, bytes]:
-        own = objects.take(rows := slice(*span))
+    def segment(self, rows: slice) -> bytes:
+        own = self.objects.take(rows)
         numbers = (own.numbers - own.numbers[0]).astype("<u2")
         names = None if own.names is None else "\n".join(own.names)
-        cells = [_cells(column, rows) for column in columns]
-        data = msgspec.msgpack.encode(_Segment(int(own.numbers[0]), numbers.data, own.naming.data, names, cells))
-        return digest_of(data), data
+        cells = [_cells(column, rows) for column in self.columns]
+        return msgspec.msgpack.encode(_Segment(int(own.numbers[0]), numbers.data, own.naming.data, names, cells))
 
-    return dict(side_by_side(segment, _ranges(objects.numbers, len(columns)), len(objects)))
+    @property
+    def ranges(self) -> dict[int, slice]:
+        """The places of each segment's rows, by its first number."""
+        numbers = self.objects.numbers
+        size = int(np.clip(1 << (_MOST_CELLS // (len(self.columns) + 1)).bit_length() >> 1, _LAST_PARTS, _MOST_ROWS))
+        stop = int(numbers.max(initial=-1)) + 1
+        whole = stop - stop % size
+        starts = np.append(np.arange(0, whole, size), np.arange(whole, stop, size // _LAST_PARTS))
+        bounds = sorted({*np.searchsorted(numbers, starts).tolist(), len(numbers)})
+        return {int(numbers[first]): slice(first, end) for first, end in pairwise(bounds)}
+
+    def parts(self, rows: slice) -> Iterator[object]:
+        """All that a segment is made from, but for the levels."""
+        own = self.objects.take(rows)
+        yield own.names
+        yield from (each.tobytes() for each in (own.numbers, own.naming))
+        yield from (column.values[rows].tobytes() for column in self.columns)
+
+
+def segments_of(rows: Rows, earlier: Rows | None = None, digests: Sequence[str] = ()) -> dict[str, Callable[[], bytes]]:
+    """What makes each segment, by its hash. Seeing that one equals an `earlier` one is quicker than hashing it."""
+    known: dict[int, tuple[slice, str]] = {}
+    shapes = ([(each.kind, each.levels) for each in side.columns] for side in filter(None, (rows, earlier)))
+    if earlier and eq(*shapes) and len(ranges := earlier.ranges) == len(digests):
+        known = dict(zip(ranges, zip(ranges.values(), digests, strict=True), strict=True))
+
+    def digest(first: int, own: slice) -> str:
+        if earlier and first in known and all(map(eq, rows.parts(own), earlier.parts(known[first][0]))):
+            return known[first][1]
+        return digest_of(rows.segment(own))
+
+    ranges = rows.ranges
+    found = side_by_side(lambda pair: digest(*pair), ranges.items(), 0 if known else len(rows.objects))
+    return {each: partial(rows.segment, own) for each, own in zip(found, ranges.values(), strict=True)}
 
 
 def rows_of(

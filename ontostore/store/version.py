@@ -43,10 +43,10 @@ class Version:
         self._lock = ProcessLock()
         self._readers: set[Hashable] = set()
         self._model: Hierarchy | None = None
-        self.sound_segments: frozenset[str] = frozenset()  # those that have been read, and found whole
+        self._segments: list[str] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_model": None, "_readers": set()}  # large, and the store has it
+        return vars(self) | {"_model": None, "_segments": [], "_readers": set()}  # large, and the store has it
 
     @property
     def has_lasting_ids(self) -> bool:
@@ -151,10 +151,15 @@ class Version:
 
     def decoded(self) -> tuple[Header, Hierarchy]:
         """Read afresh."""
-        self.sound_segments = frozenset()
+        self._segments = []
         decoded = neutral.decode(main := self.main_copy(), self.segments)
-        self.sound_segments = frozenset(neutral.segments_in(main))
+        self._segments = neutral.segments_in(main)
         return decoded
+
+    @property
+    def as_read(self) -> tuple[Hierarchy, list[str]] | None:
+        """If it has been read, and so found whole: its model and its segments."""
+        return (self._model, self._segments) if self._model else None
 
     @property
     def model(self) -> Hierarchy:

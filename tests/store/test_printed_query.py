@@ -173,7 +173,9 @@ def test_neo4j_notices_deleted_concepts(neo4j_store, name, ask, driver, kind, wh
     neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), {}))
     query = neo4j_store.cypher(name)
     assert ask(rows[0], query)
-    driver.execute_query(f"MATCH (c:OntostoreConcept {{version: $of}}) WHERE {which} DETACH DELETE c", of=f"{name}@1")
+    driver.execute_query(
+        f"MATCH (c:OntostoreConcept) WHERE c.version STARTS WITH $of AND {which} DETACH DELETE c", of=f"{name}@1"
+    )
     with pytest.raises(ClientError, match="ontostore check --repair"):
         ask(rows[0], query)
 
@@ -242,9 +244,6 @@ def test_neo4j_says_what_it_cannot_serve(neo4j_store, name, ask, monkeypatch, ru
 
 def test_neo4j_check_finds_a_wrong_cut(neo4j_store, name, driver):
     neo4j_store.save(name, ontostore.build(ANIMALS))
-    driver.execute_query(
-        "MATCH (n:OntostoreLookup {of: $of}) REMOVE n.concepts, n.graph", of=f"{name}@1"
-    )  # as once stored
     assert neo4j_store.check(name).problems == []
     driver.execute_query("MATCH (c:OntostoreColumn {of: $of, key: 'weight_kg'}) SET c.lows = [0.0]", of=f"{name}@1")
     assert "printed query" in neo4j_store.check(name).problems[0].what

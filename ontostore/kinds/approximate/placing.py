@@ -10,6 +10,7 @@ from operator import and_, or_
 
 from ontostore.caching import once_for_each
 from ontostore.kinds.approximate.model import ApproximateOntology
+from ontostore.model.sets import Array, distinct
 
 Placement = tuple[list[int], list[int]]  # the most specific certain concepts, and possible ones
 
@@ -39,20 +40,22 @@ def _ancestors(model: ApproximateOntology) -> list[int]:
     return above
 
 
+@once_for_each
+def _stand_ins(model: ApproximateOntology) -> Array:
+    """For each object, one for all that are in the same cores and spans."""
+    chosen, places = distinct(len(model.objects), model.core.hashes, model.span.hashes)
+    return chosen[places]
+
+
 def place(model: ApproximateOntology, neighbourhoods: Iterable[list[int]]) -> list[Placement]:
-    above = _ancestors(model)
+    above, stand_in = _ancestors(model), _stand_ins(model).item
 
     @cache
-    def cores(neighbour: int) -> int:
-        return reduce(or_, (above[concept] for concept in model.core[neighbour].tolist()), 1)
+    def placed(near: frozenset[int]) -> Placement:
+        cores, spans = (
+            [reduce(or_, (above[concept] for concept in homes[each].tolist()), 1) for each in near] or [1]
+            for homes in (model.core, model.span)
+        )
+        return least(reduce(and_, cores), above), least(reduce(or_, spans), above)
 
-    @cache
-    def spans(neighbour: int) -> int:
-        return reduce(or_, (above[concept] for concept in model.span[neighbour].tolist()), 1)
-
-    return [
-        (least(reduce(and_, map(cores, near)), above), least(reduce(or_, map(spans, near)), above))
-        if near
-        else ([0], [0])
-        for near in neighbourhoods
-    ]
+    return [placed(frozenset(map(stand_in, near))) for near in neighbourhoods]

@@ -9,6 +9,7 @@ from ontostore.classify.holding import Bits, holding, in_no_child, packed, sets_
 from ontostore.conditions.rules import Condition, Rule, certain_members, possible_members
 from ontostore.model.sets import Sets
 from ontostore.model.table import Table
+from ontostore.threads import side_by_side
 
 
 @once_for_each
@@ -20,12 +21,12 @@ def _tested(table: Table) -> dict[tuple[Condition, bool], Bits]:
 def meeting(conditions: Sequence[Condition], table: Table, *, possibly: bool = False) -> Bits:
     """For each condition, the rows that meet it or, `possibly`, have no value that fails it."""
     test, tested, count = possible_members if possibly else certain_members, _tested(table), len(table.objects)
-    bits = np.empty((len(conditions), -(-count // 64)), np.uint64)
-    for place, condition in enumerate(conditions):
-        if (condition, possibly) not in tested:
-            tested[condition, possibly] = packed([test((condition,), table)], count)[0]
-        bits[place] = tested[condition, possibly]
-    return bits
+    new = [condition for condition in conditions if (condition, possibly) not in tested]
+    found = side_by_side(lambda condition: packed([test((condition,), table)], count)[0], new, count)
+    tested |= {(condition, possibly): bits for condition, bits in zip(new, found, strict=True)}
+    return np.array([tested[each, possibly] for each in conditions], np.uint64).reshape(
+        len(conditions), -(-count // 64)
+    )
 
 
 def members_of(rules: Sequence[Rule], table: Table, *, possibly: bool = False) -> Bits:
