@@ -9,7 +9,7 @@ from ontostore.api.ontology import Ontology
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import EXAMPLES, Concept
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column
+from ontostore.model.table import Column
 from ontostore.text.formatting import date_text, number_text
 
 _MOST_COLUMNS = 100
@@ -114,8 +114,8 @@ def _texts(column: Column, objects: Array) -> list[str]:
     if column.kind in ("number", "date"):
         text = date_text if column.kind == "date" else number_text
         return ["" if np.isnan(value) else text(value) for value in values]
-    levels = ("no", "yes") if column.kind == "cross" else column.levels
-    return ["" if value < 0 else levels[value].replace(TAG_SEPARATOR, ", ") for value in values]
+    levels = (["no"], ["yes"]) if column.kind == "cross" else column.level_words
+    return ["" if value < 0 else ", ".join(levels[value]) for value in values]
 
 
 def tree(ontology: Ontology, to: int, part: slice) -> list[Twig]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontostore.classify.texts import Texts
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import date_text
 
 _FAR = 0.5  # of the stored range, beyond either end
@@ -48,9 +48,9 @@ def _new_words(column: Column, stored: Column) -> Texts:
     known = set(stored.words)
 
     def new(row: int) -> str:
-        return ", ".join(word for word in column.levels[column.values[row]].split(TAG_SEPARATOR) if word not in known)
+        return ", ".join(word for word in column.level_words[column.values[row]] if word not in known)
 
-    strange = [not known.issuperset(level.split(TAG_SEPARATOR)) for level in column.levels]
+    strange = [not known.issuperset(words) for words in column.level_words]
     return Texts.where(np.array([*strange, False])[column.values], new, column.values)
 
 

@@ -9,7 +9,7 @@ from ontostore.caching import kept
 from ontostore.conditions.rules import Condition, Rule
 from ontostore.conditions.syntax import comparisons
 from ontostore.model.recipe import ColumnRecipe, Recipe
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import date_text, in_reading_order, number_text
 from ontostore.text.grammar import affirmed, denied, is_plural, listed, predicate, words_of
 from ontostore.text.names import clean_name
@@ -178,7 +178,7 @@ class Wording:
     def _lists(self) -> set[str]:
         """The columns in which a row often has several values. JSON makes tags even of a list that seldom does."""
         tags = (column for column in self._columns.values() if column.kind == "tags")
-        return {each.name for each in tags if 4 * sum(TAG_SEPARATOR in cell for cell in each.levels) > len(each.levels)}
+        return {each.name for each in tags if 4 * sum(len(cell) > 1 for cell in each.level_words) > len(each.levels)}
 
     @kept
     def _vague_columns(self) -> set[str]:

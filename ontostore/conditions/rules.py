@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ontostore.errors import InputError
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Table
+from ontostore.model.table import Column, Kind, Table
 from ontostore.text.formatting import date_text, in_reading_order
 
 
@@ -54,9 +54,9 @@ class Condition(Struct, frozen=True, omit_defaults=True):
             return (column.values >= low) & (column.values < high)
         if self.kind == "cross":
             return column.values == int(self.yes)
-        wanted = set(self.values)
-        fits = [not wanted.isdisjoint(level.split(TAG_SEPARATOR)) for level in column.levels]
-        return np.array([*fits, False])[column.values]
+        fits = np.zeros(len(column.levels) + 1, bool)
+        fits[column.levels_with(self.values)] = True
+        return fits[column.values]
 
 
 # Whole, so with the conditions that it inherits, and as `canonical` returns it. The top's rule is empty.

@@ -12,11 +12,11 @@ from ontostore.model.context import Context
 from ontostore.model.objects import shared_objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Sets
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
-from ontostore.text.formatting import date_text, in_reading_order, number_text
+from ontostore.text.formatting import date_text, number_text
 
 
 def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, arrived: int) -> Hierarchy:
@@ -95,11 +95,7 @@ def _spelt_like(theirs: Table, ours: Table, recipe: Recipe) -> Table:
         if stored is None or recipe.column(column.name).exact:
             return column
         words = {word.casefold(): word for word in stored.words}
-        levels = (
-            in_reading_order({word if word in stored.words else words.get(word.casefold(), word) for word in cell})
-            for cell in (level.split(TAG_SEPARATOR) for level in column.levels)
-        )
-        return replace(column, levels=tuple(map(TAG_SEPARATOR.join, levels)))
+        return column.respelt(lambda word: word if word in stored.words else words.get(word.casefold(), word))
 
     return replace(theirs, columns=tuple(map(respelt, theirs.columns)), label=theirs.label and respelt(theirs.label))
 
@@ -110,4 +106,4 @@ def _text(column: Column, row: int) -> str:
         return "yes" if value else "no"
     if column.kind in ("number", "date"):
         return number_text(value) if column.kind == "number" else date_text(value)
-    return repr(column.levels[value].replace(TAG_SEPARATOR, ", "))
+    return repr(", ".join(column.level_words[value]))

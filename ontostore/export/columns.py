@@ -16,7 +16,7 @@ from rdflib import OWL, RDFS, XSD, Literal, URIRef
 from ontostore.export.nodes import TYPE, Collection, Node, Properties
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array, Sets
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import number_text
 
 DATATYPES = {"category": XSD.string, "number": XSD.decimal, "date": XSD.dateTime}
@@ -66,7 +66,7 @@ def marks(table: Table | None, count: int) -> tuple[list[str], Sets]:
             continue
         names = [[], [column.name]]
         if column.kind == "tags":
-            names = [[f"{column.name}={tag}" for tag in cell.split(TAG_SEPARATOR) if tag] for cell in column.levels]
+            names = [[f"{column.name}={tag}" for tag in cell if tag] for cell in column.level_words]
         for row, value in zip(rows, column.values.tolist(), strict=True):
             if value >= 0:
                 row.extend(numbers.setdefault(name, len(numbers)) for name in names[value])

@@ -13,7 +13,7 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
 from ontostore.model.rdf_source import IRI, RdfProperty, value_key
 from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import number_text
 
 
@@ -60,7 +60,7 @@ class SourceColumn:
 
     def _keys(self, value: float) -> list[str]:
         if self._column.kind == "tags":
-            return self._column.levels[int(value)].split(TAG_SEPARATOR)
+            return self._column.level_words[int(value)]
         return [value_key(self._column.kind, self._column.levels, value)]
 
     def meaning(self, attribute: Attribute) -> Value:

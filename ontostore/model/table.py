@@ -1,7 +1,9 @@
 """A table of typed columns, and the schema by which more rows are read."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -9,7 +11,7 @@ from msgspec import Struct
 
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
-from ontostore.model.sets import Array
+from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.text.formatting import in_reading_order
 
 Kind = Literal["cross", "category", "number", "date", "tags"]
@@ -17,7 +19,7 @@ Kind = Literal["cross", "category", "number", "date", "tags"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 
-TAG_SEPARATOR = "\n"
+_SEPARATOR = "\n"
 
 
 class ColumnType(Struct, frozen=True, omit_defaults=True):
@@ -70,7 +72,7 @@ class Column:
     | --- | --- | --- |
     | cross | int32: 1 for yes, 0 for no | -1 |
     | category | int32 positions in `levels` | -1 |
-    | tags | int32 positions in `levels`, each a cell's sorted tags joined by `TAG_SEPARATOR` | -1 |
+    | tags | int32 positions in `levels`, each a set of words: see `level_words` | -1 |
     | number | float64 | NaN |
     | date | float64 seconds since 1970, UTC | NaN |
     """
@@ -90,6 +92,32 @@ class Column:
         return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
 
     @cached_property
+    def level_words(self) -> list[list[str]]:
+        """The set of words that each level stands for. A category is a set of one."""
+        return [level.split(_SEPARATOR) for level in self.levels]
+
+    @cached_property
+    def vocabulary(self) -> dict[str, int]:
+        """The words of all levels, numbered in code point order."""
+        return {word: number for number, word in enumerate(sorted(set(chain.from_iterable(self.level_words))))}
+
+    @cached_property
+    def holders(self) -> Sets:
+        """For each word of the vocabulary, the levels that hold it."""
+        numbers = np.fromiter(map(self.vocabulary.__getitem__, chain.from_iterable(self.level_words)), np.int32)
+        return Sets(offsets_of([len(each) for each in self.level_words]), numbers).transposed(len(self.vocabulary))
+
+    def levels_with(self, words: Iterable[str]) -> Array:
+        """The levels that hold any of the words."""
+        held = [self.holders[self.vocabulary[word]] for word in words if word in self.vocabulary]
+        return held[0] if len(held) == 1 else np.unique(np.concatenate([np.zeros(0, np.int32), *held]))
+
+    def word_counts(self, rows: Array | slice = slice(None)) -> Array:
+        """For each word of the vocabulary, how many of the rows have it."""
+        sizes = np.bincount(self.values[rows] + 1, minlength=len(self.levels) + 1)[1:]
+        return np.bincount(self.holders.owners, sizes[self.holders.members])
+
+    @cached_property
     def words(self) -> tuple[str, ...]:
         """The categories or tags that some row has, in reading order."""
         if not self.levels:
@@ -97,7 +125,15 @@ class Column:
         seen = np.zeros(len(self.levels) + 1, bool)
         seen[self.values] = True
         held = np.flatnonzero(seen[:-1]).tolist()
-        return tuple(in_reading_order({word for code in held for word in self.levels[code].split(TAG_SEPARATOR)}))
+        return tuple(in_reading_order({word for code in held for word in self.level_words[code]}))
+
+    def respelt(self, spelling: Callable[[str], str]) -> "Column":
+        return replace(self, levels=tuple(level_of(map(spelling, words)) for words in self.level_words))
+
+
+def level_of(words: Iterable[str]) -> str:
+    """The one text that stands for a set of words."""
+    return _SEPARATOR.join(sorted(set(words)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from ontostore.model.context import Context
 from ontostore.model.knowledge import Condition, Interval, Knowledge
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.prepare.contexts import as_table, take
 from ontostore.text.formatting import counted, number_text
 from ontostore.text.names import clean_name
@@ -70,7 +70,7 @@ def numbers_of(column: Column, levels: Sequence[str] = (), tag: str | None = Non
     if column.kind in ("number", "date", "cross"):
         return np.where(column.missing, np.nan, column.values)
     if tag is not None:
-        by_level = [float(tag in level.split(TAG_SEPARATOR)) for level in column.levels]
+        by_level = [float(tag in words) for words in column.level_words]
     else:
         places = {level: float(place) for place, level in enumerate(levels)}
         by_level = [places.get(level, -1.0) for level in column.levels]
@@ -110,9 +110,7 @@ def _among(column: Column, values: Sequence[object], recipe: Recipe, checked: bo
         raise not_found(f"{column.name} value", min(unknown), column.words)
     if not recipe.column(column.name).exact:  # The rows' spelling may have been corrected since the recipe was written.
         words |= set(new_spellings(words, column.words).values())
-    return np.array([not words.isdisjoint(level.split(TAG_SEPARATOR)) for level in column.levels] + [False])[
-        column.values
-    ]
+    return np.array([not words.isdisjoint(cell) for cell in column.level_words] + [False])[column.values]
 
 
 def _within(column: Column, interval: Interval, order: tuple[str, ...]) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.spellings import new_spellings
 
 # For each column, the new spelling of each old one.
@@ -27,7 +27,6 @@ def respelt(table: Table, changes: Corrections) -> Table:
     def spelt(column: Column) -> Column:
         if not (new := changes.get(column.name)):
             return column
-        cells = (sorted(new.get(word, word) for word in level.split(TAG_SEPARATOR)) for level in column.levels)
-        return replace(column, levels=tuple(map(TAG_SEPARATOR.join, cells)))
+        return column.respelt(lambda word: new.get(word, word))
 
     return replace(table, columns=tuple(map(spelt, table.columns)), label=table.label and spelt(table.label))

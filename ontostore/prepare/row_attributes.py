@@ -7,7 +7,7 @@ import numpy as np
 from ontostore.model.context import Context
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.threads import side_by_side
 
 _SLOTS_AT_ONCE = 1 << 20
@@ -59,7 +59,7 @@ def _cases(column: Column, attributes: list[Attribute]) -> tuple[Array, list[lis
             for word in attribute.values:
                 by_word.setdefault(word, []).append(attribute.name)
         return column.values, [
-            [name for word in level.split(TAG_SEPARATOR) for name in by_word.get(word, ())] for level in column.levels
+            [name for word in words for name in by_word.get(word, ())] for words in column.level_words
         ]
     spans = np.array([_span(attribute) for attribute in attributes])
     edges = np.array(sorted({-np.inf, *spans.ravel().tolist()}))

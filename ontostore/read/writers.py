@@ -9,7 +9,7 @@ import numpy as np
 
 from ontostore.model.context import Context
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Spelling, Table
+from ontostore.model.table import Column, Spelling, Table
 from ontostore.read import limits
 from ontostore.text.formatting import date_text, number_text, safe_cell
 
@@ -57,9 +57,9 @@ def _cells(column: Column, spelling: Spelling) -> Iterator[str]:
     if column.kind in ("number", "date"):
         text = date_text if column.kind == "date" else number_text
         return ("NA" if value != value else text(value) for value in column.values.tolist())
-    levels = ("no", "yes") if column.kind == "cross" else column.levels
-    texts = [safe_cell(level.replace(TAG_SEPARATOR, spelling.separator or ";")) for level in levels]
-    gap = "" if "NA" in texts else "N/A" if "".join(levels).isupper() else "NA"
+    levels = (["no"], ["yes"]) if column.kind == "cross" else column.level_words
+    texts = [safe_cell((spelling.separator or ";").join(words)) for words in levels]
+    gap = "" if "NA" in texts else "N/A" if "".join(column.levels).isupper() else "NA"
     return map([*texts, gap].__getitem__, column.values.tolist())
 
 

@@ -1,6 +1,5 @@
 """A table's columns as the terms of Gower's distance: what is learnt from stored rows, and how any row is encoded."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.space import Feature
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.prepare.contexts import check_cells
 from ontostore.prepare.named_sets import numbers_of, order_of
 
@@ -88,9 +87,9 @@ def _fenced(ascending: Array) -> tuple[float, float]:
 
 
 def _tag_features(column: Column, weight: float) -> list[Feature]:
-    counts: Counter[str] = Counter()
-    for level, count in zip(column.levels, np.bincount(column.values).tolist(), strict=False):
-        counts.update({tag: count for tag in level.split(TAG_SEPARATOR) if tag and count})
+    counts = {
+        tag: int(count) for tag, count in zip(column.vocabulary, column.word_counts(), strict=True) if tag and count
+    }
     rows = len(column.values)
     varying = sorted((-count, tag) for tag, count in counts.items() if count < rows)[:_MAX_TAGS]
     shares = {tag: -count / rows for count, tag in varying}

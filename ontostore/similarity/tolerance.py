@@ -8,7 +8,7 @@ from ontostore.errors import TooLargeError
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.space import ROUNDING, ColumnTolerance, Tolerance
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.prepare.named_sets import numbers_of, order_of
 from ontostore.progress import report
 
@@ -93,7 +93,7 @@ class _Comparison:
             self.left[self.left < 0] = np.nan
         graded = rule.order or theirs.kind in ("number", "date")
         self.limit = (1 - self.threshold) * rule.span if graded else 0
-        self.tags = [set(level.split(TAG_SEPARATOR)) for level in theirs.levels] if theirs.kind == "tags" else None
+        self.tags = list(map(set, theirs.level_words)) if theirs.kind == "tags" else None
 
     def alike(self, block: slice) -> Array:
         if self.tags is None:
@@ -102,6 +102,6 @@ class _Comparison:
 
     def _alike_tags(self, level: int, others: list[set[str]]) -> Array:
         """By Jaccard's index: the share of their tags that both have."""
-        tags = set(self.ours.levels[level].split(TAG_SEPARATOR)) if level >= 0 else set()
+        tags = set(self.ours.level_words[level]) if level >= 0 else set()
         alike = [len(tags & other) >= self.threshold * len(tags | other) for other in others]
         return np.array([*alike, False])[self.theirs.values]

@@ -11,7 +11,7 @@ import numpy as np
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Condition
 from ontostore.model.sets import Array
-from ontostore.model.table import TAG_SEPARATOR, Column, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import in_reading_order
 
 _MOST_PHRASES = 3
@@ -116,13 +116,9 @@ def _graded(column: Column) -> Iterator[tuple[Condition, Array]]:
     if column.kind != "tags":
         yield Condition(column.name, column.kind), np.where(column.missing, np.nan, column.values)
         return
-    holders: dict[str, list[int]] = {}
-    for code, level in enumerate(column.levels):
-        for tag in filter(None, level.split(TAG_SEPARATOR)):
-            holders.setdefault(tag, []).append(code)
-    counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
-    for tag in sorted(holders, key=lambda tag: (-counts[holders[tag]].sum(), tag))[:_MOST_TAGS]:
-        held = np.isin(column.values, holders[tag])
+    counts, numbers = column.word_counts(), column.vocabulary
+    for tag in sorted(filter(None, numbers), key=lambda tag: -counts[numbers[tag]])[:_MOST_TAGS]:
+        held = np.isin(column.values, column.levels_with([tag]))
         yield Condition(column.name, "tags", (tag,)), np.where(column.missing, np.nan, held)
 
 

@@ -13,8 +13,8 @@ from ontostore.conditions.phrasing import whole_steps
 from ontostore.conditions.rules import Condition
 from ontostore.model.context import bits_of
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe
-from ontostore.model.sets import Array, Sets
-from ontostore.model.table import TAG_SEPARATOR, Column
+from ontostore.model.sets import Array
+from ontostore.model.table import Column
 from ontostore.text.formatting import EPOCH
 from ontostore.text.rounding import roundest
 
@@ -52,23 +52,14 @@ class Feature:
     @property
     def is_linking(self) -> bool:
         """Whether it links rows to things, such as films to actors, rather than describing them from a short list."""
-        return self.column.kind == "tags" and len(self._vocabulary[0]) > _SHORT_LIST
+        return self.column.kind == "tags" and len(self.column.vocabulary) > _SHORT_LIST
 
     @property
     def weight(self) -> float:
         return 1 if self.recipe.weight is None else self.recipe.weight
 
-    @kept
-    def _vocabulary(self) -> tuple[dict[str, int], Sets]:
-        """The categories or tags, numbered in order, and for each the levels that hold it."""
-        cells = [level.split(TAG_SEPARATOR) for level in self.column.levels]
-        numbers = {word: number for number, word in enumerate(sorted({word for cell in cells for word in cell}))}
-        return numbers, Sets.of(map(numbers.__getitem__, cell) for cell in cells).transposed(len(numbers))
-
     def _commonest(self, rows: Array, most: int) -> list[str]:
-        numbers, holders = self._vocabulary
-        sizes = np.bincount(self.column.values[rows] + 1, minlength=len(self.column.levels) + 1)[1:]
-        counts, words = np.bincount(holders.owners, sizes[holders.members]), list(numbers)
+        counts, words = self.column.word_counts(rows), list(self.column.vocabulary)
         if self.column.kind == "tags" and len(words) > MOST_WORDS:
             counts *= self._leaders
         least = 2 if self.is_linking else 1  # A link that only one row has groups nothing.
@@ -77,7 +68,7 @@ class Feature:
     @kept
     def _leaders(self) -> Array:
         """Of tags that come together, the commonest alone. Else one bundle of many could take every place."""
-        holders = self._vocabulary[1]
+        holders = self.column.holders
         leads, chosen = np.zeros(len(holders), bool), list[int]()
         for word in np.argsort(-holders.sizes, kind="stable")[:_MOST_CANDIDATES].tolist():
             own = bits_of(np.bincount(holders[word]) > 0)
@@ -127,10 +118,8 @@ class Feature:
         values = self.column.values[rows]
         if not condition.values:
             return Option(condition, condition.met_by(Column(condition.column, condition.kind, values)), clumsiness)
-        numbers, holders = self._vocabulary
         fits = np.zeros(len(self.column.levels) + 1, bool)
-        for word in numbers.keys() & condition.values:
-            fits[holders[numbers[word]]] = True
+        fits[self.column.levels_with(condition.values)] = True
         return Option(condition, fits[values], clumsiness)
 
     def values(self, rows: Array) -> list[Option]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontostore.model.recipe import MOST_WORDS
-from ontostore.model.table import TAG_SEPARATOR, Kind
+from ontostore.model.table import Kind
 from ontostore.read.names import heading_words
 from ontostore.read.types import words
 from ontostore.read.types.columns import ColumnReader
@@ -74,7 +74,7 @@ def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
     if gaps := cells.among(missing):
         filled -= cells.counts[np.fromiter(map(missing.__contains__, cells.texts), bool)].sum()
     if kind == "tags":
-        separator = words.tag_separator(cells) or TAG_SEPARATOR
+        separator = words.tag_separator(cells) or "\n"
         uses: Counter[str] = Counter()
         for text, rows in zip(cells.texts, cells.counts.tolist(), strict=True):
             for tag in () if text in missing else set(words.split_tags(text, [separator])):

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import TAG_SEPARATOR, Column, Kind, Schema, Spelling
+from ontostore.model.table import Column, Kind, Schema, Spelling, level_of
 from ontostore.read.sheet import LIST_MARK, Sheet
 from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.quantities import Quantities
@@ -86,7 +86,7 @@ class ColumnReader:
         respelt = self._respelt(name, {word: counts[word] for word in counts if word not in missing}, stored)
         if part.order and stored is None:
             self._check_order(name, lists, {word for word in respelt if respelt[word] not in part.order})
-        texts = [TAG_SEPARATOR.join(sorted({respelt[word] for word in listed if word in respelt})) for listed in lists]
+        texts = [level_of(respelt[word] for word in listed if word in respelt) for listed in lists]
         levels = in_reading_order(set(texts) - {""})
         position = {level: code for code, level in enumerate(levels)}
         values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
