@@ -23,7 +23,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.measure import duration, run_process, table
-from ontostore.conditions.rules import certain_members
+from ontostore.conditions.evaluation import certain_members
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table

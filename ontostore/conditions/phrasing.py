@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from ontostore.caching import kept
-from ontostore.conditions.rules import Condition, Rule
+from ontostore.conditions.rules import Rule
 from ontostore.conditions.syntax import comparisons
+from ontostore.model.condition import Condition
 from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import date_text, in_reading_order, number_text

@@ -4,60 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-from msgspec import Struct
-
 from ontostore.errors import InputError
-from ontostore.model.sets import Array
-from ontostore.model.table import Column, Kind, Table
+from ontostore.model.condition import Condition
 from ontostore.text.formatting import date_text, in_reading_order
-
-
-class Condition(Struct, frozen=True, omit_defaults=True):
-    """A test of one column. A missing value meets no condition.
-
-    | kind | a row meets it when |
-    | --- | --- |
-    | cross | its value is `yes` |
-    | category | its value is one of `values` |
-    | tags | it has any of `values` |
-    | number, date | `min <= value < below`; an end that is None is open, and dates are seconds since 1970 |
-    """
-
-    column: str
-    kind: Kind
-    values: tuple[str, ...] = ()
-    yes: bool = True
-    min: float | None = None
-    below: float | None = None
-
-    @property
-    def is_interval(self) -> bool:
-        return self.kind in ("number", "date")
-
-    @property
-    def ends(self) -> tuple[float, float]:
-        return -math.inf if self.min is None else self.min, math.inf if self.below is None else self.below
-
-    def implies(self, other: "Condition") -> bool:
-        (low, high), (other_low, other_high) = self.ends, other.ends
-        return (
-            (self.column, self.kind, self.yes) == (other.column, other.kind, other.yes)
-            and other_low <= low
-            and high <= other_high
-            and set(self.values) <= set(other.values)
-        )
-
-    def met_by(self, column: Column) -> Array:
-        if self.is_interval:
-            low, high = self.ends
-            return (column.values >= low) & (column.values < high)
-        if self.kind == "cross":
-            return column.values == int(self.yes)
-        fits = np.zeros(len(column.levels) + 1, bool)
-        fits[column.levels_with(self.values)] = True
-        return fits[column.values]
-
 
 # Whole, so with the conditions that it inherits, and as `canonical` returns it. The top's rule is empty.
 Rule = tuple[Condition, ...]
@@ -120,28 +69,6 @@ def beyond(rule: Rule, others: Iterable[Rule]) -> Rule:
     """The conditions of a rule that none of the others, such as its parents', has as they stand."""
     inherited = {condition for other in others for condition in other}
     return tuple(condition for condition in rule if condition not in inherited)
-
-
-def certain_members(rule: Rule, table: Table) -> Array:
-    """For each row, whether it meets the rule."""
-    members = np.ones(len(table.objects), bool)
-    for condition in rule:
-        column = _column_for(condition, table)
-        members &= condition.met_by(column) if column else False
-    return members
-
-
-def possible_members(rule: Rule, table: Table) -> Array:
-    """For each row, whether nothing but missing values keeps it from meeting the rule. The certain ones count too."""
-    members = np.ones(len(table.objects), bool)
-    for condition in rule:
-        if column := _column_for(condition, table):
-            members &= condition.met_by(column) | column.missing
-    return members
-
-
-def _column_for(condition: Condition, table: Table) -> Column | None:
-    return next((each for each in table.columns if (each.name, each.kind) == (condition.column, condition.kind)), None)
 
 
 def rule_json(rule: Rule) -> list[dict[str, Any]]:

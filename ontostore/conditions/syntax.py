@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
-from ontostore.conditions.rules import Condition, Rule, canonical
+from ontostore.conditions.rules import Rule, canonical
 from ontostore.errors import InputError, not_found
+from ontostore.model.condition import Condition
 from ontostore.model.recipe import loosely
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import EPOCH, date_text, number_text

@@ -25,7 +25,7 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
         asked = later.meanings.by_column()
         for column in later.table.columns:
             covered = known.get(column.name, set(column.words)).union(
-                *(each.values for each in asked.get(column.name, ()))
+                *(each.condition.values for each in asked.get(column.name, ()))
             )
             if new := [word for word in column.words if word and word not in covered]:
                 uncovered[column.name] = new

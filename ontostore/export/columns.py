@@ -14,7 +14,7 @@ import numpy as np
 from rdflib import OWL, RDFS, XSD, Literal, URIRef
 
 from ontostore.export.nodes import TYPE, Collection, Node, Properties
-from ontostore.model.scaling import Attribute
+from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import number_text
@@ -73,23 +73,24 @@ def marks(table: Table | None, count: int) -> tuple[list[str], Sets]:
     return list(numbers), Sets.of(rows)
 
 
-def restriction(iri: URIRef, kind: str, attribute: Attribute) -> Node:
-    """The class of all that pass the attribute's test of its column."""
+def restriction(iri: URIRef, condition: Condition) -> Node:
+    """The class of all that meet the condition."""
+    kind = condition.kind
     test: Properties
-    if attribute.test == "interval":
-        test = [(OWL.someValuesFrom, [interval(DATATYPES[kind], partial(quantity, kind), attribute)])]
-    elif attribute.test == "equals" and attribute.low is not None:
-        test = [(OWL.hasValue, [quantity(kind, attribute.low)])]
-    elif len(attribute.values) == 1:
-        test = [(OWL.hasValue, [Literal(attribute.values[0])])]
+    if condition.is_range:
+        test = [(OWL.someValuesFrom, [interval(DATATYPES[kind], partial(quantity, kind), condition)])]
+    elif condition.exactly is not None:
+        test = [(OWL.hasValue, [quantity(kind, condition.exactly)])]
+    elif len(condition.values) == 1:
+        test = [(OWL.hasValue, [Literal(condition.values[0])])]
     else:
-        words = Collection([Literal(word) for word in sorted(attribute.values)])
+        words = Collection([Literal(word) for word in sorted(condition.values)])
         test = [(OWL.someValuesFrom, [Node(None, [(TYPE, [RDFS.Datatype]), (OWL.oneOf, [words])])])]
     return Node(None, [(TYPE, [OWL.Restriction]), (OWL.onProperty, [iri]), *test])
 
 
-def interval(datatype: URIRef, literal: Callable[[float], Literal], attribute: Attribute) -> Node | URIRef:
-    ends = ((XSD.minInclusive, attribute.low), (XSD.maxExclusive, attribute.high))
+def interval(datatype: URIRef, literal: Callable[[float], Literal], condition: Condition) -> Node | URIRef:
+    ends = ((XSD.minInclusive, condition.min), (XSD.maxExclusive, condition.below))
     facets = [Node(None, [(facet, [literal(end)])]) for facet, end in ends if end is not None]
     if not facets:
         return datatype

@@ -18,7 +18,7 @@ from ontostore.export.outline import Exported, Outline, blocks, is_english
 from ontostore.export.profile import is_reserved
 from ontostore.export.source import object_labels, source_columns
 from ontostore.model import rdf_terms
-from ontostore.model.scaling import Attribute
+from ontostore.model.condition import Condition
 from ontostore.model.sets import Sets
 from ontostore.model.table import Column
 
@@ -83,33 +83,32 @@ def _scope(iris: Iris) -> list[URIRef]:
 def _defined(outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships) -> Iterator[Node]:
     model = outline.model
     classes = {name: iris.attribute(name) for name in model.attributes}
-    kinds = {column.name: column.kind for column in columns.valued_columns(model.table)}
-    meanings = model.meanings.attributes if model.meanings else ()
-    tests = {test.name: test for test in meanings}
-    plain = {(test.column, *test.values): classes[test.name] for test in meanings if test.test in ("cross", "tag")}
+    valued = {column.name for column in columns.valued_columns(model.table)}
+    tests = {each.name: each.condition for each in model.meanings.attributes} if model.meanings else {}
+    plain = {(test.column, *test.values): classes[name] for name, test in tests.items() if test.yes}
 
     sourced = source_columns(model.table, iris)
 
-    def meaning(test: Attribute | None) -> list[Value]:
-        if test and test.column in sourced and test.test != "no":
+    def meaning(test: Condition) -> list[Value]:
+        if test.column in sourced and test.yes:
             return [sourced[test.column].meaning(test)]
-        if test and test.column in kinds:
-            return [columns.restriction(iris.column(test.column), kinds[test.column], test)]
-        if test and test.test == "no":
+        if test.column in valued:
+            return [columns.restriction(iris.column(test.column), test)]
+        if not test.yes:
             return [Node(None, [(TYPE, [_CLASS]), (OWL.complementOf, [plain[test.column,]])])]
-        if test and len(test.values) > 1:
+        if len(test.values) > 1:
             tags = Collection([plain[test.column, tag] for tag in test.values])
             return [Node(None, [(TYPE, [_CLASS]), (OWL.unionOf, [tags])])]
         return []
 
     for name in sorted(classes):
-        yield _attribute(classes[name], name, outline, meaning(tests.get(name)))
+        yield _attribute(classes[name], name, outline, meaning(tests[name]) if name in tests else [])
     for entry in outline.entries():
         definition = _intersection([*_scope(iris), *(classes[name] for name in entry.intent)])
         parents = [concepts[parent] for parent in entry.parents]
         yield _concept(concepts[entry.concept], entry, outline, [(_EQUIVALENT, [definition]), (_SUBCLASS, parents)])
     # The rest follows from an individual's values. A no does not, as what is not said is unknown in OWL.
-    stated = [name not in tests or tests[name].column not in kinds for name in classes]
+    stated = [name not in tests or tests[name].column not in valued for name in classes]
     assert model.object_attributes is not None
     memberships.append((columns.only(model.object_attributes, stated), list(classes.values())))
 

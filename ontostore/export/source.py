@@ -10,8 +10,8 @@ from rdflib import OWL, RDF, RDFS, XSD, Literal, URIRef
 from ontostore.export import columns
 from ontostore.export.iris import Iris
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
+from ontostore.model.condition import Condition
 from ontostore.model.rdf_source import IRI, RdfProperty, value_key
-from ontostore.model.scaling import Attribute
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import number_text
@@ -63,12 +63,12 @@ class SourceColumn:
             return self._column.level_words[int(value)]
         return [value_key(self._column.kind, self._column.levels, value)]
 
-    def meaning(self, attribute: Attribute) -> Value:
-        """The class of all that pass the attribute's test."""
-        if attribute.test == "interval":
-            ends = columns.interval(URIRef(self._own.datatype), self._quantity, attribute)
+    def meaning(self, condition: Condition) -> Value:
+        """The class of all that meet the condition."""
+        if condition.is_range:
+            ends = columns.interval(URIRef(self._own.datatype), self._quantity, condition)
             return self._restriction([(OWL.someValuesFrom, [ends])])
-        keys = sorted(attribute.values) or ["yes" if attribute.low is None else number_text(attribute.low)]
+        keys = sorted(condition.values) or ["yes" if condition.exactly is None else number_text(condition.exactly)]
         terms = list(map(self._term, keys))
         each: list[Value] = [
             term if self._holds_classes else self._restriction([(OWL.hasValue, [term])]) for term in terms

@@ -73,7 +73,7 @@ def _concluding(
     name = names[places_of("column", [then], names)[0]]
     premises, values = dict[str, int](), dict[str, int]()
     for number, attribute in enumerate(scaling.attributes):
-        (values if attribute.column == name else premises)[attribute.name] = context.extent_bits([number])
+        (values if attribute.condition.column == name else premises)[attribute.name] = context.extent_bits([number])
     column = columns.get(name)
     if column and column.kind == "category":
         values = {f"{name}={level}": bits_of(column.values == code) for code, level in enumerate(column.levels)}

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontostore.model.condition import Condition
 from ontostore.model.objects import Objects
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets
@@ -36,7 +37,7 @@ class Context:
     @cached_property
     def scaling(self) -> Scaling:
         """Each attribute as a column of crosses."""
-        return Scaling(tuple(Attribute(name, name, "cross") for name in self.attributes))
+        return Scaling(tuple(Attribute(name, Condition(name, "cross")) for name in self.attributes))
 
     @cached_property
     def _column_bits(self) -> dict[int, int]:

@@ -37,8 +37,8 @@ class Interval(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
             raise ValueError("Give `min`, `max`, `above` or `below` as a number, a date or a word")
 
 
-# A row meets a condition when every column named has the value, one of the values, or a value in the interval.
-Condition = dict[str, bool | float | str | tuple[float | str, ...] | Interval]
+# A row is in a set when every column named has the value, one of the values, or a value in the interval.
+Where = dict[str, bool | float | str | tuple[float | str, ...] | Interval]
 
 
 class Constraint(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -60,7 +60,7 @@ class Constraint(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 class Knowledge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Named sets, constraints, filters on rows and usefulness measures."""
 
-    sets: dict[str, tuple[str | int, ...] | Condition] = {}  # each by its objects' names, or by a condition
+    sets: dict[str, tuple[str | int, ...] | Where] = {}  # each by its objects' names, or by a condition
     constraints: tuple[Constraint, ...] = ()
     keep_rows: tuple[str, ...] = ()  # only objects that are in all of these named sets are used
     drop_rows: tuple[str, ...] = ()  # objects in any of these are not

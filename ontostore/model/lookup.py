@@ -1,6 +1,5 @@
 """What the printed query looks up in order to classify a row of raw values, as the properties of a few nodes."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,16 +18,14 @@ class Lookup:
 def attribute_tests(scaling: Scaling) -> dict[str, Properties]:
     """For each column, lists of one length: attribute numbers, and the word or the interval that gives each."""
     columns: dict[str, Properties] = {}
-    for number, attribute in enumerate(scaling.attributes):
-        tests = columns.setdefault(attribute.column, {"attributes": [], "given_by": [], "lows": [], "highs": []})
-        if attribute.test in ("interval", "equals"):
-            low = -math.inf if attribute.low is None else float(attribute.low)
-            high = math.inf if attribute.high is None else float(attribute.high)
+    for number, condition in enumerate(each.condition for each in scaling.attributes):
+        tests = columns.setdefault(condition.column, {"attributes": [], "given_by": [], "lows": [], "highs": []})
+        if condition.is_interval:
             tests["attributes"].append(number)
-            tests["lows"].append(low)
-            tests["highs"].append(math.nextafter(low, math.inf) if attribute.test == "equals" else high)
+            tests["lows"].append(float(condition.ends[0]))
+            tests["highs"].append(float(condition.ends[1]))
         else:
-            words = attribute.values or ["yes" if attribute.test == "cross" else "no"]
+            words = condition.values or ["yes" if condition.yes else "no"]
             tests["attributes"] += [number] * len(words)
             tests["given_by"] += words
     return columns

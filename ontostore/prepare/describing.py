@@ -6,6 +6,7 @@ import numpy as np
 
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Table
+from ontostore.prepare.scales import has_exact_values
 from ontostore.text.formatting import date_text, number_text
 
 _MOST_LINES = 24
@@ -43,7 +44,7 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
         if column.kind == "category" and len(words) == 1 and not attributes:
             return f"always {listed(words)}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
         if column.kind == "tags" and attributes is not None and (rare := len(words) - len(attributes)):
-            used = listed([attribute.values[0] for attribute in attributes])
+            used = listed([attribute.condition.values[0] for attribute in attributes])
             return f"tags: {used}; {rare:,} rarer ones give no attribute{_gaps(column)}"
         if attributes and not attributes[0].name.startswith(f"{column.name}="):
             steps = [attribute.name.removeprefix(column.name) for attribute in attributes]
@@ -54,7 +55,7 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
     least, greatest = text(np.nanmin(column.values)), text(np.nanmax(column.values))
     if least == greatest and not attributes:
         return f"always {least}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
-    if attributes and any(attribute.test == "equals" for attribute in attributes):
+    if attributes and has_exact_values(attributes):
         steps = [attribute.name.removeprefix(column.name).removeprefix("=") for attribute in attributes]
         return f"{column.kind}s, each its own attribute: {listed(steps, 6)}{_gaps(column)}"
     ends = [text(end) for end in cuts_of(attributes or [])]
@@ -64,7 +65,7 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
 
 
 def cuts_of(attributes: list[Attribute]) -> list[float]:
-    return sorted({end for attribute in attributes for end in (attribute.low, attribute.high) if end is not None})
+    return sorted({end for each in attributes for end in each.condition.ends if np.isfinite(end)})
 
 
 def listed(words: Sequence[str], most: int = 5) -> str:

@@ -11,6 +11,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
 from ontostore.prepare.describing import cuts_of, describe_column
+from ontostore.prepare.scales import are_ranges
 from ontostore.text.formatting import date_text, number_text
 
 _TITLE = "# A recipe for ontostore. Edit it, and give it to the command that reads the table."
@@ -68,7 +69,7 @@ def _settings(column: Column, attributes: list[Attribute], spelling: Spelling, g
     settings = {"type": column.kind, **given}
     if spelling.separator:
         settings["separator"] = spelling.separator
-    if {attribute.test for attribute in attributes} == {"interval"}:
+    if are_ranges(attributes):
         cuts = cuts_of(attributes)
         settings.pop("bins", None)
         settings["cuts"] = [date_text(cut) if column.kind == "date" else json.loads(number_text(cut)) for cut in cuts]

@@ -1,13 +1,17 @@
 """The sets that a recipe's background knowledge names, and its filters on rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from math import inf, nextafter
 
 import numpy as np
+from msgspec.structs import asdict
 
+from ontostore.conditions.evaluation import meets
 from ontostore.errors import InputError, not_found
+from ontostore.model.condition import Condition
 from ontostore.model.context import Context
-from ontostore.model.knowledge import Condition, Interval, Knowledge
+from ontostore.model.knowledge import Interval, Knowledge, Where
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
@@ -15,13 +19,6 @@ from ontostore.prepare.contexts import as_table, take
 from ontostore.text.formatting import counted, number_text
 from ontostore.text.names import clean_name
 from ontostore.text.spellings import new_spellings
-
-_COMPARISONS: dict[str, Callable[[Array, float], Array]] = {
-    "min": np.greater_equal,
-    "max": np.less_equal,
-    "above": np.greater,
-    "below": np.less,
-}
 
 
 def named_sets(objects: Sequence[str], table: Table | None, recipe: Recipe, *, checked: bool) -> dict[str, Array]:
@@ -65,28 +62,16 @@ def kept_rows(count: int, sets: Mapping[str, Array], knowledge: Knowledge) -> Ar
     return np.flatnonzero(kept)
 
 
-def numbers_of(column: Column, levels: Sequence[str] = (), tag: str | None = None) -> Array:
-    """A column as numbers, NaN where missing: a category by its place in `levels`, and -1 if it is not there."""
-    if column.kind in ("number", "date", "cross"):
-        return np.where(column.missing, np.nan, column.values)
-    if tag is not None:
-        by_level = [float(tag in words) for words in column.level_words]
-    else:
-        places = {level: float(place) for place, level in enumerate(levels)}
-        by_level = [places.get(level, -1.0) for level in column.levels]
-    return np.array([*by_level, np.nan])[column.values]
-
-
 def order_of(column: Column, recipe: Recipe) -> tuple[str, ...]:
     return (recipe.column(column.name).order or ()) if column.kind == "category" else ()
 
 
-def _meeting(condition: Condition, table: Table | None, recipe: Recipe, checked: bool) -> Array:
+def _meeting(where: Where, table: Table | None, recipe: Recipe, checked: bool) -> Array:
     if table is None:
         raise InputError("A condition on columns needs a table. List the set's objects instead.")
     columns = {column.name: column for column in filter(None, (*table.columns, table.label))}
     mask = np.ones(len(table.objects), bool)
-    for name, test in condition.items():
+    for name, test in where.items():
         if loosely(name) in map(loosely, table.schema.ignored):
             raise InputError(
                 f"Column {name!r} is ignored, so its values are not kept. To use it here and not in the "
@@ -96,31 +81,37 @@ def _meeting(condition: Condition, table: Table | None, recipe: Recipe, checked:
         if column is None:
             raise not_found("column", name, columns)
         if isinstance(test, Interval):
-            mask &= _within(column, test, order_of(column, recipe))
+            either = [_within(column, test, order_of(column, recipe))]
         else:
-            mask &= _among(column, test if isinstance(test, tuple) else (test,), recipe, checked)
+            either = _among(column, test if isinstance(test, tuple) else (test,), recipe, checked)
+        mask &= np.any([meets(column, condition) for condition in either], axis=0)
     return mask
 
 
-def _among(column: Column, values: Sequence[object], recipe: Recipe, checked: bool) -> Array:
+def _among(column: Column, values: Sequence[object], recipe: Recipe, checked: bool) -> list[Condition]:
+    """Conditions of which a row must meet one."""
     if column.kind not in ("category", "tags"):
-        return np.isin(numbers_of(column), [_number(value, column, ()) for value in values])
+        numbers = [_number(value, column, ()) for value in values]
+        if column.kind == "cross":
+            return [Condition(column.name, "cross", yes=yes) for yes in (False, True) if yes in numbers]
+        return [Condition(column.name, column.kind, exactly=number) for number in numbers]
     words = {number_text(value) if isinstance(value, float) else clean_name(str(value)) for value in values}
     if checked and (unknown := words.difference(column.words)):
         raise not_found(f"{column.name} value", min(unknown), column.words)
     if not recipe.column(column.name).exact:  # The rows' spelling may have been corrected since the recipe was written.
         words |= set(new_spellings(words, column.words).values())
-    return np.array([not words.isdisjoint(cell) for cell in column.level_words] + [False])[column.values]
+    return [Condition(column.name, column.kind, tuple(words))]
 
 
-def _within(column: Column, interval: Interval, order: tuple[str, ...]) -> Array:
+def _within(column: Column, interval: Interval, order: tuple[str, ...]) -> Condition:
     if column.kind not in ("number", "date") and not order:
         raise InputError(f"Column {column.name!r} has no order. List its values, or give it an `order`.")
-    values, mask = numbers_of(column, order), ~column.missing
-    for key, compare in _COMPARISONS.items():
-        if (end := getattr(interval, key)) is not None:
-            mask &= compare(values, _number(end, column, order))
-    return mask
+    ends = {key: _number(end, column, order) for key, end in asdict(interval).items() if end is not None}
+    low = max(ends.get("min", -inf), nextafter(ends.get("above", -inf), inf))
+    high = min(ends.get("below", inf), nextafter(ends.get("max", inf), inf))
+    if order:
+        return Condition(column.name, "category", tuple(word for at, word in enumerate(order) if low <= at < high))
+    return Condition(column.name, column.kind, min=low, below=high)
 
 
 def _number(value: object, column: Column, order: tuple[str, ...]) -> float:

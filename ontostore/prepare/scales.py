@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import chain, pairwise
-from typing import cast
+from typing import Any
 
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, option
+from ontostore.model.condition import Condition
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
@@ -40,13 +41,12 @@ def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
     def scaled(column: Column) -> list[Attribute]:
         part, had = recipe.column(column.name), earlier.get(column.name, [])
         _check(column, part, table.label)
-        tests = {attribute.test for attribute in had}
-        if tests == {"interval"}:
+        if are_ranges(had):
             return had
         if column.kind == "tags":
-            return [Attribute(f"{column.name}={tag}", column.name, "tag", (tag,)) for tag in column.words]
-        found = _attributes(column, replace(part, scale="nominal") if "equals" in tests else part, table)
-        if "interval" in tests:
+            return [_attribute(f"{column.name}={tag}", column, (tag,)) for tag in column.words]
+        found = _attributes(column, replace(part, scale="nominal") if has_exact_values(had) else part, table)
+        if any(each.condition.is_range for each in had):
             found = _between(had[0], found, had[-1])
         if len(found) > max(MOST_WORDS, len(had)) and part == ColumnRecipe():
             raise InputError(
@@ -59,10 +59,18 @@ def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
     return Scaling(tuple(_named_apart(attributes, scaling)))
 
 
+def are_ranges(attributes: list[Attribute]) -> bool:
+    return {each.condition.is_range for each in attributes} == {True}
+
+
+def has_exact_values(attributes: list[Attribute]) -> bool:
+    return any(each.condition.exactly is not None for each in attributes)
+
+
 def _named_apart(attributes: list[Attribute], earlier: Scaling) -> list[Attribute]:
     """A column may be called `a=b`. An attribute that has a name keeps it, since ids are made of names."""
-    kept = {replace(attribute, name=""): attribute.name for attribute in earlier.attributes}
-    names = [kept.get(replace(attribute, name="")) for attribute in attributes]
+    kept = {attribute.condition: attribute.name for attribute in earlier.attributes}
+    names = [kept.get(attribute.condition) for attribute in attributes]
     new = (attribute.name for attribute, name in zip(attributes, names, strict=True) if name is None)
     fresh = iter(distinct_names(new, kept.values()))
     return [replace(attribute, name=name or next(fresh)) for attribute, name in zip(attributes, names, strict=True)]
@@ -88,44 +96,46 @@ def _check(column: Column, part: ColumnRecipe, label: Column | None) -> None:
         raise refuse(f"{strays[0]!r} is not in its order. Correct the value, or build again with it in the order.")
 
 
+def _attribute(name: str, column: Column, values: tuple[str, ...] = (), **ends: Any) -> Attribute:
+    return Attribute(name, Condition(column.name, column.kind, values, **ends))
+
+
 def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attribute]:
     name = column.name
     if column.kind == "cross":
-        return [Attribute(name, name, "cross")]
+        return [_attribute(name, column)]
     if column.kind == "category":
         if part.order and part.scale != "nominal":
-            return _ordered_words(name, part.order, part.scale == "interordinal")
+            return _ordered_words(column, part.order, part.scale == "interordinal")
         words = column.words
         varies = len(words) > 1 or table.schema.spellings.get(name, Spelling()).word_or_gap
-        return [Attribute(f"{name}={word}", name, "one_of", (word,)) for word in words if varies]
+        return [_attribute(f"{name}={word}", column, (word,)) for word in words if varies]
 
     text = date_text if column.kind == "date" else number_text
     if isinstance(part.cuts, tuple):
-        return _intervals(name, list(map(_value_of_cut, part.cuts)), part, text)
+        return _intervals(column, list(map(_value_of_cut, part.cuts)), part, text)
     label = table.label if table.label and 1 < len(table.label.levels) <= MOST_WORDS else None
     distribution = Distribution.of(column.values)
     if len(distribution.values) < 2:
         return []
     few = len(distribution.values) <= min(_FEW_VALUES, distribution.sizes.sum() / 2) and not (part.cuts or part.bins)
     if part.scale == "nominal":
-        return _each_value(name, distribution, text)
+        return _each_value(column, distribution, text)
     cuts = distribution.values[1:].tolist() if few else _cuts(distribution, column, part, label)
-    intervals = _intervals(name, cuts, part, text)
+    intervals = _intervals(column, cuts, part, text)
     if few and part.scale is None and column.kind == "number":
-        return _between(intervals[0], _each_value(name, distribution, text), intervals[-1])
+        return _between(intervals[0], _each_value(column, distribution, text), intervals[-1])
     return intervals
 
 
-def _each_value(name: str, distribution: Distribution, text: Callable[[float], str]) -> list[Attribute]:
-    return [
-        Attribute(f"{name}={text(value)}", name, "equals", (), value, value) for value in distribution.values.tolist()
-    ]
+def _each_value(column: Column, distribution: Distribution, text: Callable[[float], str]) -> list[Attribute]:
+    return [_attribute(f"{column.name}={text(value)}", column, exactly=value) for value in distribution.values.tolist()]
 
 
 def _between(lowest: Attribute, values: list[Attribute], highest: Attribute) -> list[Attribute]:
     """`legs=4` says more than an interval would, but the ends stay open for values beyond the stored range."""
-    low, high = cast(float, lowest.high), cast(float, highest.low)
-    return [lowest, *(value for value in values if low <= cast(float, value.low) < high), highest]
+    low, high = lowest.condition.ends[1], highest.condition.ends[0]
+    return [lowest, *(value for value in values if low <= value.condition.ends[0] < high), highest]
 
 
 def _value_of_cut(cut: float | str) -> float:
@@ -142,21 +152,22 @@ def _cuts(distribution: Distribution, column: Column, part: ColumnRecipe, label:
     return quantile_cuts(distribution, part.bins or _BINS, dates)
 
 
-def _intervals(name: str, cuts: list[float], part: ColumnRecipe, text: Callable[[float], str]) -> list[Attribute]:
-    below = [Attribute(f"{name}<{text(cut)}", name, "interval", high=cut) for cut in cuts]
-    from_on = [Attribute(f"{name}≥{text(cut)}", name, "interval", low=cut) for cut in cuts]
+def _intervals(column: Column, cuts: list[float], part: ColumnRecipe, text: Callable[[float], str]) -> list[Attribute]:
+    name = column.name
+    below = [_attribute(f"{name}<{text(cut)}", column, below=cut) for cut in cuts]
+    from_on = [_attribute(f"{name}≥{text(cut)}", column, min=cut) for cut in cuts]
     if part.scale == "ordinal":
         return from_on
     if part.scale == "interordinal":
         return below + from_on
     between = [
-        Attribute(f"{text(low)}≤{name}<{text(high)}", name, "interval", (), low, high) for low, high in pairwise(cuts)
+        _attribute(f"{text(low)}≤{name}<{text(high)}", column, min=low, below=high) for low, high in pairwise(cuts)
     ]
     return below[:1] + between + from_on[-1:]
 
 
-def _ordered_words(name: str, order: Sequence[str], both_ways: bool) -> list[Attribute]:
-    steps = range(1, len(order))
-    at_most = [Attribute(f"{name}≤{order[step - 1]}", name, "one_of", tuple(order[:step])) for step in steps]
-    at_least = [Attribute(f"{name}≥{order[step]}", name, "one_of", tuple(order[step:])) for step in steps]
+def _ordered_words(column: Column, order: Sequence[str], both_ways: bool) -> list[Attribute]:
+    name, steps = column.name, range(1, len(order))
+    at_most = [_attribute(f"{name}≤{order[step - 1]}", column, tuple(order[:step])) for step in steps]
+    at_least = [_attribute(f"{name}≥{order[step]}", column, tuple(order[step:])) for step in steps]
     return at_most + at_least if both_ways else at_least

@@ -11,7 +11,7 @@ from ontostore.model.sets import Array
 from ontostore.model.space import Feature
 from ontostore.model.table import Column, Table
 from ontostore.prepare.contexts import check_cells
-from ontostore.prepare.named_sets import numbers_of, order_of
+from ontostore.prepare.named_sets import order_of
 
 _MAX_TAGS = 256  # the commonest of a column; rarer ones seldom make two rows alike
 _FENCE = 2.0  # a value this many times the width of the central 90% beyond it does not stretch its column's scale
@@ -103,6 +103,18 @@ def _scaled(values: Array, feature: Feature) -> Array:
     # Halving first keeps the widest range of floats finite.
     with np.errstate(over="ignore"):
         return (values / 2 - low / 2) / max(high / 2 - low / 2, 5e-324)
+
+
+def numbers_of(column: Column, levels: Sequence[str] = (), tag: str | None = None) -> Array:
+    """A column as numbers, NaN where missing: a category by its place in `levels`, and -1 if it is not there."""
+    if column.kind in ("number", "date", "cross"):
+        return np.where(column.missing, np.nan, column.values)
+    if tag is not None:
+        by_level = [float(tag in words) for words in column.level_words]
+    else:
+        places = {level: float(place) for place, level in enumerate(levels)}
+        by_level = [places.get(level, -1.0) for level in column.levels]
+    return np.array([*by_level, np.nan])[column.values]
 
 
 def encoded(table: Table, features: Sequence[Feature]) -> tuple[Array, Array]:

@@ -9,8 +9,9 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.space import ROUNDING, ColumnTolerance, Tolerance
 from ontostore.model.table import Column, Table
-from ontostore.prepare.named_sets import numbers_of, order_of
+from ontostore.prepare.named_sets import order_of
 from ontostore.progress import report
+from ontostore.similarity.features import numbers_of
 
 MAX_ROWS = 20_000
 MAX_PAIRS = 20_000_000

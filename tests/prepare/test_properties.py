@@ -44,19 +44,16 @@ def random_table(seed, rows=None):
     return Table(Objects.counted(rows), columns, schema, label), Recipe(columns=parts)
 
 
-def passes(attribute, value):
+def passes(condition, value):
     if value is None:
         return False
-    match attribute.test:
-        case "cross":
-            return value == 1
-        case "tag":
-            return attribute.values[0] in value.split("\n")
-        case "one_of":
-            return value in attribute.values
-        case "equals":
-            return value == attribute.low
-    return (attribute.low is None or attribute.low <= value) and (attribute.high is None or value < attribute.high)
+    if condition.kind == "cross":
+        return value == 1
+    if condition.values:
+        return any(word in condition.values for word in value.split("\n"))
+    if condition.exactly is not None:
+        return value == condition.exactly
+    return (condition.min is None or condition.min <= value) and (condition.below is None or value < condition.below)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -65,9 +62,9 @@ def test_rows_get_the_attributes_whose_tests_they_pass(seed):
     attributes = fit_scaling(table, recipe).attributes
     if seed % 4 == 0:
         attributes, table = attributes[::-1], replace(table, columns=table.columns[1:-1])
-    cells = values(table)
+    cells, conditions = values(table), [each.condition for each in attributes]
     assert apply_scaling(table, Scaling(attributes)).rows.lists() == [
-        [at for at, each in enumerate(attributes) if each.column in cells and passes(each, cells[each.column][row])]
+        [at for at, each in enumerate(conditions) if each.column in cells and passes(each, cells[each.column][row])]
         for row in range(len(table.objects))
     ]
 
@@ -90,12 +87,14 @@ def test_adding_rows_equals_building_from_all_with_those_cuts(seed):
     earlier = fit_scaling(first, recipe)
     pinned, mixed = dict(recipe.columns), {"day": None}
     for name, attributes in earlier.by_column().items():
-        if {attribute.test for attribute in attributes} == {"equals", "interval"}:
+        asked = [each.condition for each in attributes if each.condition.is_interval]
+        ranges = {each.is_range for each in asked}
+        if ranges == {False, True}:
             mixed[name] = None
-        elif attributes[0].test == "equals":
+        elif ranges == {False}:
             pinned[name] = ColumnRecipe(scale="nominal")
-        elif attributes[0].test == "interval" and name != "day":
-            cuts = sorted({end for each in attributes for end in (each.low, each.high) if end is not None})
+        elif ranges and name != "day":
+            cuts = sorted({end for each in asked for end in (each.min, each.below) if end is not None})
             pinned[name] = ColumnRecipe(scale=recipe.column(name).scale, cuts=tuple(cuts))
     extended, rebuilt = extend_scaling(earlier, joined, recipe), fit_scaling(table, Recipe(columns=pinned))
     assert set(earlier.attributes) <= set(extended.attributes)

@@ -19,7 +19,7 @@ def animals(frame):
 def test_add_equals_a_build_of_all_rows_with_the_stored_cuts(store, name):
     whole = pd.read_csv(ANIMALS)
     first = store.save(name, ontostore.build(whole[:10], id="name"))
-    cuts = [each.low for each in first.model.scaling.attributes if each.column == "weight_kg" and each.low]
+    cuts = [each.condition.min for each in first.model.scaling.by_column()["weight_kg"] if each.condition.min]
     added = store.add(name, whole[10:], message="cold-blooded")
     assert "covering=scales" in set(added.attributes) - set(first.attributes)
     assert shape(added) == shape(ontostore.build(whole, id="name", recipe={"columns": {"weight_kg": {"cuts": cuts}}}))

@@ -102,7 +102,8 @@ def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     stored = neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), recipe))
     stored.label(stored.classify(rows[0]).concepts[0].id, "Our own")
     meanings = stored.model.meanings.attributes if stored.model.meanings else ()
-    cuts = [each.low for each in meanings if each.column == "weight" and each.low is not None]
+    lows = [each.condition.ends[0] for each in meanings if each.condition.column == "weight"]
+    cuts = [low for low in lows if low > float("-inf")]
     new = [variant(rng, random_row(rng, number, rng.choice([0, 0.2, 0.7])), cuts) for number in range(60)]
     query, found = neo4j_store.cypher(name), set()
     asked = [*rows[:10], *(untidy(rng, row) for row in new), {"name": "blank"}]

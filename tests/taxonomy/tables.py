@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ontostore.conditions.rules import Condition, ImpossibleRuleError, canonical
+from ontostore.conditions.rules import ImpossibleRuleError, canonical
+from ontostore.model.condition import Condition
 from ontostore.model.objects import Objects
 from ontostore.model.table import Column, ColumnType, Schema, Table
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import ontostore
-from ontostore.conditions.rules import canonical, certain_members, implies
+from ontostore.conditions.evaluation import certain_members
+from ontostore.conditions.rules import canonical, implies
 from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.errors import InputError
 from ontostore.kinds.taxonomy.learn import learn_rules

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.phrasing import Wording
-from ontostore.conditions.rules import certain_members
 from ontostore.conditions.syntax import parse_rule
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.typical import typical_of

@@ -4,18 +4,11 @@ from random import Random
 import msgspec
 import pytest
 
-from ontostore.conditions.rules import (
-    Condition,
-    ImpossibleRuleError,
-    Rule,
-    canonical,
-    certain_members,
-    implies,
-    possible_members,
-    rule_json,
-)
+from ontostore.conditions.evaluation import certain_members, possible_members
+from ontostore.conditions.rules import ImpossibleRuleError, Rule, canonical, implies, rule_json
 from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.errors import InputError
+from ontostore.model.condition import Condition
 from tests.taxonomy.tables import CELLS, KINDS, meets, random_condition, random_rule, table_of
 
 EVERY_ROW = [dict(zip(CELLS, cells, strict=True)) for cells in product(*([*each, None] for each in CELLS.values()))]

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontostore.conditions.evaluation import meets
 from ontostore.conditions.phrasing import Wording
-from ontostore.conditions.rules import Condition
+from ontostore.model.condition import Condition
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import in_reading_order
@@ -118,8 +119,8 @@ def _graded(column: Column) -> Iterator[tuple[Condition, Array]]:
         return
     counts, numbers = column.word_counts(), column.vocabulary
     for tag in sorted(filter(None, numbers), key=lambda tag: -counts[numbers[tag]])[:_MOST_TAGS]:
-        held = np.isin(column.values, column.levels_with([tag]))
-        yield Condition(column.name, "tags", (tag,)), np.where(column.missing, np.nan, held)
+        condition = Condition(column.name, "tags", (tag,))
+        yield condition, np.where(column.missing, np.nan, meets(column, condition))
 
 
 def _usual_words(column: Column, members: Array, exceptions: float) -> list[int]:

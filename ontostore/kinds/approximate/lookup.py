@@ -8,8 +8,8 @@ from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.lookup import Lookup, Properties
 from ontostore.model.space import ROUNDING, Similarity, Tolerance
 from ontostore.model.table import Table
-from ontostore.prepare.named_sets import numbers_of
 from ontostore.similarity.distance import plain_crosses
+from ontostore.similarity.features import numbers_of
 from ontostore.similarity.points import Points
 
 # The query compares a row with every stored one.

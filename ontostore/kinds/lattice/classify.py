@@ -11,6 +11,7 @@ from ontostore.classify.classifier import Classifier
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, UNKNOWN, Placements, Predictions
 from ontostore.classify.texts import Texts
+from ontostore.conditions.evaluation import meets
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
@@ -21,7 +22,7 @@ from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, take_rows
-from ontostore.prepare.row_attributes import in_no_attribute
+from ontostore.prepare.scales import are_ranges
 from ontostore.text.formatting import date_text, number_text
 from ontostore.text.names import id_of, places_of
 
@@ -51,9 +52,9 @@ class LatticeClassifier(Classifier[Lattice]):
 
     def attributes(self, names: list[str]) -> Classification:
         has = Sets.of([places_of("attribute", names, self.model.attributes)])
-        attributes = self.model.scaling.attributes if self.model.scaling else ()
-        given = {attributes[number].column for number in has[0]} if attributes else set()
-        valued = dict.fromkeys(each.column for each in attributes if each.test not in ("cross", "tag"))
+        asked = [each.condition for each in self._scaling.attributes]
+        given = {asked[number].column for number in has[0]}
+        valued = dict.fromkeys(each.column for each in asked if each.kind not in ("cross", "tags"))
         left_out = [column for column in valued if column not in given]
         (answer,) = self.answers(self._placed(["1"], has, is_partial=np.array([bool(left_out)])))
         return replace(answer, left_out=left_out)
@@ -77,9 +78,11 @@ class LatticeClassifier(Classifier[Lattice]):
         for column in rows.columns:
             attributes = by_column.get(column.name, [])
             if column.kind in ("number", "date") and column.name in earlier:
-                if {attribute.test for attribute in attributes} == {"interval"}:
+                if are_ranges(attributes):
                     continue
-                strange = in_no_attribute(column, attributes)
+                strange = ~column.missing
+                for attribute in attributes:
+                    strange &= ~meets(column, attribute.condition)
                 if strange.any():
                     strange &= ~np.isin(column.values, earlier[column.name].values)
                 text = date_text if column.kind == "date" else number_text

@@ -56,8 +56,8 @@ def refile(lattice: Lattice, data: Context | Table, came_from: Array, size: Size
 def relearn(lattice: Lattice, data: Context | Table, kept: Sequence[int], size: SizeOptions) -> Lattice:
     """The cuts are found again, but for the columns that the kept concepts speak of."""
     attributes = (lattice.scaling or lattice.context.scaling).attributes
-    columns = {attributes[each].column for concept in kept for each in lattice.order.intents[concept]}
-    staying = tuple(attribute for attribute in attributes if attribute.column in columns)
+    columns = {attributes[each].condition.column for concept in kept for each in lattice.order.intents[concept]}
+    staying = tuple(each for each in attributes if each.condition.column in columns)
     return lattice_of(data, lattice.recipe, size, Scaling(staying) if staying else None)
 
 
@@ -67,5 +67,5 @@ def merge(ours: Lattice, theirs: Lattice, data: Context | Table, size: SizeOptio
     recipe = structs.replace(ours.recipe, label=data.schema.label, columns=theirs.recipe.columns | ours.recipe.columns)
     # A column that both have keeps the first one's cuts.
     scaled = ours.scaling.by_column()
-    added = tuple(attribute for attribute in theirs.scaling.attributes if attribute.column not in scaled)
+    added = tuple(each for each in theirs.scaling.attributes if each.condition.column not in scaled)
     return lattice_of(data, recipe, size, Scaling(ours.scaling.attributes + added))

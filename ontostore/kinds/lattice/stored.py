@@ -1,30 +1,48 @@
 """A lattice in a store: its graph, its part of the neutral copy, and what must hold of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from msgspec import Struct
 
 from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.lattice.model import Lattice, Order
+from ontostore.model.condition import Condition
 from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property
 from ontostore.model.lookup import Lookup, attribute_tests
-from ontostore.model.scaling import Scaling
+from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of, within
+from ontostore.model.table import Kind
 from ontostore.model.version import Pruning
+
+
+class _EarlierAttribute(Struct):
+    """As formats 1 and 2 have it."""
+
+    column: str
+    test: str
+    values: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+    def condition(self, kinds: Mapping[str, Kind]) -> Condition:
+        ends = (None, None, self.low) if self.test == "equals" else (self.low, self.high, None)
+        return Condition(self.column, kinds[self.column], self.values, True, *ends)
 
 
 class _About(Struct, omit_defaults=True):
     attributes: list[str] = []
-    scaling: Scaling | None = None
+    conditions: list[Condition] | None = None  # one for each attribute, if there is a table
     calibration: Calibration | None = None
     value_names: tuple[str, ...] = ()
+    scaling: dict[str, list[_EarlierAttribute]] | None = None
 
 
 def pack(lattice: Lattice) -> Packed:
-    return _About(list(lattice.attributes), lattice.scaling, lattice.calibration, lattice.value_names), {
+    conditions = [each.condition for each in lattice.scaling.attributes] if lattice.scaling else None
+    return _About(list(lattice.attributes), conditions, lattice.calibration, lattice.value_names), {
         "sizes": lattice.sizes,
         "attribute_concepts": lattice.attribute_concepts,
         "majority": lattice.majority,
@@ -38,6 +56,10 @@ def pack(lattice: Lattice) -> Packed:
 
 def unpack(copy: Unpacker) -> Lattice:
     about = copy.about(_About)
+    conditions = about.conditions
+    if about.scaling and copy.table:
+        kinds = copy.table.schema.kinds
+        conditions = [each.condition(kinds) for each in about.scaling["attributes"]]
     return Lattice(
         context=Context(copy.objects, about.attributes, copy.sets("rows")),
         order=Order(copy.sets("intents"), copy.array("sizes"), copy.sets("parents")),
@@ -47,7 +69,7 @@ def unpack(copy: Unpacker) -> Lattice:
         pruning=copy.header.pruning or Pruning(),
         recipe=copy.recipe,
         table=copy.table,
-        scaling=about.scaling,
+        scaling=None if conditions is None else Scaling(tuple(map(Attribute, about.attributes, conditions))),
         majority=copy.array("majority") if copy.has("majority") else None,
         value_names=about.value_names,
         calibration=about.calibration,

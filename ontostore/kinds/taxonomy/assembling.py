@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.classify.holding import counts_of
-from ontostore.conditions.rules import Condition, Rule, canonical
+from ontostore.conditions.rules import Rule, canonical
 from ontostore.conditions.syntax import rule_text
 from ontostore.kinds.taxonomy.calibration import calibration_for
 from ontostore.kinds.taxonomy.learn import learn_rules
@@ -16,6 +16,7 @@ from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.naming import labels_of
 from ontostore.kinds.taxonomy.order import display_order, parents_of
 from ontostore.kinds.taxonomy.typical import Typical, sample_size, typical_of
+from ontostore.model.condition import Condition
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Table

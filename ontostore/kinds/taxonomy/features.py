@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.caching import kept
+from ontostore.conditions.evaluation import meets
 from ontostore.conditions.phrasing import whole_steps
-from ontostore.conditions.rules import Condition
+from ontostore.model.condition import Condition
 from ontostore.model.context import bits_of
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe
 from ontostore.model.sets import Array
@@ -115,12 +116,7 @@ class Feature:
         return Condition(self.column.name, self.column.kind, min=low, below=high)
 
     def option(self, condition: Condition, rows: Array, clumsiness: float = 0) -> Option:
-        values = self.column.values[rows]
-        if not condition.values:
-            return Option(condition, condition.met_by(Column(condition.column, condition.kind, values)), clumsiness)
-        fits = np.zeros(len(self.column.levels) + 1, bool)
-        fits[self.column.levels_with(condition.values)] = True
-        return Option(condition, fits[values], clumsiness)
+        return Option(condition, meets(self.column, condition, rows), clumsiness)
 
     def values(self, rows: Array) -> list[Option]:
         """The values that these rows have, side by side."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.conditions.rules import Rule, canonical, certain_members, implies
+from ontostore.conditions.evaluation import certain_members
+from ontostore.conditions.rules import Rule, canonical, implies
 from ontostore.conditions.syntax import rule_text
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.kinds.taxonomy.features import Feature, Option

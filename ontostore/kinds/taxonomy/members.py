@@ -6,7 +6,9 @@ import numpy as np
 
 from ontostore.caching import once_for_each
 from ontostore.classify.holding import Bits, holding, in_no_child, packed, sets_of_bits
-from ontostore.conditions.rules import Condition, Rule, certain_members, possible_members
+from ontostore.conditions.evaluation import certain_members, possible_members
+from ontostore.conditions.rules import Rule
+from ontostore.model.condition import Condition
 from ontostore.model.sets import Sets
 from ontostore.model.table import Table
 from ontostore.threads import side_by_side

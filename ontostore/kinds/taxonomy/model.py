@@ -10,13 +10,15 @@ import msgspec
 import numpy as np
 
 from ontostore.classify.holding import Bits, mask_of, sets_of_bits
+from ontostore.conditions.evaluation import possible_members
 from ontostore.conditions.phrasing import Wording
-from ontostore.conditions.rules import Condition, Rule, possible_members, rule_json
+from ontostore.conditions.rules import Rule, rule_json
 from ontostore.conditions.syntax import condition_texts, rule_text
 from ontostore.hierarchy.base import Hierarchy, derived
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
+from ontostore.model.condition import Condition
 from ontostore.model.confidence import Calibration
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
@@ -121,7 +123,7 @@ class Taxonomy(Hierarchy):
 
     @derived
     def meanings(self) -> Scaling | None:
-        return Scaling(tuple(map(_attribute, self.conditions)))
+        return Scaling(tuple(map(Attribute, self.attributes, self.conditions)))
 
     @derived
     def object_attributes(self) -> Sets | None:
@@ -190,12 +192,3 @@ def attribute_name(condition: Condition) -> str:
     """As it would be typed, but a cross goes by its column's name alone, as in a lattice."""
     text = " & ".join(condition_texts(condition))
     return condition.column if condition.kind == "cross" and text == f"{condition.column}=yes" else text
-
-
-def _attribute(condition: Condition) -> Attribute:
-    name, column = attribute_name(condition), condition.column
-    if condition.is_interval:
-        return Attribute(name, column, "interval", low=condition.min, high=condition.below)
-    if condition.kind == "cross":
-        return Attribute(name, column, "cross" if condition.yes else "no")
-    return Attribute(name, column, "tag" if condition.kind == "tags" else "one_of", condition.values)

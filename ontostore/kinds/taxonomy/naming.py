@@ -5,11 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
+from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.phrasing import Wording
-from ontostore.conditions.rules import Condition, Rule, beyond, certain_members, implies
+from ontostore.conditions.rules import Rule, beyond, implies
 from ontostore.conditions.syntax import rule_text
 from ontostore.kinds.taxonomy.order import display_order, parents_of
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
+from ontostore.model.condition import Condition
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 

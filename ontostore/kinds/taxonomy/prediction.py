@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.classify.holding import in_no_child, mask_of
-from ontostore.conditions.rules import Rule, certain_members, possible_members
+from ontostore.conditions.evaluation import certain_members, possible_members
+from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.order import ancestors_of, parents_of
 from ontostore.model.sets import Array
