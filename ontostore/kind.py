@@ -9,6 +9,7 @@ from msgspec import Struct
 from ontostore.classify.classifier import Classifier
 from ontostore.conditions.rules import Rule
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.context import Context
 from ontostore.model.graph import Graph
@@ -52,7 +53,7 @@ class Reshaping(Protocol):
     def add(self, label: str, rule: Rule) -> int: ...
     def change(self, concept: int, rule: Rule | None) -> None: ...
     def check_distinct(self, concept: int) -> None: ...
-    def result(self) -> tuple[Hierarchy, list[str | None]]: ...
+    def result(self) -> tuple[Editable, list[str | None]]: ...
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ontostore.api.ontology import Ontology
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined
 from ontostore.model.answers import EXAMPLES, Concept
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
@@ -104,7 +105,7 @@ def _cells(model: Hierarchy, objects: Array) -> tuple[dict[str, list[str]], int]
     if model.table:
         columns = [*filter(None, [model.table.label]), *model.table.columns]
         return {column.name: _texts(column, objects) for column in columns[:_MOST_COLUMNS]}, len(columns)
-    if model.object_attributes is None:
+    if not isinstance(model, Defined):
         return {}, 0
     return {"attributes": list(map(", ".join, model.object_attributes.take(objects).lists(model.attributes)))}, 1
 

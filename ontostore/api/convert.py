@@ -9,6 +9,7 @@ from ontostore.api.origin import spare_source
 from ontostore.api.sources import TableSource
 from ontostore.errors import InputError, option
 from ontostore.files import replacing
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
@@ -37,8 +38,8 @@ def convert(
     elif (stored := source.model.data) is None:
         raise InputError(f"{source.name} was not made from a table or a context. Use `ontostore export` for it.")
     else:
-        scaled, recipe = source.model.crosses, source.model.recipe
-        data = scaled if scaled and not rows else stored
+        model, recipe = source.model, source.model.recipe
+        data = model.crosses if isinstance(model, Closed) and not rows else stored
 
     notes = list(data.notes)
     if isinstance(data, Table):
@@ -65,7 +66,7 @@ def stored_recipe(ontology: Ontology) -> str:
     options = [option(name, value) for name, value in asdict(size).items() if value not in (None, False)]
     remark = f"# It was also built with {' '.join(options)}, which a recipe cannot hold.\n" if options else ""
     # Only a lattice's attributes are the cuts of its columns.
-    return remark + recipe_text(model.table, model.meanings if model.pruned else None, model.recipe)
+    return remark + recipe_text(model.table, model.meanings if isinstance(model, Closed) else None, model.recipe)
 
 
 def draft_recipe(source: TableSource, recipe: Recipe, format: str | None) -> str:

@@ -13,6 +13,7 @@ from ontostore.errors import ConflictError, StoreError
 from ontostore.evolve.identity import inheriting
 from ontostore.evolve.terms import has_concept
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.answers import Drift
 from ontostore.model.curation import Curation
 from ontostore.model.version import Header, Origin, split_reference
@@ -75,7 +76,7 @@ def publish(
         draft.origin,
         clean_name(message or "") or None,
         max(repository.engine.catalogue(name).published, default=None),
-        model.pruned,
+        model.pruned if isinstance(model, Closed) else None,
         model.depth,
     )
     continuation = Continuation(repository, model, draft.brought, draft.exact, draft.successors, draft.editor)

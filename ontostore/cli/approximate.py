@@ -11,6 +11,7 @@ from ontostore.cli.holdout import save_tested
 from ontostore.cli.output import concept_line, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, NotFoundError
+from ontostore.hierarchy.capabilities import Rough
 from ontostore.text.formatting import listed
 from ontostore.text.names import split_names
 
@@ -91,7 +92,7 @@ def bounds(
     if as_json:
         say_json(found)
         return
-    if stored.model.possible_sizes is not None:
+    if isinstance(stored.model, Rough):
         say(f"Certainly in the set: {listed(found.lower) if found.lower else 'nothing'}")
         say(f"Possibly in it: {listed(found.upper) if found.upper else 'nothing'}")
     for heading, concepts in (

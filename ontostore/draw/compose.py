@@ -11,6 +11,7 @@ from ontostore.draw.diagram import Diagram, Mark, Marking, nodes_and_lines
 from ontostore.draw.excerpt import EXCERPT_SIZE, Excerpt, introducers_of, whole_up_to
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed, Rough
 from ontostore.hierarchy.curated import Curated
 from ontostore.text.formatting import counted, listed
 
@@ -64,7 +65,7 @@ def compose(curated: Curated[Hierarchy], view: View) -> Diagram:
     marking = replace(view.marking, marks=marks)
     nodes, lines = nodes_and_lines({**entries, **removed}, marking, view.max_names or _NAMES, reduced)
     caption = [f"{hierarchy.summary}. {extent}.", *filter(None, [_overlaps(curated, entries), view.marking.note])]
-    is_rough = hierarchy.possible_sizes is not None
+    is_rough = isinstance(hierarchy, Rough)
     return Diagram(view.title, caption, nodes, lines, _classes(hierarchy), is_rough, whole, hierarchy.is_outline)
 
 
@@ -110,7 +111,7 @@ def _reduced_labels(
 def _hides_bottom(hierarchy: Hierarchy, view: View) -> bool:
     """All but a lattice are mostly trees, and a line from every leaf to an empty bottom would hide that."""
     bottom = hierarchy.empty_bottom or 0
-    return hierarchy.introducers is None and bottom >= _SMALL and view.around != bottom
+    return not isinstance(hierarchy, Closed) and bottom >= _SMALL and view.around != bottom
 
 
 def _object_names(hierarchy: Hierarchy, concepts: int) -> int:

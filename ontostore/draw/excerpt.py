@@ -9,6 +9,7 @@ import numpy as np
 
 from ontostore.errors import TooLargeError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 
 EXCERPT_SIZE = 30
 MOST_CONCEPTS = 1_000  # no one can read more, and the layout would take minutes
@@ -25,12 +26,12 @@ class Excerpt:
 
 def whole_up_to(hierarchy: Hierarchy) -> int:
     """With more concepts, an ontology is drawn in part. Where each bears a name, fewer of them fit."""
-    return 50 if hierarchy.introducers is None and not hierarchy.is_outline else 200
+    return 200 if isinstance(hierarchy, Closed) or hierarchy.is_outline else 50
 
 
 def introducers_of(hierarchy: Hierarchy, concepts: Sequence[int]) -> set[int] | None:
     """The concepts that introduce an attribute of any of these, in a hierarchy that has such."""
-    if hierarchy.introducers is None or hierarchy.intents is None:
+    if not isinstance(hierarchy, Closed):
         return None
     return set(hierarchy.introducers[hierarchy.intents.take(np.array(concepts, np.int64)).members].tolist())
 

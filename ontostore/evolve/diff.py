@@ -10,6 +10,7 @@ from ontostore.errors import InputError
 from ontostore.evolve.matching import match_concepts
 from ontostore.evolve.row_matching import have_same_values, match_objects
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement, Reworded
 from ontostore.model.concept_words import edits_between, preferred
@@ -86,8 +87,8 @@ def _reworded(earlier: Curated[Hierarchy], later: Curated[Hierarchy], matches: A
             (str(field), lang, before.get(field, {}).get(lang, ()), texts)
             for _, field, lang, texts in edits_between(id, before, after)
         ]
-        if old.rule_text(one) != new.rule_text(other):
-            changes.append(("rule", "", (old.rule_text(one),), (new.rule_text(other),)))
+        if (rule := typed_rule(old, one)) != (new_rule := typed_rule(new, other)):
+            changes.append(("rule", "", (rule,), (new_rule,)))
         label = preferred(after, "label") or generated
         found += [Reworded(id, label, field, lang, list(texts), list(others)) for field, lang, texts, others in changes]
     return found

@@ -4,6 +4,7 @@ import numpy as np
 
 from ontostore.errors import option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Drift
 from ontostore.model.sets import Array
@@ -20,7 +21,7 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
     ]
 
     uncovered = {}
-    if old.table and later.table and later.meanings:
+    if old.table and later.table and isinstance(later, Defined):
         known = {column.name: set(column.words) for column in old.table.columns}
         asked = later.meanings.by_column()
         for column in later.table.columns:

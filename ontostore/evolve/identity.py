@@ -7,6 +7,7 @@ from ontostore.evolve.matching import overlapping
 from ontostore.evolve.row_matching import match_objects
 from ontostore.evolve.terms import spelt_for
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Lasting, concept_meaning, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import name_of
 from ontostore.model.curation import Curation, Term
@@ -23,7 +24,7 @@ def _counterparts(
 
     With `ids`, no other earlier concept competes with those.
     """
-    if not later.lasting or type(earlier) is not type(later):
+    if not (isinstance(earlier, Lasting) and isinstance(later, type(earlier))):
         return {}, {}
     keys = {later.essence(number): number for number in range(len(later.parents))}
     same = {old: keys[key] for old in range(len(earlier.parents)) if (key := earlier.essence(old)) in keys}
@@ -43,7 +44,7 @@ def _counterparts(
 
 def inheriting(earlier: Curated[Hierarchy], later: Hierarchy) -> tuple[Hierarchy, dict[str, str]]:
     """The later ontology with the earlier one's ids where a concept is plainly the same, and the others' successors."""
-    if not later.lasting:
+    if not isinstance(later, Lasting):
         return later, {}
     (same, successors), old_ids = (
         _counterparts(earlier.model, later),
@@ -62,7 +63,7 @@ def settled_ids(earlier: Curated[Hierarchy], later: Hierarchy, inherited: Mappin
     returning = {each.rule: id for id, each in gone.items() if each.rule and id not in live}
     taken = live | {id for id, each in gone.items() if each.rule}
     return [
-        inherited.get(number) or returning.get(later.rule_text(number)) or unused_id(id, taken)
+        inherited.get(number) or returning.get(typed_rule(later, number)) or unused_id(id, taken)
         for number, id in enumerate(later.ids)
     ]
 
@@ -74,7 +75,7 @@ def carried(earlier: Curated[Hierarchy], later: Hierarchy) -> tuple[Curation, li
     terms: list[Term] = []
     notes = []
     for term in spelt_for(later, earlier.model, earlier.curation.terms):
-        number = same.get(term.concept) if term.meaning is None else later.concept_meaning(term.meaning)
+        number = same.get(term.concept) if term.meaning is None else concept_meaning(later, term.meaning)
         if number is None and not later.lasting:
             number = later.numbers.get(term.concept)
         if number is not None:

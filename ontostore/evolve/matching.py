@@ -5,6 +5,7 @@ from collections.abc import Container
 import numpy as np
 
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined
 from ontostore.model.sets import Array, Sets
 
 # Concepts without a definition match when this share of the objects in either are in both.
@@ -36,7 +37,7 @@ def overlapping(earlier: Sets, later: Sets, objects: Array, least: float) -> lis
 def match_concepts(earlier: Hierarchy, later: Hierarchy, objects: Array, gone: Container[str] = ()) -> Array:
     """By id. Concepts without a definition, unless they are known to be `gone`, then also by their members."""
     matches = np.array([later.numbers.get(id, -1) for id in earlier.ids], np.int64)
-    if earlier.intents is None and (matches < 0).any():
+    if not isinstance(earlier, Defined) and (matches < 0).any():
         taken = set(matches.tolist())
         for old, new, _ in [
             (0, 0, 1),

@@ -6,6 +6,7 @@ import numpy as np
 
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.context import Context
@@ -52,7 +53,7 @@ class _Pair:
         if ours.table and theirs.table:
             return self._table(ours.table, theirs.table)
         # A context has no columns to join, so the result is a context too.
-        assert ours.crosses and theirs.crosses
+        assert isinstance(ours, Closed) and isinstance(theirs, Closed)
         return self._context(ours.crosses, theirs.crosses)
 
     def _context(self, ours: Context, theirs: Context) -> Context:

@@ -4,6 +4,7 @@ from msgspec import structs
 
 from ontostore.errors import option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.model.recipe import Recipe
 from ontostore.model.version import SizeOptions
 
@@ -29,6 +30,5 @@ def _given(model: Hierarchy, size: SizeOptions) -> dict[str, str]:
 def dropped(earlier: Hierarchy, earlier_size: SizeOptions, later: Hierarchy, later_size: SizeOptions) -> list[str]:
     now = _given(later, later_size)
     lost = [text for key, text in _given(earlier, earlier_size).items() if key not in now]
-    return lost + (
-        ["the concepts that you added, changed or retired"] if earlier.is_reshaped > later.is_reshaped else []
-    )
+    was, still = (isinstance(each, Editable) and each.is_reshaped for each in (earlier, later))
+    return lost + (["the concepts that you added, changed or retired"] if was > still else [])

@@ -7,6 +7,7 @@ from itertools import count
 
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed, concept_meaning, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import (
     MATCHES,
@@ -44,7 +45,9 @@ def recorded(
             continue
         first, *others = curated.curation.terms_at.get(id) or [_new_term(moved, version, id)]
         if not first.words:
-            meaning = meanings.get(id) or curated.model.meaning(curated.starting_with(id)[0])
+            meaning = meanings.get(id)
+            if isinstance(curated.model, Closed):
+                meaning = meaning or curated.model.meaning(curated.starting_with(id)[0])
             records += [Placed(version, first.key, id, meaning)] if meaning is not None or first.key != id else []
         shown = curated.curation.words.get(id, {})
         for _, field, lang, texts in edits_between(id, shown, words):
@@ -118,7 +121,7 @@ def followed(
             continue
         if term.meaning != was.meaning:
             yield Placed(version, term.key, term.concept, term.meaning)
-        label, number = name_of(term.words) or ", ".join(term.meaning), model.concept_meaning(term.meaning)
+        label, number = name_of(term.words) or ", ".join(term.meaning), concept_meaning(model, term.meaning)
         if number is not None and (id := model.id_at(number)) != term.concept:
             yield Placed(version, term.key, id, term.meaning)
             yield Gone(version, term.concept, label or "everything", id)
@@ -138,7 +141,7 @@ def deprecated(
         if number != model.empty_bottom:
             id, label = model.ids[number], labels[number]
             names_members = label == model.labels[number] != anonymous[number]
-            yield Gone(version, id, label, successors.get(id), names_members, model.rule_text(number))
+            yield Gone(version, id, label, successors.get(id), names_members, typed_rule(model, number))
 
 
 def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:
@@ -167,5 +170,4 @@ def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:
 
 
 def has_concept(model: Hierarchy, term: Term) -> bool:
-    has_meaning = term.meaning is not None and model.concept_meaning(term.meaning) is not None
-    return has_meaning or term.concept in model.numbers
+    return concept_meaning(model, term.meaning) is not None or term.concept in model.numbers

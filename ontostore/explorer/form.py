@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.table import Column, Kind
 from ontostore.text.formatting import date_text
 
@@ -38,8 +39,8 @@ class InputForm(Struct, frozen=True):
 
 @lru_cache(maxsize=4)  # It takes a pass over the table, and the explorer asks at every step.
 def form_of(model: Hierarchy) -> InputForm:
-    shared = (model.concepts_at(np.array([0]))[0].intent or []) if model.introducers is not None else []
-    if model.introducers is not None and (model.table is None or model.table.is_context):
+    shared = (model.concepts_at(np.array([0]))[0].intent or []) if isinstance(model, Closed) else []
+    if isinstance(model, Closed) and (model.table is None or model.table.is_context):
         return InputForm("has", [replace(_choosing("has", "tags", model.attributes), shared=shared)])
     if model.table is None:
         return InputForm("neighbours", [_choosing("neighbours", "tags", model.objects)])

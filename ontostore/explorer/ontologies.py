@@ -28,6 +28,7 @@ from ontostore.explorer.routing import (
     page_of,
     preferred,
 )
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.model.answers import Counts, Listing
 
 Extension = Literal["ttl", "nt", "owl", "rdf", "jsonld", "csv"]
@@ -149,7 +150,7 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             form=form_of(stored.model),
             id=table.schema.id if table else None,
             file=header.origin.file,
-            has_rules=stored.model.is_outline,
+            has_rules=isinstance(stored.model, Editable),
             revision=zlib.crc32(msgspec.json.encode(stored.curated.curation.words)),
         )
     )

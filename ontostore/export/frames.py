@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ontostore.errors import import_extra
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined, Rough
 from ontostore.hierarchy.curated import Curated
 
 if TYPE_CHECKING:
@@ -29,9 +30,9 @@ def _columns(curated: Curated[Hierarchy]) -> dict[str, list[Any]]:
     """`objects` are those for which a concept is most specific: a large lattice's whole extents would not fit."""
     model, concepts = curated.model, range(len(curated.model.parents))
     columns: dict[str, list[Any]] = {"id": model.ids, "label": curated.labels, "size": model.sizes.tolist()}
-    if model.intents is not None:
+    if isinstance(model, Defined):
         columns["intent"] = model.intents.lists(model.attributes)
-    if model.possible_sizes is None:
+    if not isinstance(model, Rough):
         return columns | {"objects": model.homes.transposed(len(concepts)).lists(model.objects)}
     return columns | {
         "possible_size": model.possible_sizes.tolist(),

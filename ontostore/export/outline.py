@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined, Rough
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import Field, Words, all_texts, preferred
 from ontostore.model.publication import Publication, well_formed_start
@@ -87,7 +88,9 @@ class Outline:
     def entries(self) -> Iterator[Exported]:
         """Every exported concept, general ones first."""
         model = self.model
-        depth = model.intents.sizes if model.intents is not None else -(model.sizes + model.possible_sizes)
+        depth = model.intents.sizes if isinstance(model, Defined) else -model.sizes
+        if isinstance(model, Rough):
+            depth = depth - model.possible_sizes
         order = np.lexsort((self._id_order[1][: self.count], depth[: self.count]))
         children = model.parents.block(0, self.count).transposed(self.count)
         for block in blocks("Writing concepts", order):
@@ -139,7 +142,7 @@ class Outline:
         model, own = self.model, self.publication.language
         english = is_english(own)
         intents = (
-            [[]] * len(concepts) if model.intents is None else model.intents.take(concepts).lists(model.attributes)
+            model.intents.take(concepts).lists(model.attributes) if isinstance(model, Defined) else [[]] * len(concepts)
         )
         for concept, intent, above, below in zip(
             concepts.tolist(), map(sorted, intents), parents, children, strict=True

@@ -17,6 +17,7 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
 from ontostore.export.outline import Exported, Outline, blocks, is_english
 from ontostore.export.profile import is_reserved
 from ontostore.export.source import object_labels, source_columns
+from ontostore.hierarchy.capabilities import Defined, Rough
 from ontostore.model import rdf_terms
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Sets
@@ -40,7 +41,7 @@ def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
     annotations = [DCTERMS.creator, DCTERMS.license, DCTERMS.title, _ALTERNATIVE, _DEFINITION, _AUXILIARY]
     annotations += [SKOS.note, *MATCHES.values()] if outline.curation.terms else []
     annotations += [DCTERMS.isReplacedBy] if outline.curation.gone else []
-    annotations += [] if model.possible_sizes is None else [_UPPER]
+    annotations += [_UPPER] if isinstance(model, Rough) else []
     # A property can be of one kind only. Where the source has data in one of these, our annotation gives way.
     taken = {URIRef(own.iri) for own in iris.properties.values()}
     stand_ins = {each: URIRef(rdf_terms.NAMESPACE + re.split("[/#]", each)[-1]) for each in taken & set(annotations)}
@@ -66,7 +67,10 @@ def _terminology(outline: Outline, iris: Iris, memberships: Memberships) -> Iter
 
     concepts = list(map(iris.concept, outline.ids))
     memberships.append((model.homes, concepts))
-    yield from (_asserted if model.intents is None else _defined)(outline, iris, concepts, memberships)
+    if isinstance(model, Defined):
+        yield from _defined(model, outline, iris, concepts, memberships)
+    elif isinstance(model, Rough):
+        yield from _asserted(model, outline, iris, concepts, memberships)
     yield from deprecations(outline, iris.concept, [_CLASS], _LABEL)
 
 
@@ -80,11 +84,12 @@ def _scope(iris: Iris) -> list[URIRef]:
     return [URIRef(iri)] if iri and not is_reserved(iri) else []
 
 
-def _defined(outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships) -> Iterator[Node]:
-    model = outline.model
+def _defined(
+    model: Defined, outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships
+) -> Iterator[Node]:
     classes = {name: iris.attribute(name) for name in model.attributes}
     valued = {column.name for column in columns.valued_columns(model.table)}
-    tests = {each.name: each.condition for each in model.meanings.attributes} if model.meanings else {}
+    tests = {each.name: each.condition for each in model.meanings.attributes}
     plain = {(test.column, *test.values): classes[name] for name, test in tests.items() if test.yes}
 
     sourced = source_columns(model.table, iris)
@@ -102,19 +107,19 @@ def _defined(outline: Outline, iris: Iris, concepts: list[URIRef], memberships: 
         return []
 
     for name in sorted(classes):
-        yield _attribute(classes[name], name, outline, meaning(tests[name]) if name in tests else [])
+        yield _attribute(classes[name], name, outline, meaning(tests[name]))
     for entry in outline.entries():
         definition = _intersection([*_scope(iris), *(classes[name] for name in entry.intent)])
         parents = [concepts[parent] for parent in entry.parents]
         yield _concept(concepts[entry.concept], entry, outline, [(_EQUIVALENT, [definition]), (_SUBCLASS, parents)])
     # The rest follows from an individual's values. A no does not, as what is not said is unknown in OWL.
-    stated = [name not in tests or tests[name].column not in valued for name in classes]
-    assert model.object_attributes is not None
+    stated = [tests[name].column not in valued for name in classes]
     memberships.append((columns.only(model.object_attributes, stated), list(classes.values())))
 
 
-def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], memberships: Memberships) -> Iterator[Node]:
-    model = outline.model
+def _asserted(
+    model: Rough, outline: Outline, iris: Iris, lowers: list[URIRef], memberships: Memberships
+) -> Iterator[Node]:
     names, marked = columns.marks(model.table, len(model.objects))
     for name in sorted(names):
         yield _attribute(iris.attribute(name), name, outline, [])
@@ -137,7 +142,6 @@ def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], memberships: M
     language = outline.publication.language
     for gone in deprecations(outline, iris.upper, [_CLASS], _LABEL, lambda text: _possibly(text, language)):
         yield Node(gone.subject, [*gone.properties, (_AUXILIARY, [Literal("upper")])])
-    assert model.possible_homes is not None
     memberships += [(model.possible_homes, uppers), (marked, list(map(iris.attribute, names)))]
 
 

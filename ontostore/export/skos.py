@@ -9,6 +9,7 @@ from ontostore.export.metadata import MATCHES, about, deprecations, in_words
 from ontostore.export.nodes import TYPE, Node, Properties
 from ontostore.export.outline import Exported, Outline, blocks
 from ontostore.export.source import object_labels
+from ontostore.hierarchy.capabilities import Uncertain
 from ontostore.model import rdf_terms
 
 _POSSIBLY_IN = URIRef(rdf_terms.POSSIBLY_IN)
@@ -26,7 +27,9 @@ def skos(outline: Outline, iris: Iris) -> Iterator[Node]:
     yield from deprecations(outline, iris.concept, [], _PREFERRED)
     for block in blocks("Writing objects", outline.objects):
         certain = outline.by_id(model.homes.take(block))
-        possible = outline.by_id(model.possible_homes.take(block)) if model.possible_homes else [[]] * len(block)
+        possible = (
+            outline.by_id(model.possible_homes.take(block)) if isinstance(model, Uncertain) else [[]] * len(block)
+        )
         for member, surely, maybe in zip(block.tolist(), certain, possible, strict=True):
             name, subjects = model.objects[member], [iri(each) for each in surely if each != left_out]
             yield Node(

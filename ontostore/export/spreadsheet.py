@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ontostore.export.outline import Outline
+from ontostore.hierarchy.capabilities import Rough
 from ontostore.hierarchy.concept_sheet import (
     FIELDS,
     ORIGINAL,
@@ -27,9 +28,9 @@ _EMPTY = {"retired": "", "replaced by": ""}
 
 def spreadsheet(outline: Outline) -> Iterator[str]:
     model, names = outline.model, outline.model.objects
-    exact = model.possible_sizes is None
+    exact = not isinstance(model, Rough)
     members = {"own objects" if exact else "own certain objects": model.homes}
-    if model.possible_homes and not exact:
+    if isinstance(model, Rough):
         members["own possible objects"] = model.possible_homes
     if not outline.publication.individuals:
         members = {}
@@ -72,7 +73,7 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
                 entry.id,
                 *editable(["label"], cells, defaults),
                 int(model.sizes[concept]),
-                _listed(entry.intent) if model.possible_sizes is None else int(model.possible_sizes[concept]),
+                int(model.possible_sizes[concept]) if isinstance(model, Rough) else _listed(entry.intent),
                 cells["parents"],
                 _listed([outline.ids[parent] for parent in entry.parents]),
                 *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),

@@ -1,8 +1,8 @@
-"""What every kind of ontology is: concepts in an order, with their members. Each kind has a subclass."""
+"""What every ontology is: concepts in an order, with their members. `capabilities` has the rest."""
 
 import heapq
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any, ClassVar, Self, TypeVar, cast
@@ -14,10 +14,8 @@ from ontostore.model.context import Context, bits_of, places_of_bits
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
-from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import ColumnType, Schema, Table
-from ontostore.model.version import Pruning
 from ontostore.text.formatting import counted
 from ontostore.text.names import label_key
 
@@ -38,7 +36,7 @@ class Hierarchy(ABC):
     kind: ClassVar[str]
     noun: ClassVar[str]  # as in "a lattice"
     unit: ClassVar[str] = "column"  # what `counts.attributes` counts
-    lasting: ClassVar[bool] = False  # a concept gets its id when it is born, and keeps it whatever changes
+    lasting: ClassVar[bool] = False  # whether it is `Lasting`
     is_outline: ClassVar[bool] = False  # small enough to be read whole, as a tree under a top that says nothing
 
     recipe: Recipe
@@ -49,15 +47,6 @@ class Hierarchy(ABC):
     sizes: Array  # how many objects each concept certainly holds
     homes: Sets  # for each object, the most specific concepts that certainly hold it
     attributes: Sequence[str]  # the names of what an object can have
-
-    # The rest is None in a kind that has no such thing.
-    possible_homes: Sets | None = None  # as `homes`, for the concepts that may hold it
-    possible_sizes: Array | None = None  # where the possible members are part of what a concept is
-    intents: Sets | None = None  # where concepts are defined: the attributes that make an object a member
-    object_attributes: Sets | None = None  # those that each object has
-    meanings: Scaling | None = None  # what each of those attributes asks of a row
-    introducers: Array | None = None  # for each attribute, the concept of all that have it, or -1 if that is pruned
-    pruned: Pruning | None = None
     weights: Mapping[str, float] | None = None  # how much each column counts when rows are compared
     notes: tuple[str, ...] = ()  # what the user should know about how it was made; not stored
     depth: int = 0  # of the spanning tree that classification walks down
@@ -70,11 +59,6 @@ class Hierarchy(ABC):
     @abstractmethod
     def data(self) -> Table | Context | None:
         """The table that it was made from, or else the context, if any."""
-
-    @property
-    def crosses(self) -> Context | None:
-        """Where the attributes describe the rows in full: which object has which."""
-        return None
 
     @abstractmethod
     def with_objects(self, objects: Objects) -> Self:
@@ -100,10 +84,9 @@ class Hierarchy(ABC):
         members = self.members(concept) if self.sizes[concept] else self.possible_members(concept)
         return list(members[:count].tolist())
 
+    @abstractmethod
     def member_bits(self, objects: Array) -> Callable[[int], list[int]]:
         """A function from a concept to which of the objects it holds, as bits: certainly and, if it says, possibly."""
-        ways = [self.members] if self.possible_sizes is None else [self.members, self.possible_members]
-        return lambda concept: [bits_of(np.isin(objects, way(concept), kind="table")) for way in ways]
 
     def may_have_moved(self, later: Self, matches: Array, corrected: Array) -> Array:
         """The objects that a later version has too, less those that cannot have left or entered a concept.
@@ -115,38 +98,10 @@ class Hierarchy(ABC):
     def homes_of(self, objects: Array) -> Sets:
         return self.homes.take(objects)
 
-    def meaning(self, concept: int) -> tuple[str, ...] | None:
-        """Where ids do not last: the attributes that a concept is shown as, which a name for it then follows."""
-        return None
-
-    def concept_meaning(self, attributes: tuple[str, ...]) -> int | None:
-        """The concept of the objects that have those attributes, if there is one with members."""
-        return None
-
-    def essence(self, concept: int) -> Hashable:
-        """Where ids last: what makes a concept of another version the same one beyond doubt."""
-        return self.ids[concept] if concept else "top"
-
     @property
     def recognised_by(self) -> Sets:
         """For each concept, the objects by which it is known again after learning afresh."""
         return Sets.joined([self.members(concept) for concept in range(len(self.parents))])
-
-    def could_become(self, concept: int, later: Self, other: int) -> bool:
-        """Whether a later concept with nearly the same members may take this one's id."""
-        return True
-
-    def with_ids(self, ids: list[str]) -> Self:
-        raise NotImplementedError(f"The ids of {self.noun} follow from its concepts.")
-
-    @property
-    def is_reshaped(self) -> bool:
-        """Whether a curator has added, changed or retired a concept."""
-        return False
-
-    def rule_text(self, concept: int) -> str:
-        """Where a curator can change what defines a concept: that, as it would be typed."""
-        return ""
 
     def id_at(self, concept: int) -> str:
         return self.names_at([concept])[0][0]
@@ -157,10 +112,7 @@ class Hierarchy(ABC):
 
     def concepts_at(self, concepts: Array) -> list[Concept]:
         """Some concepts as answers show them, but without members or a curator's words."""
-        nothing = [None] * len(concepts)
-        possible = nothing if self.possible_sizes is None else self.possible_sizes[concepts].tolist()
-        intents = nothing if self.intents is None else self.intents.take(concepts).lists(self.attributes)
-        return list(map(Concept, *self.names_at(concepts), self.sizes[concepts].tolist(), possible, intents))
+        return list(map(Concept, *self.names_at(concepts), self.sizes[concepts].tolist()))
 
     @property
     def anonymous_labels(self) -> list[str]:
@@ -201,7 +153,7 @@ class Hierarchy(ABC):
     def empty_bottom(self) -> int | None:
         """The last concept, if it is there only to lie below all others. Exports and trees leave it out."""
         last = len(self.parents) - 1
-        return last if last and not (self.sizes if self.possible_sizes is None else self.possible_sizes)[last] else None
+        return last if last and not self.sizes[last] else None
 
     @cached_property
     def children(self) -> Sets:
@@ -226,8 +178,7 @@ class Hierarchy(ABC):
     def largest_first(self, concepts: Array) -> list[int]:
         """Each concept once. Parents still come before their children."""
         distinct = np.flatnonzero(np.bincount(concepts))
-        keys = [-sizes[distinct] for sizes in (self.sizes, self.possible_sizes) if sizes is not None]
-        return list(distinct[np.lexsort(keys)].tolist())
+        return list(distinct[np.argsort(-self.sizes[distinct], kind="stable")].tolist())
 
     def parents_of(self, concepts: Sequence[int]) -> list[int]:
         """The parents of any of the concepts, largest first."""

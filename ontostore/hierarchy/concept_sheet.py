@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Mapping
 
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import typed_rule
 from ontostore.model.concept_words import LISTED, MATCHES, Field, Words, tags_for
 from ontostore.text.names import clean_name
 
@@ -50,7 +51,7 @@ def word_cell(words: Words, field: Field, language: str) -> str:
 def editable_cells(model: Hierarchy, concept: int, label: str, words: Words, language: str) -> dict[str, str]:
     """`label` is the generated one."""
     cells = {column: word_cell(words, field, language) if words else "" for column, field in FIELDS.items()}
-    rule = model.rule_text(concept)
+    rule = typed_rule(model, concept)
     if is_translation(language):
         return cells | {"rule": rule}
     generated = model.definition(concept, label, [], True) if rule else ""

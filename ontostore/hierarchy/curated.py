@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError, NotFoundError, not_found
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.answers import EXAMPLES, Bounds, Concept, NearMiss, Overlap
 from ontostore.model.concept_words import LISTED, Words, all_texts, preferred
 from ontostore.model.curation import Curation
@@ -94,7 +95,7 @@ class Curated(Generic[Model]):
         """The named concepts whose meaning an object has, while it lacks something that their members share."""
         has, model, missed = frozenset(attributes), self.model, {}
         for meaning in self.curation.meanings_within(has):
-            if (number := model.concept_meaning(meaning)) is not None and model.intents is not None:
+            if isinstance(model, Closed) and (number := model.concept_meaning(meaning)) is not None:
                 missed[number] = [name for each in model.intents[number] if (name := model.attributes[each]) not in has]
         concepts = self.concepts_at(number for number, lacks in missed.items() if lacks)
         return [NearMiss(concept, missed[number]) for number, concept in concepts.items()]

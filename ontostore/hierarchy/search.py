@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from ontostore.errors import NotFoundError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed, Defined
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Concept
 from ontostore.model.concept_words import MATCHES, all_texts
@@ -34,7 +35,7 @@ def locate(curated: Curated[Hierarchy], text: str) -> int:
     for kind, names in _names(curated.model).items():
         if name in names:
             if (number := _concept_of(curated.model, kind, names.index(name))) < 0:
-                cause = "was pruned away" if curated.model.pruned else "is not in this ontology"
+                cause = "was pruned away" if isinstance(curated.model, Closed) else "is not in this ontology"
                 raise NotFoundError(f"The concept of {name!r} {cause}. Choose another attribute or object.")
             return number
     try:
@@ -97,7 +98,7 @@ def _concepts_holding(words: list[str], curated: Curated[Hierarchy]) -> list[int
 
 def _most_general_with(words: list[str], model: Hierarchy) -> list[int]:
     """The highest concepts that have an attribute for each word. A label names only some of a concept's attributes."""
-    if model.intents is None:
+    if not isinstance(model, Defined):
         return []
     holding = model.sizes > 0
     for word in words:

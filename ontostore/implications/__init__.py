@@ -4,6 +4,7 @@ from itertools import islice
 
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.implications.associations import cover_rules
 from ontostore.implications.basis import canonical_basis
 from ontostore.implications.concluding import concluding
@@ -51,7 +52,7 @@ def _associations(
 ) -> list[Implication]:
     if min_confidence == 1 or support > len(context.objects):
         return []
-    pruned = model.pruned
+    pruned = model.pruned if isinstance(model, Closed) else None
     if pruned is None or pruned.aoc or pruned.min_support > support:
         try:
             model = build_lattice(context, min_support=support)
@@ -61,6 +62,7 @@ def _associations(
                 option("min_support", pruned.min_support) if pruned and fits else f"a higher {option('min_support')}"
             )
             raise TooLargeError(f"These rules are read off a lattice that is too large. Try {advice}.") from None
+    assert isinstance(model, Closed)
     return cover_rules(model, min_confidence, support, limits)
 
 
@@ -96,8 +98,8 @@ def _ranked(found: list[Implication]) -> list[Implication]:
 
 
 def _context(model: Hierarchy) -> tuple[Context, Scaling]:
-    if model.crosses:
-        return model.crosses, model.meanings or model.crosses.scaling
+    if isinstance(model, Closed):
+        return model.crosses, model.meanings
     if model.table is None:
         raise InputError(
             "Rules are about attributes, and this approximate ontology has only objects and their neighbours. "

@@ -7,15 +7,14 @@ give every other association: along a chain of covers the confidences multiply.
 import numpy as np
 
 from ontostore.errors import TooLargeError, option
-from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined
 from ontostore.implications.limits import Limits
 from ontostore.model.answers import Implication
 
 
-def cover_rules(lattice: Hierarchy, min_confidence: float, min_support: int, limits: Limits) -> list[Implication]:
+def cover_rules(lattice: Defined, min_confidence: float, min_support: int, limits: Limits) -> list[Implication]:
     """A rule for each cover that is sure and common enough. The lattice must hold every concept of that support."""
     intents, names = lattice.intents, lattice.attributes
-    assert intents is not None
     children, parents = lattice.parents.owners, lattice.parents.members
     supports = lattice.sizes[children]
     confidences = supports / lattice.sizes[parents]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ontostore.errors import StoreError
 from ontostore.evolve import terms
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import Edit, edits_between, joined
 from ontostore.model.curation import Curation, Placed
@@ -120,6 +121,6 @@ def _recover_meanings(repository: Repository, catalogue: Catalogue) -> None:
         named_in = next((each for each in catalogue.published if each >= term.since), latest)
         with suppress(StoreError):
             version = repository.version(catalogue, named_in)
-            if term.meaning is None and not version.has_lasting_ids and term.concept in version.model.numbers:
+            if term.meaning is None and isinstance(version.model, Closed) and term.concept in version.model.numbers:
                 meaning = version.model.meaning(version.model.numbers[term.concept])
                 catalogue.log += [] if meaning is None else [Placed(latest, term.key, term.concept, meaning)]

@@ -101,7 +101,7 @@ def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     recipe = {"columns": {"size": {"order": ["small", "medium", "large"]}}} if seed else {}
     stored = neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), recipe))
     stored.label(stored.classify(rows[0]).concepts[0].id, "Our own")
-    meanings = stored.model.meanings.attributes if stored.model.meanings else ()
+    meanings = stored.model.meanings.attributes if hasattr(stored.model, "meanings") else ()
     lows = [each.condition.ends[0] for each in meanings if each.condition.column == "weight"]
     cuts = [low for low in lows if low > float("-inf")]
     new = [variant(rng, random_row(rng, number, rng.choice([0, 0.2, 0.7])), cuts) for number in range(60)]

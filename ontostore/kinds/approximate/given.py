@@ -8,6 +8,7 @@ import numpy as np
 
 from ontostore.errors import InputError, TooLargeError, not_found, option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Rough
 from ontostore.kinds.approximate.matrices import MAX_CONCEPTS, MAX_MEMBERSHIPS
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.concept_words import joined
@@ -19,7 +20,7 @@ from ontostore.model.space import Given
 
 def extents(crisp: Hierarchy, labels: list[str]) -> Given:
     count, memberships = len(crisp.sizes), crisp.sizes.sum(dtype=np.int64)
-    if crisp.possible_sizes is not None:
+    if isinstance(crisp, Rough):
         raise InputError("That ontology is approximate already. Give a crisp one, or the file that it was made from.")
     if count > MAX_CONCEPTS or memberships > MAX_MEMBERSHIPS:
         raise TooLargeError(

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from msgspec import structs
 
-from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Lasting, Rough
 from ontostore.model.answers import Concept
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
@@ -21,10 +21,10 @@ from ontostore.text.names import id_of
 
 
 @dataclass(frozen=True, eq=False)
-class ApproximateOntology(Hierarchy):
+class ApproximateOntology(Rough, Lasting):
     """The bottom is the last concept."""
 
-    kind, noun, lasting = "approximate", "an approximate ontology", True
+    kind, noun = "approximate", "an approximate ontology"
 
     space: Space
     lower: Sets  # each concept's certain members

@@ -18,7 +18,6 @@ from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Matching, Narrowing
 from ontostore.model.confidence import Calibration, cautious_share
 from ontostore.model.context import Context
-from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, take_rows
@@ -46,13 +45,9 @@ class LatticeClassifier(Classifier[Lattice]):
         homes = self.model.homes
         return int(np.clip(_LINKS_AT_ONCE * len(homes) // max(len(homes.members), 1), 256, 8_192))
 
-    @property
-    def _scaling(self) -> Scaling:
-        return self.model.scaling or self.model.context.scaling
-
     def attributes(self, names: list[str]) -> Classification:
         has = Sets.of([places_of("attribute", names, self.model.attributes)])
-        asked = [each.condition for each in self._scaling.attributes]
+        asked = [each.condition for each in self.model.meanings.attributes]
         given = {asked[number].column for number in has[0]}
         valued = dict.fromkeys(each.column for each in asked if each.kind not in ("cross", "tags"))
         left_out = [column for column in valued if column not in given]
@@ -72,7 +67,7 @@ class LatticeClassifier(Classifier[Lattice]):
 
     def gaps(self, rows: Table) -> Gaps:
         """A number is unseen if no stored row has it and no interval holds it."""
-        by_column, stored = self._scaling.by_column(), self.model.table
+        by_column, stored = self.model.meanings.by_column(), self.model.table
         earlier = {column.name: column for column in stored.columns} if stored else {}
         unseen = {}
         for column in rows.columns:
@@ -90,7 +85,7 @@ class LatticeClassifier(Classifier[Lattice]):
         return Gaps(rows, stored, by_column, unseen)
 
     def place(self, rows: Table, gaps: Gaps) -> Placements:
-        has, noes = apply_scaling(rows, self._scaling).rows, self._noes(rows)
+        has, noes = apply_scaling(rows, self.model.meanings).rows, self._noes(rows)
         return self._placed(rows.objects, has, noes, gaps.is_partial, gaps.has_unseen)
 
     def find(self, names: list[str]) -> Found:

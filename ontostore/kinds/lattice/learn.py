@@ -50,12 +50,12 @@ def lattice_of(
 
 
 def refile(lattice: Lattice, data: Context | Table, came_from: Array, size: SizeOptions) -> Lattice:
-    return lattice_of(data, lattice.recipe, size, lattice.scaling or lattice.context.scaling)
+    return lattice_of(data, lattice.recipe, size, lattice.meanings)
 
 
 def relearn(lattice: Lattice, data: Context | Table, kept: Sequence[int], size: SizeOptions) -> Lattice:
     """The cuts are found again, but for the columns that the kept concepts speak of."""
-    attributes = (lattice.scaling or lattice.context.scaling).attributes
+    attributes = lattice.meanings.attributes
     columns = {attributes[each].condition.column for concept in kept for each in lattice.order.intents[concept]}
     staying = tuple(each for each in attributes if each.condition.column in columns)
     return lattice_of(data, lattice.recipe, size, Scaling(staying) if staying else None)

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from ontostore.hierarchy.base import Hierarchy, derived
+from ontostore.hierarchy.base import derived
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
@@ -33,7 +34,7 @@ class Order:
 
 
 @dataclass(frozen=True, eq=False)
-class Lattice(Hierarchy):
+class Lattice(Closed):
     kind, noun, unit = "lattice", "a lattice", "attribute"
 
     context: Context
@@ -53,7 +54,7 @@ class Lattice(Hierarchy):
         order = self.order
         vars(self).update(parents=order.parents, sizes=order.sizes, intents=order.intents, homes=self.object_concepts)
         vars(self).update(attributes=self.context.attributes, introducers=self.attribute_concepts)
-        vars(self).update(meanings=self.scaling, object_attributes=self.context.rows, pruned=self.pruning)
+        vars(self).update(crosses=self.context, object_attributes=self.context.rows, pruned=self.pruning)
 
     @property
     def objects(self) -> Objects:
@@ -63,9 +64,9 @@ class Lattice(Hierarchy):
     def data(self) -> Table | Context:
         return self.table or self.context
 
-    @property
-    def crosses(self) -> Context:
-        return self.context
+    @derived
+    def meanings(self) -> Scaling:
+        return self.scaling or self.context.scaling
 
     def with_objects(self, objects: Objects) -> Self:
         table = self.table and replace(self.table, objects=objects)

@@ -135,6 +135,4 @@ def graph(lattice: Lattice) -> Graph:
 
 
 def lookup(lattice: Lattice) -> Lookup:
-    return Lookup(
-        {"top": lattice.order.intents[0].tolist()}, attribute_tests(lattice.scaling or lattice.context.scaling)
-    )
+    return Lookup({"top": lattice.order.intents[0].tolist()}, attribute_tests(lattice.meanings))

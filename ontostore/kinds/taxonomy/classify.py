@@ -94,7 +94,6 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
     def _placed(self, objects: Sequence[str], met: Bits, not_failed: Bits, has_unseen: Array) -> Placements:
         """From the rows that meet each condition, and those that do not fail it."""
         model, count, intents = self.model, len(objects), self.model.intents
-        assert intents is not None
         if self.database:
             certain, at_most = self._asked(met, count), self._asked(not_failed, count)
             possible = at_most.minus(certain, np.arange(count))

@@ -14,7 +14,8 @@ from ontostore.conditions.evaluation import possible_members
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Rule, rule_json
 from ontostore.conditions.syntax import condition_texts, rule_text
-from ontostore.hierarchy.base import Hierarchy, derived
+from ontostore.hierarchy.base import derived
+from ontostore.hierarchy.capabilities import Editable, Uncertain
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
@@ -29,10 +30,10 @@ from ontostore.prepare import take_rows
 
 
 @dataclass(frozen=True, eq=False)
-class Taxonomy(Hierarchy):
+class Taxonomy(Editable, Uncertain):
     """Its attributes are the conditions of its rules. The concepts are in the order of an outline."""
 
-    kind, noun, lasting, is_outline = "taxonomy", "a taxonomy", True, True
+    kind, noun, is_outline = "taxonomy", "a taxonomy", True
 
     table: Table
     recipe: Recipe
@@ -71,7 +72,7 @@ class Taxonomy(Hierarchy):
         return self._memberships[0]
 
     @derived
-    def possible_homes(self) -> Sets | None:
+    def possible_homes(self) -> Sets:
         """Here they are those that only its missing values keep an object from."""
         return self._memberships[1]
 
@@ -117,16 +118,16 @@ class Taxonomy(Hierarchy):
         return list(map(attribute_name, self.conditions))
 
     @derived
-    def intents(self) -> Sets | None:
+    def intents(self) -> Sets:
         numbers = {condition: number for number, condition in enumerate(self.conditions)}
         return Sets.of(map(numbers.__getitem__, rule) for rule in self.rules)
 
     @derived
-    def meanings(self) -> Scaling | None:
+    def meanings(self) -> Scaling:
         return Scaling(tuple(map(Attribute, self.attributes, self.conditions)))
 
     @derived
-    def object_attributes(self) -> Sets | None:
+    def object_attributes(self) -> Sets:
         return sets_of_bits(meeting(self.conditions, self.table), len(self.objects))
 
     @cached_property
@@ -157,10 +158,6 @@ class Taxonomy(Hierarchy):
     @property
     def empty_bottom(self) -> None:
         """A rule keeps its meaning without members."""
-
-    def largest_first(self, concepts: Array) -> list[int]:
-        distinct = np.unique(concepts)
-        return list(distinct[np.argsort(-self.sizes[distinct], kind="stable")].tolist())
 
     def concept_of_attribute(self, attribute: int) -> int:
         """The largest concept that asks for it."""

@@ -59,7 +59,6 @@ def order_flaws(model: Taxonomy) -> Iterator[str]:
 
 
 def _concepts(model: Taxonomy) -> Nodes:
-    assert model.intents is not None
     properties: dict[str, Property] = {
         "id": model.ids,
         "label": model.labels,
@@ -77,7 +76,6 @@ def outline(model: Taxonomy) -> Graph:
 
 
 def graph(model: Taxonomy) -> Graph:
-    assert model.possible_homes is not None
     part, objects = outline(model), model.objects
     return Graph(
         (*part.nodes, Nodes("Object", len(objects), {"name": objects}, lasting=objects)),
@@ -91,7 +89,6 @@ def graph(model: Taxonomy) -> Graph:
 
 def lookup(model: Taxonomy) -> Lookup:
     """With the concepts as they are in this version, since those of the graph may change under a running query."""
-    assert model.meanings
     concepts = _concepts(model)
     points = [dict(zip(concepts.properties, own, strict=True)) for _, *own in concepts.rows(0, concepts.count)]
     return Lookup(columns=attribute_tests(model.meanings), points=points)
