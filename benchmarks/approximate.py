@@ -21,7 +21,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 import ontostore
 from benchmarks.measure import duration, run_process, table
-from ontostore.model.confidence import calibration_error
+from ontostore.classify.confidence import calibration_error
 from ontostore.model.recipe import Recipe
 from ontostore.prepare import take_rows
 from ontostore.read import read_data

@@ -6,9 +6,11 @@ Ontologies", Fundamenta Informaticae 57 (2–4), 2003, pages 147–165.
 `ontostore.approximate` takes an `ApproximationSpace` or an `Ontology` from here, to store, draw or export it.
 """
 
-from ontostore.kinds.approximate.framework.ontology import Membership, Ontology
+from ontostore.kinds.approximate.framework.ontology import Membership, RoughOntology
 from ontostore.kinds.approximate.framework.spaces import ApproximateSet, ApproximationSpace, standard_inclusion
 from ontostore.kinds.approximate.framework.tolerance import ToleranceSpace, information_system, within_range
+
+Ontology = RoughOntology
 
 __all__ = [
     "ApproximateSet",

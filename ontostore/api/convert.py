@@ -13,7 +13,7 @@ from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
-from ontostore.prepare.drafting import recipe_text
+from ontostore.prepare.recipe_text import recipe_text
 from ontostore.read import FORMATS, extension_of, read_data, read_recipe
 from ontostore.read.writers import context_as_csv, context_as_cxt, table_as_csv
 

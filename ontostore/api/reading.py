@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ontostore.errors import InputError
 from ontostore.model.context import Context
-from ontostore.model.table import Kind, Table
+from ontostore.model.table import ColumnKind, Table
 from ontostore.prepare.describing import describe_column
 from ontostore.read import FORMATS, extension_of, read_data, read_recipe
 from ontostore.read.formats import opener
@@ -23,7 +23,7 @@ class ReadColumn(Struct, frozen=True):
     """`samples` are some of its cells as the file has them."""
 
     name: str
-    role: Kind | Literal["id", "label", "ignored"] | None
+    role: ColumnKind | Literal["id", "label", "ignored"] | None
     description: str
     samples: list[str]
 

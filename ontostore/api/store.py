@@ -17,9 +17,9 @@ from ontostore.api.stored import Rows, StoredOntology
 from ontostore.api.updating import Updated, preview, resized, with_rows
 from ontostore.errors import ConfirmationError, InputError, StoreError, option
 from ontostore.evolve.diff import diff
+from ontostore.evolve.dropped_options import dropped
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.merge import merged
-from ontostore.evolve.options import dropped
 from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
 from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.curation import Curation

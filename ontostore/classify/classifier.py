@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from ontostore.classify.confidence import FAR_OUTSIDE, SURE_AT, WITH_UNSEEN_VALUE
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import Placements, Predictions
 from ontostore.classify.texts import Texts
@@ -14,7 +15,6 @@ from ontostore.errors import InputError, option
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Classification, Concept, Found
-from ontostore.model.confidence import FAR_OUTSIDE, SURE_AT, WITH_UNSEEN_VALUE
 from ontostore.model.context import Context
 from ontostore.model.sets import Array
 from ontostore.model.table import Table

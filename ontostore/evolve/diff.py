@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from ontostore.errors import InputError
-from ontostore.evolve.matching import match_concepts
+from ontostore.evolve.concept_matching import match_concepts
 from ontostore.evolve.row_matching import have_same_values, match_objects
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import typed_rule

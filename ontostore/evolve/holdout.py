@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ontostore.classify.confidence import calibration_error
 from ontostore.classify.placements import UNKNOWN
 from ontostore.errors import InputError, option
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Holdout, Recall
-from ontostore.model.confidence import calibration_error
 from ontostore.model.version import SizeOptions
 from ontostore.prepare.rows import labelled_by_content, take_rows
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from ontostore.evolve.matching import overlapping
+from ontostore.evolve.concept_matching import overlapping
 from ontostore.evolve.row_matching import match_objects
 from ontostore.evolve.terms import spelt_for
 from ontostore.hierarchy.base import Hierarchy

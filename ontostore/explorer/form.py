@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed
-from ontostore.model.table import Column, Kind
+from ontostore.model.table import Column, ColumnKind
 from ontostore.text.formatting import date_text
 
 _MOST_CHOICES = 150
@@ -23,7 +23,7 @@ class InputField(Struct, frozen=True):
     """
 
     name: str
-    kind: Kind
+    kind: ColumnKind
     choices: list[str]
     complete: bool
     hint: str = ""
@@ -48,7 +48,7 @@ def form_of(model: Hierarchy) -> InputForm:
     return InputForm("row", [replace(each, shared=["yes"]) if each.name in shared else each for each in fields])
 
 
-def _choosing(name: str, kind: Kind, choices: Sequence[str]) -> InputField:
+def _choosing(name: str, kind: ColumnKind, choices: Sequence[str]) -> InputField:
     return InputField(name, kind, list(choices[:_MOST_CHOICES]), len(choices) <= _MOST_CHOICES)
 
 

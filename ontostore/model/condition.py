@@ -4,7 +4,7 @@ import math
 
 from msgspec import Struct
 
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +20,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """
 
     column: str
-    kind: Kind
+    kind: ColumnKind
     values: tuple[str, ...] = ()
     yes: bool = True
     min: float | None = None

@@ -1,9 +1,8 @@
 """What rows were called in the RDF that they came from, so that exports speak of the same things."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ontostore.text.formatting import number_text
 
@@ -39,22 +38,3 @@ def value_key(kind: str, levels: Sequence[str], value: float) -> str:
     if kind == "cross":
         return "yes" if value else "no"
     return levels[int(value)] if kind == "category" else number_text(value)
-
-
-def joined_sources(
-    first: RdfSource | None, second: RdfSource | None, kept: Iterable[str], renamed: Iterable[tuple[str, str]]
-) -> RdfSource | None:
-    """The source of a table with the `kept` objects of the first, and those of the second under their new names."""
-    if first is None and second is None:
-        return None
-    ours, theirs = first or RdfSource(), second or RdfSource()
-    objects = {name: ours.objects[name] for name in kept if name in ours.objects}
-    taken = {each.iri for each in objects.values()} - {""}
-    objects |= {new: each for old, new in renamed if (each := theirs.objects.get(old)) and each.iri not in taken}
-    columns = theirs.columns | {
-        name: replace(own, values=own.values | other.values)
-        if (other := theirs.columns.get(name)) and (other.iri, other.datatype) == (own.iri, own.datatype)
-        else own
-        for name, own in ours.columns.items()
-    }
-    return RdfSource(ours.class_iri if ours.class_iri == theirs.class_iri else "", objects, columns)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from ontostore.model.knowledge import Knowledge, SimilarityRecipe
-from ontostore.model.table import DateOrder, DecimalMark, Kind
+from ontostore.model.table import ColumnKind, DateOrder, DecimalMark
 
 Scale = Literal["nominal", "intervals", "ordinal", "interordinal"]
 CutMethod = Literal["quantiles", "width", "label"]
@@ -18,7 +18,7 @@ MOST_CONCEPTS = 2000
 
 
 class ColumnRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    type: Kind | None = None
+    type: ColumnKind | None = None
     scale: Scale | None = None
     order: tuple[str, ...] | None = None  # the words of an ordinal column, least first
     cuts: CutMethod | tuple[float | str, ...] | None = None  # how to find them, or numbers, or ISO dates

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
+from ontostore.model.calibration import Calibration
 from ontostore.model.concept_words import Words
-from ontostore.model.confidence import Calibration
 from ontostore.model.sets import Sets
 
 ROUNDING = 1e-9  # by which a share may miss its threshold: 1 - 3/10 must reach 0.7

@@ -14,7 +14,7 @@ from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.text.formatting import in_reading_order
 
-Kind = Literal["cross", "category", "number", "date", "tags"]
+ColumnKind = Literal["cross", "category", "number", "date", "tags"]
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
@@ -24,7 +24,7 @@ _SEPARATOR = "\n"
 
 class ColumnType(Struct, frozen=True, omit_defaults=True):
     name: str
-    kind: Kind
+    kind: ColumnKind
 
 
 class Spelling(Struct, frozen=True, omit_defaults=True):
@@ -55,7 +55,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     encoding: str | None = None  # the first file's, if it was guessed; later files are in that or in Unicode
 
     @property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ColumnKind]:
         return {column.name: column.kind for column in self.columns}
 
     @property
@@ -78,7 +78,7 @@ class Column:
     """
 
     name: str
-    kind: Kind
+    kind: ColumnKind
     values: Array
     levels: tuple[str, ...] = ()
 

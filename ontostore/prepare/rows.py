@@ -1,5 +1,6 @@
 """Joining tables and taking rows from them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,9 @@ from msgspec import structs
 
 from ontostore.errors import InputError
 from ontostore.model.objects import Objects
-from ontostore.model.rdf_source import joined_sources
+from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, Kind, Schema, Spelling, Table
+from ontostore.model.table import Column, ColumnKind, Schema, Spelling, Table
 from ontostore.text.formatting import in_reading_order
 from ontostore.threads import side_by_side
 
@@ -67,7 +68,7 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
     schema = Schema(typed, first.schema.id, label_name, ignored, reasons, spellings, encoding=first.schema.encoding)
     newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
     renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
-    schema = structs.replace(schema, rdf=joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))
+    schema = structs.replace(schema, rdf=_joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))
     return Table(first.objects.followed_by(newcomers), columns, schema, label, second.notes)
 
 
@@ -78,7 +79,7 @@ def _check_units(first: Schema, second: Schema) -> None:
             raise InputError(f"Column {name!r} is in {ours} in one table and in {theirs} in the other. Use one unit.")
 
 
-def _joined(name: str, kind: Kind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:
+def _joined(name: str, kind: ColumnKind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:
     levels = in_reading_order({level for part in parts if part for level in part.levels})
     position = {level: code for code, level in enumerate(levels)}
     values = []
@@ -95,3 +96,22 @@ def _joined(name: str, kind: Kind, parts: tuple[Column | None, Column | None], c
         else:
             values.append(part.values)
     return Column(name, kind, np.concatenate(values) if counts[0] else values[1], tuple(levels))
+
+
+def _joined_sources(
+    first: RdfSource | None, second: RdfSource | None, kept: Iterable[str], renamed: Iterable[tuple[str, str]]
+) -> RdfSource | None:
+    """The source of a table with the `kept` objects of the first, and those of the second under their new names."""
+    if first is None and second is None:
+        return None
+    ours, theirs = first or RdfSource(), second or RdfSource()
+    objects = {name: ours.objects[name] for name in kept if name in ours.objects}
+    taken = {each.iri for each in objects.values()} - {""}
+    objects |= {new: each for old, new in renamed if (each := theirs.objects.get(old)) and each.iri not in taken}
+    columns = theirs.columns | {
+        name: structs.replace(own, values=own.values | other.values)
+        if (other := theirs.columns.get(name)) and (other.iri, other.datatype) == (own.iri, own.datatype)
+        else own
+        for name, own in ours.columns.items()
+    }
+    return RdfSource(ours.class_iri if ours.class_iri == theirs.class_iri else "", objects, columns)

@@ -16,7 +16,7 @@ from ontostore.read.formats.json_records import holds_records
 from ontostore.read.formats.memory import records_sheet
 from ontostore.read.layout.ditto import checked_for_dittos, filled_down
 from ontostore.read.layout.pairs import checked_for_pairs, is_headed_as_pairs, pairs_context
-from ontostore.read.names import Finder
+from ontostore.read.names import ColumnFinder
 from ontostore.read.new_rows import Purpose, further_table
 from ontostore.read.recipe import read_recipe
 from ontostore.read.sheet import Sheet
@@ -53,7 +53,7 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
     sheet = filled_down(opened) if recipe.fill_down else opened
     undecided = recipe.pairs is None and recipe.id is None and not (recipe.label or recipe.columns or sheet.of_objects)
     if recipe.pairs or (undecided and is_headed_as_pairs(sheet)):
-        context, find = pairs_context(sheet, recipe), Finder(sheet.columns)
+        context, find = pairs_context(sheet, recipe), ColumnFinder(sheet.columns)
         _refuse_columns(context, recipe, None)
         return _without_attributes(context, [name for name in recipe.ignore if not find.get(name)])
     return first_table(checked_for_pairs(sheet) if undecided else sheet, recipe)
@@ -65,7 +65,7 @@ def _refuse_columns(context: Context, recipe: Recipe, id: str | None) -> None:
     for what, given in ((option("label"), recipe.label), (option("id"), id), ("[columns]", typed)):
         if given:
             raise InputError(f"A context has only crosses and no columns, so {what} does not apply. Leave it out.")
-    find = Finder(context.attributes)
+    find = ColumnFinder(context.attributes)
     for name in recipe.columns:
         find[name]
 
@@ -117,7 +117,7 @@ def read_rows(
 
 def _lists_pairs(sheet: Sheet, schema: Schema, recipe: Recipe) -> bool:
     """New objects for a context that came as pairs may come as pairs again, or as a cross table."""
-    headed_by_attributes = any(map(Finder(schema.kinds).get, sheet.columns))
+    headed_by_attributes = any(map(ColumnFinder(schema.kinds).get, sheet.columns))
     return not headed_by_attributes and (is_headed_as_pairs(sheet) if recipe.pairs is None else recipe.pairs)
 
 
@@ -131,7 +131,7 @@ def read_records(
 def _without_attributes(context: Context, names: Sequence[str]) -> Context:
     if not names:
         return context
-    find = Finder(context.attributes)
+    find = ColumnFinder(context.attributes)
     ignored = {find[name] for name in names}
     kept = [index for index, name in enumerate(context.attributes) if name not in ignored]
     rows = context.columns.take(np.array(kept, np.int64)).transposed(len(context.objects))

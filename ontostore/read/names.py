@@ -75,7 +75,7 @@ class PackedNames(Sequence[str]):
         return isinstance(other, Sequence) and self._names == list(other)
 
 
-class Finder:
+class ColumnFinder:
     """Finds a column by its name, in any case or spacing that leaves no doubt."""
 
     def __init__(self, names: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ from ontostore.errors import InputError, NotFoundError, not_found, option
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.layout.roles import profile, reason_to_ignore
-from ontostore.read.names import Finder, heading_words
+from ontostore.read.names import ColumnFinder, heading_words
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Sheet
 from ontostore.read.tables import object_names, spellings_of
@@ -31,7 +31,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
     if to_store := purpose != "classify":
         schema, notes = _with_new_columns(sheet, schema, recipe, purpose)
     if purpose in ("update", "relearn"):
-        find = Finder(schema.names)
+        find = ColumnFinder(schema.names)
         new = [name for name, cells in sheet.columns.items() if not find.get(name) and not cells.is_blank()]
         advice = "it would give no attribute" if purpose == "relearn" else f"to use it, add {option('relearn', True)}"
         notes += [f"The column {name!r} is new and was left out: {advice}." for name in new]
@@ -55,7 +55,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
 
 
 def _check_whole(sheet: Sheet, schema: Schema) -> None:
-    find = Finder(schema.names)
+    find = ColumnFinder(schema.names)
     present = {find.get(name) for name in sheet.columns}
     if lacking := [name for name in (schema.id, *schema.kinds, schema.label) if name and name not in present]:
         alike = get_close_matches(lacking[0], [name for name in sheet.columns if not find.get(name)], 1)
@@ -68,7 +68,7 @@ def _check_whole(sheet: Sheet, schema: Schema) -> None:
 
 def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose) -> tuple[Schema, list[str]]:
     """Rows to store may fill a column that was empty, and may bring a context new attributes."""
-    reader, find = ColumnReader(sheet, recipe), Finder(schema.names)
+    reader, find = ColumnReader(sheet, recipe), ColumnFinder(schema.names)
     absent = {column.name for column in schema.columns} - {find.get(name) for name in sheet.columns}
     added, read = [], []
     for name in sheet.columns:
@@ -109,7 +109,7 @@ def _with_stored_names(sheet: Sheet, schema: Schema, recipe: Recipe, to_store: b
     A file to classify may have further columns. In rows to store they would be lost, and in a record they are typos.
     """
     known = schema.names
-    find = Finder(known)
+    find = ColumnFinder(known)
     given: dict[str, str] = {}
     for name in sheet.columns:
         if (stored := find.get(name)) and stored in given:

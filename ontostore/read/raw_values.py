@@ -5,7 +5,7 @@ from collections import Counter
 
 from ontostore.model.lookup import Properties
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Kind, Schema, Spelling
+from ontostore.model.table import ColumnKind, Schema, Spelling
 from ontostore.read.types import codes, words
 from ontostore.read.types.spellings import value_of
 from ontostore.text.formatting import number_text
@@ -19,7 +19,7 @@ def readings(schema: Schema, recipe: Recipe) -> dict[str, Properties]:
     }
 
 
-def _reading(name: str, kind: Kind, spelling: Spelling, recipe: Recipe) -> Properties:
+def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) -> Properties:
     """A text that is not among the `words` is folded, and looked for among the `aliases` of what is `meant`."""
     part = recipe.column(name)
     gaps = words.missing_words(recipe, name, set(words.MISSING) - ({"NA"} if spelling.na_is_code else set()))

@@ -13,7 +13,7 @@ from ontostore.caching import kept
 from ontostore.errors import InputError
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.names import are_clean, cleaned
@@ -177,7 +177,7 @@ class Cells:
 class Declared:
     """What a file itself says about its columns."""
 
-    kinds: dict[str, Kind] = field(default_factory=dict)  # a category of yes and no is still read as crosses
+    kinds: dict[str, ColumnKind] = field(default_factory=dict)  # a category of yes and no is still read as crosses
     label: str | None = None
     aside: dict[str, str] = field(default_factory=dict)  # columns that are not to give attributes, and why
     missing: tuple[str, ...] | None = None  # the words for no value

@@ -8,7 +8,7 @@ from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore
-from ontostore.read.names import Finder, PackedNames, given_names
+from ontostore.read.names import ColumnFinder, PackedNames, given_names
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes
@@ -20,7 +20,7 @@ from ontostore.threads import side_by_side
 def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     if not sheet.row_count:
         raise InputError(f"{sheet.where} has no rows below its header. Give a table with one row for each object.")
-    reader, find = ColumnReader(sheet, recipe), Finder(sheet.columns)
+    reader, find = ColumnReader(sheet, recipe), ColumnFinder(sheet.columns)
     id_name = find[recipe.id] if recipe.id else None
     ignored = {find[name] for name in recipe.ignore}
     label = find[recipe.label] if recipe.label else None

@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, Kind
+from ontostore.model.table import Column, ColumnKind
 from ontostore.text.formatting import in_reading_order
 from ontostore.threads import side_by_side
 
@@ -26,7 +26,7 @@ _LAST_PARTS = 16  # The range that still grows is cut finer, so that a new row h
 
 class ColumnShape(Struct, omit_defaults=True):
     name: str
-    kind: Kind
+    kind: ColumnKind
     levels: tuple[str, ...] = ()
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import ontostore
+from ontostore.classify.confidence import calibration_error, calibration_of
 from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.placing import most_specific
-from ontostore.model.confidence import calibration_error, calibration_of
 from ontostore.model.context import Context
 from ontostore.read import read_rows
 from tests.store.samples import fruit, random_lattice

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from ontostore.classify.confidence import calibration_of
 from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
-from ontostore.model.confidence import Calibration, calibration_of
+from ontostore.model.calibration import Calibration
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity
 from ontostore.progress import report
-from ontostore.similarity.finder import Finder
+from ontostore.similarity.new_neighbours import Finder
 
 _MOST_TRIALS = 2_000
 _FEWEST_TRIALS = 500  # even where each takes long

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from ontostore.errors import InputError
 from ontostore.kinds.approximate.calibration import calibrated
-from ontostore.kinds.approximate.hierarchy import with_members
 from ontostore.kinds.approximate.matrices import (
     Family,
     family_of,
@@ -20,6 +19,7 @@ from ontostore.kinds.approximate.matrices import (
 )
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.naming import named
+from ontostore.kinds.approximate.order import with_members
 from ontostore.kinds.approximate.pairs import Pairs, lower_sets, upper_sets
 from ontostore.model.graph import ancestry
 from ontostore.model.sets import Array, Sets
@@ -27,9 +27,9 @@ from ontostore.model.table import Column, Table
 from ontostore.prepare import take_rows
 from ontostore.prepare.respelling import Corrections, corrections, respelt
 from ontostore.similarity.features import known_columns, widened
-from ontostore.similarity.finder import Finder
 from ontostore.similarity.nearby import Nearby
 from ontostore.similarity.neighbours import row_space
+from ontostore.similarity.new_neighbours import Finder
 
 
 def refiled(model: ApproximateOntology, table: Table, came_from: Array) -> ApproximateOntology:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ontostore.caching import once_for_each
 from ontostore.classify.classifier import Classifier
+from ontostore.classify.confidence import FAR_OUTSIDE
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, POSSIBLE, UNKNOWN, Placements, Predictions
 from ontostore.classify.texts import Texts
@@ -17,15 +18,14 @@ from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.placing import Placement, place
 from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
 from ontostore.model.answers import Classification, Neighbour, Voter
-from ontostore.model.confidence import FAR_OUTSIDE
 from ontostore.model.context import Context
 from ontostore.model.graph import query_beside
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity
 from ontostore.model.table import Table
-from ontostore.similarity.finder import Finder
 from ontostore.similarity.nearby import Nearby
+from ontostore.similarity.new_neighbours import Finder
 from ontostore.text.names import places_of
 
 _SHOWN_NEIGHBOURS = 50  # a tolerance may give a row thousands

@@ -12,14 +12,14 @@ from ontostore.kinds.approximate import clusters, matrices
 from ontostore.kinds.approximate.calibration import calibrated
 from ontostore.kinds.approximate.cliques import cliques
 from ontostore.kinds.approximate.components import components
+from ontostore.kinds.approximate.constraints import Vocabulary, allowed
 from ontostore.kinds.approximate.given import restricted
-from ontostore.kinds.approximate.hierarchy import ordered
-from ontostore.kinds.approximate.knowledge import Vocabulary, allowed
 from ontostore.kinds.approximate.label_sets import Values, label_pairs
 from ontostore.kinds.approximate.levels import generalised
 from ontostore.kinds.approximate.matrices import Family, family_of
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.naming import named
+from ontostore.kinds.approximate.order import ordered
 from ontostore.kinds.approximate.pairs import Pairs, approximations
 from ontostore.kinds.approximate.strict import made_strict
 from ontostore.model.knowledge import Method
@@ -30,8 +30,8 @@ from ontostore.model.table import Table
 from ontostore.prepare import take_rows
 from ontostore.prepare.named_sets import kept_rows, named_sets
 from ontostore.progress import report
-from ontostore.similarity.finder import Finder
 from ontostore.similarity.neighbours import RowSpace, learn_similarity, row_space
+from ontostore.similarity.new_neighbours import Finder
 from ontostore.similarity.search import EXACT_POINTS
 from ontostore.similarity.tolerance import tolerance_neighbours
 from ontostore.text.formatting import counted

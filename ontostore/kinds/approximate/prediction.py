@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontostore.model.confidence import Calibration, cautious_share
+from ontostore.classify.confidence import cautious_share
+from ontostore.model.calibration import Calibration
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
-from ontostore.similarity.finder import CANDIDATES
 from ontostore.similarity.nearby import Candidates
+from ontostore.similarity.new_neighbours import CANDIDATES
 
 
 @dataclass(frozen=True)

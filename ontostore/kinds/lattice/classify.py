@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ontostore.caching import once_for_each
 from ontostore.classify.classifier import Classifier
+from ontostore.classify.confidence import cautious_share
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, UNKNOWN, Placements, Predictions
 from ontostore.classify.texts import Texts
@@ -16,7 +17,7 @@ from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Matching, Narrowing
-from ontostore.model.confidence import Calibration, cautious_share
+from ontostore.model.calibration import Calibration
 from ontostore.model.context import Context
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontostore.hierarchy.base import derived
 from ontostore.hierarchy.capabilities import Closed
-from ontostore.model.confidence import Calibration
+from ontostore.model.calibration import Calibration
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ontostore.classify.confidence import calibration_of, cautious_share
 from ontostore.classify.holding import Bits, bits_of_sets, counts_of, holding, packed
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
-from ontostore.model.confidence import Calibration, calibration_of, cautious_share
+from ontostore.model.calibration import Calibration
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
 from ontostore.prepare.rows import labelled_by_content, take_rows

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from msgspec import Struct
 
+from ontostore.conditions.lookup import attribute_tests
 from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.lattice.model import Lattice, Order
+from ontostore.model.calibration import Calibration
 from ontostore.model.condition import Condition
-from ontostore.model.confidence import Calibration
 from ontostore.model.context import Context
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property
-from ontostore.model.lookup import Lookup, attribute_tests
+from ontostore.model.lookup import Lookup
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of, within
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.model.version import Pruning
 
 
@@ -27,7 +28,7 @@ class _EarlierAttribute(Struct):
     low: float | None = None
     high: float | None = None
 
-    def condition(self, kinds: Mapping[str, Kind]) -> Condition:
+    def condition(self, kinds: Mapping[str, ColumnKind]) -> Condition:
         ends = (None, None, self.low) if self.test == "equals" else (self.low, self.high, None)
         return Condition(self.column, kinds[self.column], self.values, True, *ends)
 

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ontostore.kinds.taxonomy.features import Feature
+from ontostore.kinds.taxonomy.facets import Facet
 from ontostore.model.sets import Array, offsets_of
 
 # The chance that some pair among unrelated columns passes for related.
@@ -40,20 +40,20 @@ def convincing(tries: float) -> float:
     return NormalDist().inv_cdf(1 - _FALSE_ALARM / max(tries, 1))
 
 
-def strengths(features: Sequence[Feature], rows: Array, caution: float) -> Array:
+def strengths(facets: Sequence[Facet], rows: Array, caution: float) -> Array:
     """For each column, the share of it that its closest columns explain among these rows, or 0 if none does.
 
     A `caution` of 1 asks for proof that a link is no accident, and one of 0 takes the rows at their word.
     """
-    blocks = [feature.coordinates[rows] - feature.coordinates[rows].mean(axis=0) for feature in features]
+    blocks = [facet.coordinates[rows] - facet.coordinates[rows].mean(axis=0) for facet in facets]
     centred, starts = np.hstack(blocks), offsets_of([block.shape[1] for block in blocks])[:-1]
     totals = np.add.reduceat((centred**2).sum(axis=0), starts)
     varies = totals > 1e-12
     totals = np.where(varies, totals, np.inf)
     dimensions = np.array([max(1, np.trace(gram := each.T @ each) ** 2 / ((gram**2).sum() or 1)) for each in blocks])
-    shares, surprises = np.zeros((len(features),) * 2), np.full((len(features),) * 2, -np.inf)
+    shares, surprises = np.zeros((len(facets),) * 2), np.full((len(facets),) * 2, -np.inf)
     for position in np.flatnonzero(varies).tolist():
-        groups = np.array([option.members for option in features[position].bands(rows, 4 if len(rows) >= 40 else 2)])
+        groups = np.array([option.members for option in facets[position].bands(rows, 4 if len(rows) >= 40 else 2)])
         if len(groups) < 2:
             continue
         share = np.add.reduceat(explained(groups, centred), starts) / totals
@@ -63,18 +63,18 @@ def strengths(features: Sequence[Feature], rows: Array, caution: float) -> Array
     np.fill_diagonal(shares, 0)
     np.fill_diagonal(surprises, -np.inf)
     sure = (surprises > caution * convincing(varies.sum() ** 2 / 2)) & (shares > 0.01)
-    for position, feature in enumerate(features):
-        if feature.column.kind == "tags" and varies[position]:
-            shares[position, position] = _among_tags(feature, rows, caution)
+    for position, facet in enumerate(facets):
+        if facet.column.kind == "tags" and varies[position]:
+            shares[position, position] = _among_tags(facet, rows, caution)
             sure[position, position] = shares[position, position] > 0
     closest = np.sort(shares, axis=0)[-_CLOSEST:].mean(axis=0)
     return np.where(sure.any(axis=0) | sure.any(axis=1), np.maximum(closest, 0.01), 0)
 
 
-def _among_tags(feature: Feature, rows: Array, caution: float) -> float:
+def _among_tags(facet: Facet, rows: Array, caution: float) -> float:
     """Tags that go together are a link within one column: the mean over tags of the best squared correlation."""
-    tagged = rows[~feature.column.missing[rows]]
-    members = np.array([option.members for option in feature.values(tagged) if not option.members.all()], float)
+    tagged = rows[~facet.column.missing[rows]]
+    members = np.array([option.members for option in facet.values(tagged) if not option.members.all()], float)
     if len(members) < 2:
         return 0
     links = np.corrcoef(members) - np.eye(len(members))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontostore.classify.confidence import calibration_of
 from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
-from ontostore.model.confidence import Calibration, calibration_of
+from ontostore.model.calibration import Calibration
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare.rows import labelled_by_content, take_rows

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ontostore.kinds.taxonomy.features import Feature, Option
+from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.split import Definition, length_of, members_of
 from ontostore.model.sets import Array
 
@@ -22,16 +22,16 @@ _CONDITION_COST = 0.04
 class Definer:
     """A beam search among the conditions that part some rows, for the conjunction with the best F1 for its length."""
 
-    def __init__(self, features: Sequence[Feature], rows: Array, longest: int) -> None:
+    def __init__(self, facets: Sequence[Facet], rows: Array, longest: int) -> None:
         self._longest = min(longest, _MOST_CONDITIONS)
         self._options: list[Option] = []
-        for feature in features:
-            self._options += (values := feature.values(rows))
-            if feature.is_interval:
-                self._options += [option for pair in feature.halves(rows) for option in pair]
-            elif feature.column.kind == "category" and 2 < len(values) <= _FEW_VALUES:
+        for facet in facets:
+            self._options += (values := facet.values(rows))
+            if facet.is_interval:
+                self._options += [option for pair in facet.halves(rows) for option in pair]
+            elif facet.column.kind == "category" and 2 < len(values) <= _FEW_VALUES:
                 for one, other in combinations(values, 2):
-                    either = feature.one_of([*one.condition.values, *other.condition.values])
+                    either = facet.one_of([*one.condition.values, *other.condition.values])
                     self._options.append(Option(either, one.members | other.members, _SECOND_VALUE))
         self._members = np.array([option.members for option in self._options], np.float32)
         self._lengths = np.array([1 + option.clumsiness for option in self._options])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontostore.kinds.taxonomy.association import explained
-from ontostore.kinds.taxonomy.features import Feature, Option
+from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.split import Definition, members_of
 from ontostore.model.sets import Array
 
@@ -16,9 +16,7 @@ _FAMILY_FILLED = 0.85
 _TELLING = 0.2
 
 
-def families_of(
-    children: list[Definition], features: Sequence[Feature], rows: Array, points: Array
-) -> list[Option | None]:
+def families_of(children: list[Definition], facets: Sequence[Facet], rows: Array, points: Array) -> list[Option | None]:
     """For each child, the condition that it shares with some siblings, if one is worth a concept."""
     families: list[Option | None] = [None] * len(children)
     if len(children) < _CROWD:
@@ -27,7 +25,7 @@ def families_of(
     tested = {option.condition.column for child in children for option in child}
     least = _TELLING * explained(members, points).sum()
     # A family is named for what its members are, so never by a cut or a denial.
-    worded = [each for each in features if not each.is_interval and each.column.name not in tested]
+    worded = [each for each in facets if not each.is_interval and each.column.name not in tested]
     found = []
     for option in (option for each in worded for option in each.values(rows) if option.condition.yes):
         inside = members[:, option.members].sum(axis=1) >= _CHILD_INSIDE * members.sum(axis=1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ontostore.kinds.taxonomy.association import caution_for, convincing, explained, surprise
-from ontostore.kinds.taxonomy.features import Feature, Option
+from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.split import Definition, Split, largest, length_of, members_of
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.sets import Array
@@ -23,9 +23,9 @@ class Telling:
     bulk = 1.0
     minor = 0.002
 
-    def __init__(self, features: Sequence[Feature], label: Column) -> None:
-        self._features = features
-        self._labels = Feature(label, ColumnRecipe()).coordinates
+    def __init__(self, facets: Sequence[Facet], label: Column) -> None:
+        self._facets = facets
+        self._labels = Facet(label, ColumnRecipe()).coordinates
         self._known = ~label.missing
         self._caution = caution_for(self._known.sum())
         self._least = 1 if self._known.sum() < 60 else 2
@@ -36,17 +36,17 @@ class Telling:
             return None
         points = (self._labels[rows] - self._labels[rows[known]].mean(axis=0)) * known[:, None]
         best, best_worth, best_gain = None, 0.0, 0.0
-        for feature in self._features:
-            for way in self._ways(feature, rows, points):
+        for facet in self._facets:
+            for way in self._ways(facet, rows, points):
                 if not (children := largest(way, self._least, room)):
                     continue
                 members = np.array(list(map(members_of, children)))
-                if len(children) == 1 and feature.column.kind != "tags":
+                if len(children) == 1 and facet.column.kind != "tags":
                     continue
                 # The rows that fit no child get an answer of their own too.
                 gain = explained(np.vstack([members, ~members.any(axis=0)]) & known, points).sum()
                 plain = 1 - _CLUMSINESS * (np.mean(list(map(length_of, children))) - 1)
-                if (worth := gain * plain * feature.weight / max(len(children), 2)) > best_worth + 1e-9:
+                if (worth := gain * plain * facet.weight / max(len(children), 2)) > best_worth + 1e-9:
                     best, best_worth, best_gain = children, worth, gain
         if not best:
             return None
@@ -54,25 +54,25 @@ class Telling:
         dimensions = np.trace(gram) ** 2 / (gram**2).sum()
         statistic = best_gain / np.trace(gram) * (known.sum() - 1) * dimensions
         found = surprise(statistic, max(len(best) - 1, 1) * dimensions)
-        if self._caution > 0.1 and found < self._caution * convincing(4 * len(self._features)):
+        if self._caution > 0.1 and found < self._caution * convincing(4 * len(self._facets)):
             return None
         return Split(best, best_worth) if best_gain >= self._caution * _LEAST_GAIN else None
 
-    def _ways(self, feature: Feature, rows: Array, points: Array) -> Iterator[list[Definition]]:
-        values = feature.values(rows)
+    def _ways(self, facet: Facet, rows: Array, points: Array) -> Iterator[list[Definition]]:
+        values = facet.values(rows)
         yield [(option,) for option in values]
-        if feature.is_interval and (halves := feature.halves(rows)):
+        if facet.is_interval and (halves := facet.halves(rows)):
             low, high = (np.array([pair[side].members for pair in halves], np.float32) for side in (0, 1))
             gains = sum(((side @ points) ** 2).sum(axis=1) / np.maximum(side.sum(axis=1), 1) for side in (low, high))
             for at in np.argsort(-gains, kind="stable")[:4]:
                 yield [(option,) for option in halves[at]]
-        elif feature.column.kind == "tags":
+        elif facet.column.kind == "tags":
             for option in values:
                 yield [(option,)]
-        elif feature.column.kind == "category" and len(values) > 2:
+        elif facet.column.kind == "category" and len(values) > 2:
             ordered = _lined_up(values, points)
             for count in range(1, len(ordered)):
-                yield [(_either(feature, ordered[:count]),), (_either(feature, ordered[count:]),)]
+                yield [(_either(facet, ordered[:count]),), (_either(facet, ordered[count:]),)]
 
 
 def _lined_up(values: list[Option], points: Array) -> list[Option]:
@@ -83,6 +83,6 @@ def _lined_up(values: list[Option], points: Array) -> list[Option]:
     return [values[at] for at in np.argsort(sums / sizes @ direction, kind="stable")]
 
 
-def _either(feature: Feature, options: list[Option]) -> Option:
+def _either(facet: Facet, options: list[Option]) -> Option:
     words = [word for option in options for word in option.condition.values]
-    return Option(feature.one_of(words), np.any([option.members for option in options], axis=0), (len(options) - 1) / 2)
+    return Option(facet.one_of(words), np.any([option.members for option in options], axis=0), (len(options) - 1) / 2)

@@ -11,7 +11,7 @@ from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.rules import Rule, canonical, implies
 from ontostore.conditions.syntax import rule_text
 from ontostore.errors import InputError, TooLargeError, option
-from ontostore.kinds.taxonomy.features import Feature, Option
+from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.label_splits import Telling
 from ontostore.kinds.taxonomy.order import display_order
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
@@ -49,16 +49,16 @@ def learn_rules(
     """
     asked = recipe.taxonomy.max_concepts if max_concepts is None else max_concepts
     check_max_concepts(asked)
-    whole = {column.name: Feature(column, recipe_for(column, recipe)) for column in table.columns}
+    whole = {column.name: Facet(column, recipe_for(column, recipe)) for column in table.columns}
     first = [whole[column.name] for column in columns_named(by or recipe.taxonomy.by, table)]
     given, retired = list(dict.fromkeys([(), *map(canonical, kept)])), sorted(map(canonical, banned), key=rule_text)
 
     def grown(stand_ins: list[Rule]) -> _Growth:
         growth = _Growth(table, whole, given, retired, stand_ins, asked)
         leaves = _split_by(first, table, growth)
-        for feature in whole.values():
-            for group in feature.recipe.groups.values() if feature not in first else ():
-                growth.add(canonical([feature.one_of(group)]))
+        for facet in whole.values():
+            for group in facet.recipe.groups.values() if facet not in first else ():
+                growth.add(canonical([facet.one_of(group)]))
         growth.grow(leaves)
         return growth
 
@@ -70,27 +70,27 @@ def learn_rules(
     return [rules[position] for position in display_order(rules)]
 
 
-def _split_by(features: Sequence[Feature], table: Table, growth: "_Growth") -> list[Rule]:
+def _split_by(facets: Sequence[Facet], table: Table, growth: "_Growth") -> list[Rule]:
     """Add a concept for each value, level by level and the largest first, and return those with none below them.
 
     All rows are read, so that no rare value is missed.
     """
     leaves: dict[Rule, Array] = {(): np.arange(len(table.objects))}
-    for feature in features:
+    for facet in facets:
         # Numbers are cut alike under every parent.
-        bands = feature.bands(np.arange(len(table.objects)), 3) if feature.is_interval else []
+        bands = facet.bands(np.arange(len(table.objects)), 3) if facet.is_interval else []
         level: dict[Rule, tuple[str, ...]] = dict.fromkeys(leaves, ())  # each with the group that is to be parted
         while level:
             children = []
             for parent, group in level.items():
                 rows = leaves[parent]
-                for condition in [band.condition for band in bands] or feature.side_by_side(rows, MOST_CONCEPTS, group):
-                    members = rows[feature.option(condition, rows).members]
+                for condition in [band.condition for band in bands] or facet.side_by_side(rows, MOST_CONCEPTS, group):
+                    members = rows[facet.option(condition, rows).members]
                     if len(members) and (rule := canonical([*parent, condition])) != parent:
                         children.append((rule, members, parent, condition.values))
                 if growth.asked is None and len(growth.rules) + len(children) > MOST_CONCEPTS:
                     raise TooLargeError(
-                        f"Splitting by {feature.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
+                        f"Splitting by {facet.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
                         f"Leave it out of {option('by')}, or keep the largest with {option('max_concepts', 100)}."
                     )
             level = {}
@@ -114,7 +114,7 @@ class _Growth:
     def __init__(
         self,
         table: Table,
-        whole: dict[str, Feature],
+        whole: dict[str, Facet],
         kept: list[Rule],
         banned: list[Rule],
         stand_ins: list[Rule],
@@ -126,10 +126,10 @@ class _Growth:
         self._kept, self._banned = set(kept), set(banned)
         is_labelled = table.label is not None and len(table.label.words) > 1
         self._sample = sample_table(table, sample_rows(table, (Telling if is_labelled else Likeness).most_rows))
-        features = [Feature(column, whole[column.name].recipe) for column in self._sample.columns]
-        features = [feature for feature in features if feature.weight]
+        facets = [Facet(column, whole[column.name].recipe) for column in self._sample.columns]
+        facets = [facet for facet in facets if facet.weight]
         label, rows = self._sample.label, len(self._sample.objects)
-        self._splitter = Telling(features, label) if is_labelled and label else Likeness(features, rows, self._size)
+        self._splitter = Telling(facets, label) if is_labelled and label else Likeness(facets, rows, self._size)
         # A rule may have one more condition for each doubling of a size that was asked for.
         self._longest = self._splitter.most_conditions + (asked.bit_length() - 2 if asked else 0)
         self._stand_ins = {rule: certain_members(rule, self._sample) for rule in stand_ins}

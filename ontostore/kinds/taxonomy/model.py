@@ -19,8 +19,8 @@ from ontostore.hierarchy.capabilities import Editable, Uncertain
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
+from ontostore.model.calibration import Calibration
 from ontostore.model.condition import Condition
-from ontostore.model.confidence import Calibration
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Attribute, Scaling

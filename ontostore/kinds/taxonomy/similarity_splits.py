@@ -7,8 +7,8 @@ import numpy as np
 from ontostore.kinds.taxonomy.association import caution_for, explained, shared_out, strengths
 from ontostore.kinds.taxonomy.clusters import clusterings, nearest_rows
 from ontostore.kinds.taxonomy.defining import Definer
+from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.families import families_of
-from ontostore.kinds.taxonomy.features import Feature, Option
 from ontostore.kinds.taxonomy.split import Definition, Split, largest, length_of, members_of
 from ontostore.model.sets import Array
 
@@ -34,66 +34,66 @@ class Likeness:
     bulk = 0.8  # a child with this share of its parent's members would only repeat it
     minor = 0.03  # a split worth less than this share of the best one is made only if a size is asked for
 
-    def __init__(self, features: Sequence[Feature], count: int, size: int) -> None:
+    def __init__(self, facets: Sequence[Facet], count: int, size: int) -> None:
         self._least = 1 if count < 8 else 2 if count < 60 else max(3, round(count / max(100, size)))
         self._least_parent = self._least * (2 if count < 60 else 4)
         self._caution = caution_for(count)
-        spreads = [each.coordinates.var(axis=0).sum() * each.weight for each in features]
+        spreads = [each.coordinates.var(axis=0).sum() * each.weight for each in facets]
         widest = sorted(np.argsort(np.negative(spreads), kind="stable")[:_MOST_COLUMNS])
-        self._features = [features[at] for at in widest if spreads[at] > 1e-12]
-        if self._features:
-            linked, given = self._linked(np.arange(count)), list(map(_say_of, self._features))
+        self._facets = [facets[at] for at in widest if spreads[at] > 1e-12]
+        if self._facets:
+            linked, given = self._linked(np.arange(count)), list(map(_say_of, self._facets))
             # A column that has little to do with the others has some say in how to split, and less in whether to.
             self._weights = np.sqrt(linked) * given
-            self._points = _centred(self._features, linked * given, np.arange(count))
+            self._points = _centred(self._facets, linked * given, np.arange(count))
 
     def _linked(self, rows: Array) -> Array:
         """How much each column has to do with the others. One that stands alone, or was given weight, needs no link."""
-        is_wanted = [len(self._features) == 1 or _say_of(each) > 1 for each in self._features]
-        found = strengths(self._features, rows, self._caution)
-        varies = [np.ptp(each.coordinates[rows], axis=0).any() for each in self._features]
+        is_wanted = [len(self._facets) == 1 or _say_of(each) > 1 for each in self._facets]
+        found = strengths(self._facets, rows, self._caution)
+        varies = [np.ptp(each.coordinates[rows], axis=0).any() for each in self._facets]
         return np.where(np.logical_and(is_wanted, varies), found.max() or 1, found)
 
     def split(self, rows: Array, room: int, longest: int) -> Split | None:
         """The best way to give these rows at most `room` concepts, which add at most `longest` conditions each."""
-        if len(rows) < self._least_parent or not self._features:
+        if len(rows) < self._least_parent or not self._facets:
             return None
         live = np.flatnonzero(self._linked(rows) * self._weights)
         if not len(live):
             return None
-        features = [self._features[at] for at in live]
-        points = _centred(features, self._weights[live], rows)
+        facets = [self._facets[at] for at in live]
+        points = _centred(facets, self._weights[live], rows)
         points /= np.sqrt((points**2).sum())
-        judge = _Judge(features, points, self._caution)
+        judge = _Judge(facets, points, self._caution)
         # A column's words side by side are as easy to take in as yes and no, however many they are.
-        ways = [(way, way[0][0].condition.is_interval) for way in self._by_column(features, rows, room)]
-        ways += [(way, True) for way in self._by_cluster(features, rows, points, room, longest)]
+        ways = [(way, way[0][0].condition.is_interval) for way in self._by_column(facets, rows, room)]
+        ways += [(way, True) for way in self._by_cluster(facets, rows, points, room, longest)]
         if not ways:
             return None
         scores = [judge.score(way) / (len(way) / 2) ** (_CHILDREN if counts else 0) for way, counts in ways]
         children = ways[np.argmax(scores)][0]
         whole = self._points[rows] - self._points[rows].mean(axis=0)
         gain = explained(np.array(list(map(members_of, children))), whole).sum()
-        families = families_of(children, features, rows, points)
+        families = families_of(children, facets, rows, points)
         fits = len(children) + len({each.condition for each in families if each}) <= room
         return Split(children, gain / len(children) ** _THRIFT, families if fits else ())
 
-    def _by_column(self, features: Sequence[Feature], rows: Array, room: int) -> Iterator[list[Definition]]:
-        for feature in features:
+    def _by_column(self, facets: Sequence[Facet], rows: Array, room: int) -> Iterator[list[Definition]]:
+        for facet in facets:
             # A reader misses a value that is left out of a list, sooner than minding a small concept.
-            values: list[Definition] = [(option,) for option in feature.values(rows) if not _is_leftover(option)]
-            ways = [_distinct(largest(values, -(-self._least // 2), room))] if len(feature.steps) <= _MOST_STEPS else []
-            if feature.is_interval:
-                ways += [largest([(low,), (high,)], self._least, room) for low, high in feature.halves(rows)]
+            values: list[Definition] = [(option,) for option in facet.values(rows) if not _is_leftover(option)]
+            ways = [_distinct(largest(values, -(-self._least // 2), room))] if len(facet.steps) <= _MOST_STEPS else []
+            if facet.is_interval:
+                ways += [largest([(low,), (high,)], self._least, room) for low, high in facet.halves(rows)]
             yield from (way for way in ways if len(way) > 1 and members_of(way[1]).sum() >= self._least)
 
     def _by_cluster(
-        self, features: Sequence[Feature], rows: Array, points: Array, room: int, longest: int
+        self, facets: Sequence[Facet], rows: Array, points: Array, room: int, longest: int
     ) -> Iterator[list[Definition]]:
-        definer = Definer(features, rows, longest)
+        definer = Definer(facets, rows, longest)
 
         def tidied(children: list[Definition]) -> list[Definition]:
-            return _distinct(largest(_sharing_cuts(largest(children, 1, room), features, rows), self._least, room))
+            return _distinct(largest(_sharing_cuts(largest(children, 1, room), facets, rows), self._least, room))
 
         for clusters in clusterings(points, min(_MOST_CLUSTERS, room, len(rows) // self._least)):
             way = tidied([definer.define(clusters == cluster) for cluster in np.unique(clusters)])
@@ -106,12 +106,10 @@ class Likeness:
 class _Judge:
     """Scores the ways to split one concept."""
 
-    def __init__(self, features: Sequence[Feature], points: Array, caution: float) -> None:
+    def __init__(self, facets: Sequence[Facet], points: Array, caution: float) -> None:
         self._points, self._caution, self._neighbours = points, caution, nearest_rows(points)
-        owners = np.repeat(np.arange(len(features)), [each.coordinates.shape[1] for each in features])
-        self._discounts = {
-            each.column.name: np.where(owners == at, _OWN_COLUMNS, 1) for at, each in enumerate(features)
-        }
+        owners = np.repeat(np.arange(len(facets)), [each.coordinates.shape[1] for each in facets])
+        self._discounts = {each.column.name: np.where(owners == at, _OWN_COLUMNS, 1) for at, each in enumerate(facets)}
 
     def score(self, children: list[Definition]) -> float:
         """The share of the variation that the children explain, less for long rules and for cutting through a crowd."""
@@ -130,17 +128,17 @@ class _Judge:
         return max(1 - np.mean(sides[self._neighbours] != sides[:, None]) / by_chance, 0.05)
 
 
-def _say_of(feature: Feature) -> float:
+def _say_of(facet: Facet) -> float:
     """Links hold several facts about each row, and group rows even where they have nothing to do with other columns."""
-    return 2 if feature.is_linking and feature.recipe.weight is None else feature.weight
+    return 2 if facet.is_linking and facet.recipe.weight is None else facet.weight
 
 
 def _is_leftover(option: Option) -> bool:
     return any(value.casefold() in ("other", "others", "misc", "unknown") for value in option.condition.values)
 
 
-def _centred(features: Sequence[Feature], weights: Array, rows: Array) -> Array:
-    points = np.hstack([each.coordinates[rows] * weight**0.5 for each, weight in zip(features, weights, strict=True)])
+def _centred(facets: Sequence[Facet], weights: Array, rows: Array) -> Array:
+    points = np.hstack([each.coordinates[rows] * weight**0.5 for each, weight in zip(facets, weights, strict=True)])
     return points - points.mean(axis=0)
 
 
@@ -154,18 +152,18 @@ def _distinct(children: list[Definition]) -> list[Definition]:
     return distinct
 
 
-def _sharing_cuts(children: list[Definition], features: Sequence[Feature], rows: Array) -> list[Definition]:
+def _sharing_cuts(children: list[Definition], facets: Sequence[Facet], rows: Array) -> list[Definition]:
     """Siblings that cut a column at nearly the same place get the same cut, so that no row falls between them."""
-    by_name = {feature.column.name: feature for feature in features}
+    by_name = {facet.column.name: facet for facet in facets}
     cuts: dict[str, list[float]] = {}
 
     def shared(option: Option) -> Option:
-        condition, feature = option.condition, by_name[option.condition.column]
+        condition, facet = option.condition, by_name[option.condition.column]
         if (condition.min is None) == (condition.below is None):
             return option
         for cut in cuts.setdefault(condition.column, []):
-            moved = feature.between(None, cut) if condition.min is None else feature.between(cut, None)
-            other = feature.option(moved, rows, option.clumsiness)
+            moved = facet.between(None, cut) if condition.min is None else facet.between(cut, None)
+            other = facet.option(moved, rows, option.clumsiness)
             if np.mean(other.members != option.members) <= 0.1:
                 return other
         cuts[condition.column].append(condition.ends[condition.min is None])

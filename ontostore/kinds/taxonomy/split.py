@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.kinds.taxonomy.features import Option
+from ontostore.kinds.taxonomy.facets import Option
 from ontostore.model.sets import Array
 
 # The conditions that a child adds to its parent's.

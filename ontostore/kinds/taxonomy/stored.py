@@ -7,15 +7,16 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ontostore.classify.holding import counts_of
+from ontostore.conditions.lookup import attribute_tests
 from ontostore.conditions.rules import Rule
 from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.order import parents_of
 from ontostore.kinds.taxonomy.typical import Typical
-from ontostore.model.confidence import Calibration
+from ontostore.model.calibration import Calibration
 from ontostore.model.curation import Id
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property, ancestry
-from ontostore.model.lookup import Lookup, attribute_tests
+from ontostore.model.lookup import Lookup
 from ontostore.model.sets import within
 
 

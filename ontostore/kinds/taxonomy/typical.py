@@ -9,7 +9,7 @@ import numpy as np
 from ontostore.classify.holding import mask_of
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Rule
-from ontostore.kinds.taxonomy.features import Feature
+from ontostore.kinds.taxonomy.facets import Facet
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.sample import evenly, sample_rows, sample_table
 from ontostore.model.answers import EXAMPLES
@@ -51,32 +51,32 @@ def _found(rules: Sequence[Rule], table: Table, recipe: Recipe, most: int) -> li
     rows = np.unique(np.concatenate(chosen))
     everyone, *groups = (np.searchsorted(rows, each) for each in chosen)
     sample, wording = sample_table(table, rows), Wording(recipe, table)
-    features = [Feature(column, ColumnRecipe()) for column in (*sample.columns, *filter(None, [sample.label]))]
+    facets = [Facet(column, ColumnRecipe()) for column in (*sample.columns, *filter(None, [sample.label]))]
     found = []
     for rule, members in zip(rules, groups, strict=True):
         if not len(members):
             found.append(Typical((), ()))
             continue
         tested = {condition.column for condition in rule}
-        untested = [each for each in features if each.column.name not in tested and len(members) > 1]
+        untested = [each for each in facets if each.column.name not in tested and len(members) > 1]
         best = [max(_traits(each, members, everyone, wording), default=(0, "")) for each in untested]
         phrases = [phrase for gain, phrase in sorted(best, key=lambda each: -each[0]) if gain >= _NOTABLE]
-        distances = np.round(sum(_distances(feature, members) for feature in features), 9)
+        distances = np.round(sum(_distances(facet, members) for facet in facets), 9)
         near = np.flatnonzero(distances <= np.sort(distances)[:EXAMPLES][-1])
         nearest = sorted(near, key=lambda at: (distances[at], table.objects[int(rows[members[at]])]))[:EXAMPLES]
         found.append(Typical(tuple(phrases[:_TRAITS]), tuple(rows[members[nearest]].tolist())))
     return found
 
 
-def _distances(feature: Feature, members: Array) -> Array:
+def _distances(facet: Facet, members: Array) -> Array:
     """From the members' average. A row with gaps makes a poor example."""
-    points = feature.coordinates[members]
-    return ((points - points.mean(axis=0)) ** 2).sum(axis=1) + feature.column.missing[members] / 2
+    points = facet.coordinates[members]
+    return ((points - points.mean(axis=0)) ** 2).sum(axis=1) + facet.column.missing[members] / 2
 
 
-def _traits(feature: Feature, members: Array, everyone: Array, wording: Wording) -> Iterator[tuple[float, str]]:
-    column = feature.column
-    if feature.is_interval and not feature.steps:
+def _traits(facet: Facet, members: Array, everyone: Array, wording: Wording) -> Iterator[tuple[float, str]]:
+    column = facet.column
+    if facet.is_interval and not facet.steps:
         values, others = column.values[members], column.values[everyone]
         if np.mean(~np.isnan(values)) >= _MOSTLY:
             low, high = np.nanquantile(values, 0.1, method="lower"), np.nanquantile(values, 0.9, method="higher")
@@ -89,9 +89,9 @@ def _traits(feature: Feature, members: Array, everyone: Array, wording: Wording)
             # Any narrow band is rarer in the whole table, so it takes more to be worth saying.
             yield gain - _NOTABLE, f"{wording.column(column.name)} mostly {span}"
         return
-    for option in feature.values(members):
+    for option in facet.values(members):
         if (share := option.members.mean()) >= _MOSTLY:
-            gain = share - feature.option(option.condition, everyone).members.mean()
+            gain = share - facet.option(option.condition, everyone).members.mean()
             phrase = wording.phrase(option.condition)
             yield (
                 gain * (1 if option.condition.yes else 0.7),

@@ -8,7 +8,7 @@ from datetime import datetime
 import arff
 
 from ontostore.errors import InputError
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.read import limits
 from ontostore.read.names import given_names
 from ontostore.read.sheet import Declared, Sheet, cells_of
@@ -51,7 +51,7 @@ def read_arff(file: File) -> Sheet:
         raise InputError(f"{file.where} is not valid ARFF: {error}. Correct that value.") from None
 
     names = given_names([name for name, _ in content["attributes"]], "column")
-    columns, kinds = {}, dict[str, Kind]()
+    columns, kinds = {}, dict[str, ColumnKind]()
     for position, (name, kind) in enumerate(zip(names, types, strict=False)):
         values = [row[position] for row in content["data"]]
         if kind.lower().startswith("date"):

@@ -11,7 +11,7 @@ from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import limits
 from ontostore.read.layout.looks import columns_of, value_looks, values_in
-from ontostore.read.names import Finder, cleaned
+from ontostore.read.names import ColumnFinder, cleaned
 from ontostore.read.text import File
 from ontostore.text.formatting import in_reading_order
 
@@ -28,7 +28,7 @@ def holds_transactions(file: File) -> bool:
     rows = [line.split() for line in start.split("\n")[: -1 if len(file.text) > 4000 and "\n" in start else None]]
     rows = [row for row in rows if row and not row[0].startswith(("#", "%"))]
     if is_dat and rows and re.search("[,;]", "".join(rows[0])):
-        if file.stored and any(map(Finder(file.stored.names).get, re.split("[,;]", " ".join(rows[0])))):
+        if file.stored and any(map(ColumnFinder(file.stored.names).get, re.split("[,;]", " ".join(rows[0])))):
             return False
         raise _doubt(file, "has commas or semicolons, whereas spaces separate the attributes in a .dat file")
     whole = all(item.isdecimal() and len(item) < 20 for row in rows for item in row)

@@ -22,7 +22,7 @@ from ontostore.read.layout.header import find_header
 from ontostore.read.layout.looks import HEAD_ROWS, columns_of, filled, value_looks, values_in
 from ontostore.read.layout.rows import assemble
 from ontostore.read.layout.titles import heads_values
-from ontostore.read.names import Finder
+from ontostore.read.names import ColumnFinder
 from ontostore.read.packed import MANY, Packed
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.text import File
@@ -229,7 +229,7 @@ def _find_delimiter(text: str, file: File) -> str:
 
 def _spacing(start: str, file: File, rival: list[list[str]]) -> str | None:
     """Spaces delimit if they give every line as many cells, and more plain values than the `rival` rows have."""
-    if file.stored and Finder(file.stored.names).get(start.strip().partition("\n")[0]):
+    if file.stored and ColumnFinder(file.stored.names).get(start.strip().partition("\n")[0]):
         return None
     uneven = None
     for spacing in _SPACINGS:

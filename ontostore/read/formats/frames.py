@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontostore.errors import InputError
-from ontostore.model.table import Kind, Schema
+from ontostore.model.table import ColumnKind, Schema
 from ontostore.read import limits
 from ontostore.read.names import given_names
 from ontostore.read.sheet import Cells, Declared, Sheet, cells_of
@@ -76,7 +76,7 @@ def _sheet(where: str, given: list[tuple[str, Any]], rows: int, indexed: bool, s
     columns = [part for name, column in given for part in _flattened(name, column)]
     names = given_names([name for name, _ in columns], "column")
     unnamed = {new for new, (old, _) in zip(names, columns, strict=True) if not old.strip()}.union(names[:indexed])
-    cells, kinds = {}, dict[str, Kind]()
+    cells, kinds = {}, dict[str, ColumnKind]()
     for name, (_, column) in zip(names, columns, strict=True):
         if isinstance(column, list):
             cells[name] = cells_of(column, where)

@@ -11,7 +11,7 @@ from ontostore.errors import InputError, not_found
 from ontostore.model.publication import is_iri
 from ontostore.model.rdf_source import IRI, Individual, RdfProperty, RdfSource, RdfValue
 from ontostore.model.recipe import loosely
-from ontostore.model.table import Kind, Schema
+from ontostore.model.table import ColumnKind, Schema
 from ontostore.read import limits
 from ontostore.read.names import cleaned
 from ontostore.read.rdf import BASE, BUILT_IN, label_of, labels_of, local_name, parsed
@@ -44,7 +44,11 @@ def read_individuals(path: str | os.PathLike[str], suffix: str, asked: str, stor
 
     objects = _named(rows, labels, _by_iri(known.objects))
     headings = _named(sorted(values, key=str), {each: local_name(each) for each in values}, _by_iri(known.columns), _ID)
-    columns, properties, kinds = {_ID: Cells.of(list(objects.values()))}, dict[str, RdfProperty](), dict[str, Kind]()
+    columns, properties, kinds = (
+        {_ID: Cells.of(list(objects.values()))},
+        dict[str, RdfProperty](),
+        dict[str, ColumnKind](),
+    )
     for predicate, name in headings.items():
         listed = predicate == RDF.type or bool(stored and stored.kinds.get(name) == "tags")
         columns[name], own = _column(graph, predicate, values[predicate], len(rows), known.columns.get(name), listed)

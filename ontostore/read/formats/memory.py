@@ -9,7 +9,7 @@ from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.read import limits
-from ontostore.read.names import Finder
+from ontostore.read.names import ColumnFinder
 from ontostore.read.sheet import Sheet, cells_of
 from ontostore.text.names import numbered_names
 
@@ -27,7 +27,7 @@ def read_array(array: Array) -> Context:
 
 def records_sheet(records: Sequence[Mapping[str, object]], known: list[str]) -> Sheet:
     """Each record may spell a column's name in its own way."""
-    find = Finder(known)
+    find = ColumnFinder(known)
     values: dict[str, list[object]] = {}
     for row, record in enumerate(records):
         if not isinstance(record, Mapping):

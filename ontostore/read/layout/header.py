@@ -12,7 +12,7 @@ from ontostore.read.layout.headless import USUAL_HEADINGS, first_row_is
 from ontostore.read.layout.looks import Row, columns_of, filled, look_of, value_looks, values_in
 from ontostore.read.layout.orange import orange_header
 from ontostore.read.layout.titles import count_titles
-from ontostore.read.names import Finder
+from ontostore.read.names import ColumnFinder
 from ontostore.read.sheet import Declared
 from ontostore.read.text import File
 from ontostore.text.formatting import counted
@@ -57,7 +57,7 @@ def find_header(head: Sequence[Row], file: File) -> Header:
     turn, rivals = _likeliest(rows, turn)
     if file.stored and file.recipe.pairs and len(rows[turn]) == 2 and not values_in([row[-1] for row in rows[turn:]]):
         # Among pairs, a stored attribute's name is data.
-        listed = Finder(file.stored.kinds).get(rows[turn][1]) or (
+        listed = ColumnFinder(file.stored.kinds).get(rows[turn][1]) or (
             rows[1:] and first_row_is(rows[turn], rows[turn + 1 :]) in ("data", "either")
         )
         header = Header((), places[turn]) if listed else _header_at(rows, places, turn)
@@ -218,7 +218,7 @@ def _is_question(cell: str) -> bool:
 
 def _by_stored_names(rows: list[Row], places: list[int], likeliest: int, stored: Schema) -> tuple[int, Header]:
     """New rows have their header where the most stored names stand, and none if the stored rows had none."""
-    find = Finder(stored.names)
+    find = ColumnFinder(stored.names)
 
     def matches(header: Header) -> int:
         return len({find.get(name) for name in header.names if name.strip()} - {None})

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.read.layout.looks import Row
 from ontostore.read.names import given_names
 from ontostore.read.sheet import Declared
 from ontostore.read.types.words import MISSING
 
-_KINDS: dict[str, Kind] = {"c": "number", "n": "number", "d": "category", "t": "date", "s": "category"}
+_KINDS: dict[str, ColumnKind] = {"c": "number", "n": "number", "d": "category", "t": "date", "s": "category"}
 _TYPE = re.compile(r"|[cndts]|continuous|numeric|discrete|categorical|time|string|text|basket|(?P<values>.+ .+)")
 _ROLE = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=.*")
 _PREFIXED = re.compile(r"(?=\w)([cmiw]?)([CDST]?)#(.+)")

@@ -11,7 +11,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.read.layout.headless import PROPERTY_HEADINGS
 from ontostore.read.layout.looks import value_looks
-from ontostore.read.names import Finder, heading_words
+from ontostore.read.names import ColumnFinder, heading_words
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types.words import MISSING
 from ontostore.text.formatting import counted, in_reading_order
@@ -67,7 +67,7 @@ def _holds_names(heading: str, cells: Cells) -> bool:
 
 def pairs_context(sheet: Sheet, recipe: Recipe) -> Context:
     """The objects are in the first column, or in the recipe's `id`. A row without an attribute only names one."""
-    find = Finder(sheet.columns)
+    find = ColumnFinder(sheet.columns)
     ignored = set(map(find.get, recipe.ignore))
     names = [name for name in sheet.columns if name not in ignored]
     if len(names) != 2:

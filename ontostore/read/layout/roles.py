@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontostore.model.recipe import MOST_WORDS
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.read.names import heading_words
 from ontostore.read.types import words
 from ontostore.read.types.columns import ColumnReader
@@ -29,7 +29,7 @@ class Profile:
     """What a column looks like, as far as its role depends on it."""
 
     name: str
-    kind: Kind | None
+    kind: ColumnKind | None
     heading: tuple[str, ...]  # the words of its name; none if the header was blank
     filled: int
     distinct: int  # of numbers, counted only if they may be ids
@@ -52,7 +52,7 @@ class Profile:
         return len(self.heading) > 1 and self.heading[-1] in _NUMBER_WORDS and self.heading[-2] in _NUMBERED_THINGS
 
 
-def profile(reader: ColumnReader, name: str, kind: Kind | None) -> Profile:
+def profile(reader: ColumnReader, name: str, kind: ColumnKind | None) -> Profile:
     cells = reader.sheet.columns[name]
     heading = () if name in reader.sheet.unnamed else heading_words(name)
     if kind == "number":

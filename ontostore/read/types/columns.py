@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Column, Kind, Schema, Spelling, level_of
+from ontostore.model.table import Column, ColumnKind, Schema, Spelling, level_of
 from ontostore.read.sheet import LIST_MARK, Sheet
 from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.quantities import Quantities
@@ -48,7 +48,7 @@ class ColumnReader:
         self.missing = cache(self._gaps.words)
         self.quantities = Quantities(sheet, recipe, self.missing, self.notes, spellings)
 
-    def read(self, name: str, kind: Kind, stored: Spelling | None = None) -> tuple[Column, Spelling]:
+    def read(self, name: str, kind: ColumnKind, stored: Spelling | None = None) -> tuple[Column, Spelling]:
         """A column, and how it is written. For new rows, `stored` is how the stored ones were."""
         if kind == "number" or kind == "date":
             return self.quantities.read(name, kind, stored)
@@ -67,7 +67,7 @@ class ColumnReader:
             return Column(name, "category", self._crosses(name, Spelling())[0].values, _NO_YES), Spelling(words=_NO_YES)
         return self._words(name, "category", stored)
 
-    def _words(self, name: str, kind: Kind, stored: Spelling | None) -> tuple[Column, Spelling]:
+    def _words(self, name: str, kind: ColumnKind, stored: Spelling | None) -> tuple[Column, Spelling]:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
         separator = None
         if kind == "tags":

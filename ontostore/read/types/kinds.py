@@ -3,7 +3,7 @@
 import re
 
 from ontostore.model.recipe import ColumnRecipe
-from ontostore.model.table import Kind
+from ontostore.model.table import ColumnKind
 from ontostore.read.sheet import Cells
 from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.columns import ColumnReader
@@ -12,7 +12,7 @@ from ontostore.read.types.quantities import Quantity
 _DATE_HEADING = re.compile(r"(?i)(?:^|[^a-z])(?<!to.)(?:date|datum|fecha)(?:$|[^a-z])")
 
 
-def stated_kind(part: ColumnRecipe) -> Kind | None:
+def stated_kind(part: ColumnRecipe) -> ColumnKind | None:
     if part.type:
         return part.type
     if isinstance(part.cuts, tuple) and part.cuts:
@@ -28,7 +28,7 @@ def is_measured(part: ColumnRecipe) -> bool:
     return bool(part.cuts or part.bins or part.range or part.scale not in (None, "nominal"))
 
 
-def guess_kind(reader: ColumnReader, name: str) -> Kind | None:
+def guess_kind(reader: ColumnReader, name: str) -> ColumnKind | None:
     """None for a column without values."""
     cells, part = reader.sheet.columns[name], reader.recipe.column(name)
     measured = is_measured(part)
@@ -94,7 +94,7 @@ def _may_list_numbers(texts: set[str]) -> bool:
     return distinct and len(later) > 1 and 2 * len(later & first) > len(later)
 
 
-def in_company(reader: ColumnReader, kinds: dict[str, Kind | None]) -> dict[str, Kind | None]:
+def in_company(reader: ColumnReader, kinds: dict[str, ColumnKind | None]) -> dict[str, ColumnKind | None]:
     """The kinds, with the columns that never vary settled by the others."""
     guessed = [name for name in kinds if not stated_kind(reader.recipe.column(name))]
     marks = {

@@ -25,7 +25,7 @@ class Membership(NamedTuple):
     possible: list[ApproximateSet]  # and that may
 
 
-class Ontology:
+class RoughOntology:
     """Approximate sets over one space, ordered by inclusion (Definition 4.1).
 
     A plain set stands for its approximation (section 5.1). The top and the bottom are added.
@@ -121,17 +121,19 @@ class Ontology:
         """Definition 4.3: whatever one concept certainly holds, only the concepts above and below it may hold."""
         return not conflicts(self._pairs, self._inclusions).any()
 
-    def strict(self) -> "Ontology":
+    def strict(self) -> "RoughOntology":
         """Algorithm 4.1. Named concepts keep their names."""
         pairs = made_strict(self._pairs, self._inclusions)
         concepts = self._concepts_of(pairs)
-        strict = Ontology(self.space, concepts)
+        strict = RoughOntology(self.space, concepts)
         strict.names = {name: pair for pair, names in zip(concepts, pairs.names, strict=True) for name in names}
         return strict
 
-    def where(self, *theory: Callable[[ApproximateSet], object]) -> "Ontology":
+    def where(self, *theory: Callable[[ApproximateSet], object]) -> "RoughOntology":
         """Example 4.1 and Remark 4.1: the concepts that pass every test, with the top and the bottom."""
-        kept = Ontology(self.space, (concept for concept in self.concepts if all(test(concept) for test in theory)))
+        kept = RoughOntology(
+            self.space, (concept for concept in self.concepts if all(test(concept) for test in theory))
+        )
         concepts = set(kept.concepts)
         kept.names = {name: pair for name, pair in self.names.items() if pair in concepts}
         return kept

@@ -42,7 +42,7 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Feature:
+class Facet:
     column: Column
     recipe: ColumnRecipe
 

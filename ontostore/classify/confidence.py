@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
 
+from ontostore.model.calibration import Calibration
 from ontostore.model.sets import Array
 
 SURE_AT = 0.97  # the confidence from which a prediction is sure, unless the user sets another
@@ -13,17 +13,6 @@ SURE_AT = 0.97  # the confidence from which a prediction is sure, unless the use
 WITH_UNSEEN_VALUE = 0.9
 FAR_OUTSIDE = 0.5
 _CAUTION = 8  # imagined further trials, no better than the usual ones: a few lucky ones prove nothing
-
-
-class Calibration(Struct, frozen=True):
-    """A rising curve from a prediction's score, which is its label's share of some vote, to its confidence."""
-
-    trials: int
-    scores: tuple[float, ...]
-    chances: tuple[float, ...]
-
-    def confidence(self, scores: Array) -> Array:
-        return np.interp(scores, (0, *self.scores), (0, *self.chances))
 
 
 def cautious_share(agreeing: Any, total: Any) -> Any:
