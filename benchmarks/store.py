@@ -45,17 +45,16 @@ def line(what: str, ours: float, baseline: float, target: str, speed_up: bool = 
     return [what, duration(ours), duration(baseline), ratio, target]
 
 
-def classifying(location: str, source: Path, folder: Path) -> tuple[float, float]:
+def classifying(location: str, source: Path) -> tuple[float, float]:
     """Seconds per object: ours, with whole answers, and the scan's."""
-    rows = new_mushrooms(source, 1000)
-    (folder / "new.dat").write_text("".join(" ".join(row) + "\n" for row in rows))
+    rows = new_mushrooms(source, 200)
     with ontostore.connect(location) as store:
-        ours, answers = best_time(lambda: store.get("mushroom").classify_all(folder / "new.dat"), 2)
+        ours, answers = best_time(lambda: list(map(store.get("mushroom").classify, rows)), 2)
         graph = store.get("mushroom").graph
         scan, found = best_time(lambda: [graph.ask(PLAIN_SCAN, B=row) for row in rows[:20]], 1)
     for answer, expected in zip(answers, found, strict=False):
         assert {concept.id for concept in answer.concepts} == {row["id"] for row in expected}
-    return ours / 1000, scan / 20
+    return ours / 200, scan / 20
 
 
 def start_up(folder: Path) -> list[list[object]]:
@@ -84,7 +83,7 @@ def embedded(source: Path, folder: Path) -> list[list[object]]:
     seconds, peak = min(each.seconds for each in builds), max(each.peak_mb for each in builds)
     return [
         line(f"embedded: `build mushroom.dat`, in {peak:.0f} MB ÷ bare load", seconds, min(loads), "at most 1.5, 1 GB"),
-        line("embedded: a new mushroom, against the scan", *classifying(str(location), source, folder), "25", True),
+        line("embedded: a new mushroom, against the scan", *classifying(str(location), source), "25", True),
     ]
 
 
@@ -105,7 +104,7 @@ def on_neo4j(source: Path, folder: Path) -> list[list[object]]:
             build = run_process([*ONTOSTORE, "build", source, "--store", server.url]).seconds
             beside = ask_small()
             store.drop("animals")
-        ours, scan = classifying(server.url, source, folder)
+        ours, scan = classifying(server.url, source)
         plain = plain_neo4j_load(graph, server)
     finally:
         server.stop()

@@ -99,8 +99,7 @@ class Version:
                 raise NoGraphError(f"{self.address} is archived.")
             if before.archived and not self._engine.graphs_kept:
                 if self._slot().archived:
-                    self._rebuild_graph(self)
-                    self._slot()
+                    self._rebuild()
                 continue
             try:
                 with self.reading(before, objects) as reader:
@@ -113,6 +112,15 @@ class Version:
             else:
                 if self._stayed_whole(before, patiently):
                     return result
+
+    def _rebuild(self) -> None:
+        try:
+            self._rebuild_graph(self)
+        except StoreError as error:
+            raise StoreError(
+                f"The graph of {self.address} must be built again for a query, which is a write. {error}"
+            ) from error
+        self._slot()
 
     def _stayed_whole(self, before: Slot, patiently: bool) -> bool:
         self._last_seen = now = self.slot_in(catalogue := self._engine.catalogue(self.address.name))

@@ -11,6 +11,7 @@ import pytest
 
 import ontostore
 from tests.curation.catalogue import exercises, learnt
+from tests.store import test_format_2
 from tests.store.faults import processes
 from tests.store.test_format_1 import FIXTURES, assert_whole
 
@@ -18,8 +19,10 @@ WRITES = {
     "words": lambda store, name, folder: store.curate(name).edit("calves", label="Shins", synonyms="lower legs"),
     "import": lambda store, name, folder: store.curate(name).import_(folder / "edited.csv"),
     "update": lambda store, name, folder: store.update(name, exercises(90), relearn=True),
+    "add": lambda store, name, folder: store.add(name, exercises(1)),
     "revert": lambda store, name, folder: store.revert(f"{name}@1"),
     "archive": lambda store, name, folder: store.archive(name),
+    "first add": lambda store, name, folder: store.add(name, [{"action": None}], message="killed"),
     "migrate": lambda store, name, folder: store.migrate(),
 }
 
@@ -35,20 +38,21 @@ def _write_until(step, write, location, name, folder, environment):
     def then_dying(call):
         return lambda *arguments: (call(*arguments), die_if_due())
 
-    with ontostore.connect(location) as store:
-        engine = store._repository.engine
-        editing = engine.editing
-
+    def dying_before_commit(editing):
         @contextmanager
-        def dying_before_commit(name):
-            with editing(name) as catalogue:
+        def dying(*arguments):
+            with editing(*arguments) as catalogue:
                 yield catalogue
                 die_if_due()
 
-        engine.editing, engine.archive, engine.apply = (
-            dying_before_commit,
-            *map(then_dying, (engine.archive, engine.apply)),
-        )
+        return dying
+
+    with ontostore.connect(location) as store:
+        engine = store._repository.engine
+        engine.editing = dying_before_commit(engine.editing)
+        engine.keep, engine.archive, engine.apply = map(then_dying, (engine.keep, engine.archive, engine.apply))
+        if shared := store._repository.shared:
+            shared.changing = dying_before_commit(shared.changing)
         WRITES[write](store, name, folder)
 
 
@@ -61,7 +65,7 @@ def survives(step, *arguments):
     return process.exitcode == 0
 
 
-@pytest.mark.parametrize("write", [each for each in WRITES if each != "migrate"])
+@pytest.mark.parametrize("write", list(WRITES)[:-2])
 def test_a_write_is_whole_or_absent(store, location, name, tmp_path, write):
     store.save(name, learnt())
     store.curate(name).add("legs", "muscle=calves|quadriceps")
@@ -89,3 +93,18 @@ def test_a_killed_migration_loses_nothing(tmp_path, step):
     assert not survives(step, "migrate", tmp_path / "old", "sample", tmp_path)
     with ontostore.connect(tmp_path / "old") as store:
         assert_whole(store, "sample")
+
+
+def test_a_store_of_format_2_survives_a_kill_at_each_step_of_its_first_write(tmp_path):
+    for step in count(1):
+        with zipfile.ZipFile(test_format_2.FIXTURES / "store.zip") as archive:
+            archive.extractall(folder := tmp_path / str(step))
+        finished = survives(step, "first add", folder, "taxonomy", tmp_path)
+        with ontostore.connect(folder) as store:
+            if store.get("taxonomy").header.message == "killed":
+                store.drop(store.get("taxonomy").reference)
+                finished = True
+            test_format_2.assert_whole(store, "taxonomy", "taxonomy")
+        if finished:
+            break
+    assert step > 3

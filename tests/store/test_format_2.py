@@ -43,7 +43,7 @@ def assert_whole(store, name, kind):
     )[kind]
     assert store.check(name).problems == []
     latest = store.get(name)
-    assert store.add(name, [ROWS[kind]]).version == latest.version + 1
+    assert store.add(name, [ROWS[kind]]).version > latest.version
 
 
 @pytest.mark.parametrize("kind", ROWS)

@@ -9,7 +9,7 @@ import pytest
 import ontostore
 from ontostore import StoreError
 from ontostore.progress import listening
-from ontostore.store.engines import neo4j_server as connection
+from ontostore.store.engines.neo4j import server as connection
 from tests.store.faults import remains
 from tests.store.relay import Relay
 from tests.store.samples import ANIMALS, random_lattice, shape, write_context
