@@ -29,7 +29,7 @@ def rows_by_name(stored):
     return dict(zip(table.objects, zip(*columns, strict=True), strict=True))
 
 
-@pytest.mark.parametrize("make", [ontostore.build, ontostore.taxonomy, ontostore.approximate])
+@pytest.mark.parametrize("make", [ontostore.taxonomy, ontostore.build, ontostore.approximate])
 @pytest.mark.parametrize(("rows", "id", "first"), [(UNNAMED, "", "1"), (NAMESAKES, "name", "twin")], ids=["1", "twin"])
 def test_removing_the_first_row_changes_no_other(store, name, make, rows, id, first):
     before = rows_by_name(store.save(name, make(rows, id=id, label="kind")))
@@ -39,7 +39,7 @@ def test_removing_the_first_row_changes_no_other(store, name, make, rows, id, fi
     assert rows_by_name(store.get(name)) == before
     changes = store.diff(f"{name}@1", f"{name}@2")
     assert (changes.objects_added, changes.objects_corrected, changes.objects_removed) == ([], [], [first])
-    assert not store.update(name, rows[1:].sort_values("weight_g")).changed
+    assert not store.update(name, rows[1:].sort_values("grams")).changed
     assert rows_by_name(store.save(name, make(rows[:0:-1], id=id, label="kind"))) == before
     assert store.check(name).problems == []
 

@@ -44,12 +44,12 @@ def test_every_version_keeps_its_content(store, location, neo4j_server_if_used, 
     made = [store.save(name, learnt())]
     for step in range(12):
         curator, latest = store.curate(name), store.get(name)
-        rows.loc[rng.randrange(len(rows)), "weight_g"] = rng.randrange(50, 3000)
+        rows.loc[rng.randrange(len(rows)), "grams"] = rng.randrange(50, 3000)
         changes = [
             lambda: store.add(name, [new_row(step)]),  # noqa: B023
             lambda: store.remove(name, rng.sample(latest.model.objects[:], 2)),  # noqa: B023
             lambda: store.update(name, rows),
-            lambda: curator.add(f"heavy {step}", f"weight_g>={2000 + 10 * step}"),  # noqa: B023
+            lambda: curator.add(f"heavy {step}", f"grams>={2000 + 10 * step}"),  # noqa: B023
             lambda: curator.retire(min(latest.concepts[1:], key=lambda each: each.size).id),  # noqa: B023
             lambda: store.revert(f"{name}@{max(1, latest.version - 2)}"),  # noqa: B023
         ]
@@ -157,7 +157,7 @@ def test_neo4j_answers_in_older_versions_without_a_write(neo4j_store, neo4j_loca
     monkeypatch.setattr(Server, "_transaction", refuse)
     with ontostore.connect(neo4j_location) as reader:
         assert reader.get(f"{name}@1").classify(row) == expected
-        assert reader.get(f"{name}@1").find(["skin=smooth"]).members
+        assert reader.get(f"{name}@1").find(["colour=green"]).members
         assert len(reader.get(name).query(NAMES)) == 401
         with pytest.raises(StoreError, match=f"graph of {name}@1 must be built again"):
             reader.get(f"{name}@1").query(NAMES)
@@ -192,7 +192,7 @@ def test_neo4j_readers_get_right_answers_while_the_graph_changes(neo4j_store, na
     def write():
         for number in range(6):
             neo4j_store.add(name, [new_row(number)])
-            neo4j_store.curate(name).add(f"light {number}", f"weight_g<{40 + number}")
+            neo4j_store.curate(name).add(f"light {number}", f"grams<{40 + number}")
 
     with ThreadPoolExecutor(1) as pool:
         writing = pool.submit(write)
@@ -221,12 +221,17 @@ def test_neo4j_refuses_a_query_that_an_earlier_release_printed(neo4j_store, name
         driver.execute_query(earlier, name=name, row=new_row(0))
 
 
-@pytest.mark.parametrize("fate", ["at once", "late", "never"])
-def test_neo4j_changes_the_graph_once_whichever_commit_is_cut(neo4j_store, neo4j_location, neo4j_server, name, fate):
+def test_neo4j_changes_the_graph_once_whichever_commit_is_cut(neo4j_store, neo4j_location, neo4j_server, name):
+    fates = ["at once", "late", "never"]
     neo4j_store.save(name, learnt())
     with Relay(neo4j_location) as relay, ontostore.connect(relay.url) as store:
         for number in count(1):
-            relay.cut_at(number, fate)
+            if number <= len(fates):
+                relay.cut_at(
+                    1, fates[number - 1], after=b'"%d":{"state":"published"' % (number + 1)
+                )  # It changes the graph.
+            else:
+                relay.cut_at(number - len(fates), fates[number % 3])
             store.add(name, [new_row(number)])
             latest = neo4j_store.get(name)
             assert (latest.version, latest.counts.objects) == (1 + number, 400 + number)
