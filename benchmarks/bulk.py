@@ -1,6 +1,6 @@
 """Whole commands on a generated table of 12 numbers, 6 categories and a label, in a taxonomy unless another kind is
-named. A peer reads the file with pandas, predicts with scikit-learn and writes a file; its start-up and fitting are left
-out, and ours are not. Each time is the best of three, and a build is timed once. On Neo4j, a change's time is the
+named. A peer reads the file with pandas, predicts with scikit-learn and writes a file; its start-up and fitting are
+left out, and ours are not. Each time is the best of three, and a build is timed once. On Neo4j, a change's time is the
 median: of the first 90 in one Python process, and of the last ten as commands.
 """
 

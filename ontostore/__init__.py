@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ontostore.api.stored import StoredOntology
     from ontostore.api.taxonomy import taxonomy
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Cypher",
