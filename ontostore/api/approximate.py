@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec import structs
 
@@ -10,7 +10,7 @@ from ontostore import rough
 from ontostore.api.cypher import fetched
 from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
-from ontostore.api.sources import RecipeSource, TableSource, read_table_or_sets
+from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_table_or_sets, recipe_with
 from ontostore.errors import InputError, option
 from ontostore.kinds.approximate.given import extents, in_its_languages, over
 from ontostore.kinds.approximate.learn import build, method_for
@@ -19,7 +19,6 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.space import Given
 from ontostore.model.table import Table
 from ontostore.prepare import describe_columns
-from ontostore.read import read_recipe
 
 SpaceSource = TableSource | Mapping[str, Any] | rough.ApproximationSpace
 
@@ -35,12 +34,7 @@ def approximate(
     strict: bool = True,
     space: SpaceSource | None = None,
     max_concepts: int | None = None,
-    encoding: str | None = None,
-    format: str | None = None,
-    header: int | None = None,
-    pairs: bool | None = None,
-    fill_down: bool | None = None,
-    class_: str | None = None,
+    **reading: Unpack[FileOptions],
 ) -> Ontology:
     """An ontology whose concepts have certain and possible members, in memory.
 
@@ -66,22 +60,12 @@ def approximate(
         # Its rows have been through the filters already.
         inherited = structs.replace(source.model.recipe, knowledge=Recipe().knowledge)
         recipe, space = inherited if recipe is None else recipe, source.model.data
-    settled = read_recipe(
-        recipe,
-        id=id,
-        label=label,
-        ignore=ignore,
-        encoding=encoding,
-        header=header,
-        pairs=pairs,
-        fill_down=fill_down,
-        class_=class_,
-    )
+    settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
     if max_concepts is not None:
         if not 4 <= max_concepts <= MAX_CONCEPTS:
             raise InputError(f"{option('max_concepts')} is from 4 to {MAX_CONCEPTS:,}, top and bottom included.")
         settled = structs.replace(settled, similarity=structs.replace(settled.similarity, max_concepts=max_concepts))
-    read = _read(source := fetched(source), settled, format)
+    read = _read(source := fetched(source), settled, reading.get("format"))
     table, given = _with_space(read, None if space is None else _read(space, settled, None))
     if table is None and (id or label or ignore):
         raise InputError(f"{columns} name columns, and only a table has those. Leave them out.")

@@ -1,16 +1,16 @@
 """From a context or a table to its concept lattice."""
 
 from collections.abc import Iterable
+from typing import Unpack
 
 from ontostore.api.cypher import fetched
 from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
-from ontostore.api.sources import RecipeSource, TableSource, read_for_crisp
+from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_for_crisp, recipe_with
 from ontostore.kinds.lattice.learn import lattice_of
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import describe_columns
-from ontostore.read import read_recipe
 
 _TOO_MANY_TO_READ = 1_000
 
@@ -22,21 +22,16 @@ def build(
     label: str | None = None,
     ignore: Iterable[str] = (),
     recipe: RecipeSource = None,
-    encoding: str | None = None,
-    format: str | None = None,
-    header: int | None = None,
-    pairs: bool | None = None,
-    fill_down: bool | None = None,
-    class_: str | None = None,
     algorithm: str = "auto",
     min_support: int | str | None = None,
     max_concepts: int | None = None,
     aoc: bool = False,
     threads: int | None = None,
+    **reading: Unpack[FileOptions],
 ) -> Ontology:
     """The concept lattice of a table or a context, in memory.
 
-    - `source`, and the arguments from `id` to `class_`, are those of `taxonomy`.
+    - `source`, and the arguments that say how to read it, are those of `taxonomy`.
     - `min_support` keeps only the concepts with that many objects, or with a share such as `"5%"`.
     - `max_concepts`, by default a million, is the size past which it raises `TooLargeError`.
     - `aoc` keeps only the concepts that introduce an object or an attribute.
@@ -47,18 +42,8 @@ def build(
     >>> ontostore.build("examples/animals.csv").counts
     Counts(objects=14, attributes=11, concepts=41, covers=87)
     """
-    settled = read_recipe(
-        recipe,
-        id=id,
-        label=label,
-        ignore=ignore,
-        encoding=encoding,
-        header=header,
-        pairs=pairs,
-        fill_down=fill_down,
-        class_=class_,
-    )
-    data, notes = read_for_crisp(source := fetched(source), settled, format)
+    settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
+    data, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
     size = SizeOptions(min_support, max_concepts, aoc)
     lattice = lattice_of(data, settled, size, algorithm=algorithm, threads=threads)
     columns = describe_columns(data, lattice.scaling) if isinstance(data, Table) else []

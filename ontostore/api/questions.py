@@ -122,6 +122,7 @@ class Questions(ABC):
 
     def read(self, source: Rows, *, purpose: Purpose = "classify", **reading: Unpack[FileOptions]) -> Context | Table:
         """New rows, by the stored types. A table's `notes` say what the reader decided."""
+        recipe = recipe_with(self.model.recipe, reading)  # First, so that a misspelt keyword is always refused.
         if isinstance(source, Context | Table):
             return source
         if self.model.data is None:
@@ -130,7 +131,7 @@ class Questions(ABC):
                 "Classify a new object by its "
                 f"{option('neighbours')}. To add objects, put them in its file and run `approximate` again."
             )
-        recipe, schema = recipe_with(self.model.recipe, reading), self.model.schema
+        schema = self.model.schema
         format, header, encoding = reading.get("format"), reading.get("header"), reading.get("encoding")
         if isinstance(source, list | tuple):
             return read_records(source, schema, recipe, purpose=purpose)

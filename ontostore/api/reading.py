@@ -1,15 +1,16 @@
 """How each column of a file would be read, for a user to see and correct before anything is built."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Unpack
 
 from msgspec import Struct
 
+from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.table import ColumnKind, Table
 from ontostore.prepare.describing import describe_column
-from ontostore.read import FORMATS, extension_of, read_data, read_recipe
+from ontostore.read import FORMATS, extension_of, read_data
 from ontostore.read.formats import opener
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.sheet import LIST_MARK, Sheet
@@ -41,11 +42,11 @@ class Reading(Struct, frozen=True):
     problem: str | None = None
 
 
-def reading_of(path: Path, recipe: RecipeSource) -> Reading:
-    settled = read_recipe(recipe)
-    sheet = opener(path, None)(settled)
+def reading_of(path: Path, recipe: RecipeSource, **reading: Unpack[FileOptions]) -> Reading:
+    settled, format = recipe_with(recipe, reading), reading.get("format")
+    sheet = opener(path, format)(settled)
     try:
-        data = read_data(path, settled)
+        data = read_data(path, settled, format=format)
     except InputError as error:
         if not isinstance(sheet, Sheet):
             raise

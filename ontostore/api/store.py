@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import Self, Unpack
 from warnings import warn
 
 from ontostore.api.curator import Curator
@@ -13,6 +13,7 @@ from ontostore.api.linking import Linking, link_again, stored_query
 from ontostore.api.ontology import FilePath, Ontology
 from ontostore.api.origin import origin_of, spare_inputs
 from ontostore.api.publishing import Draft, latest_version, publish, publish_after, with_lasting_ids
+from ontostore.api.sources import FileOptions
 from ontostore.api.stored import Rows, StoredOntology
 from ontostore.api.updating import Updated, preview, resized, with_rows
 from ontostore.errors import ConfirmationError, InputError, StoreError, option
@@ -159,14 +160,9 @@ class Store:
         *,
         message: str | None = None,
         link: bool | None = None,
-        format: str | None = None,
-        encoding: str | None = None,
-        header: int | None = None,
-        pairs: bool | None = None,
-        fill_down: bool | None = None,
-        class_: str | None = None,
         min_support: int | str | None = None,
         max_concepts: int | None = None,
+        **reading: Unpack[FileOptions],
     ) -> StoredOntology:
         """A new version with the rows of a file, a frame, a query or a list of mappings added.
 
@@ -177,16 +173,7 @@ class Store:
         (2, {'everything': ['theremin']})
         """
         base, source = self.get(reference), fetched(source, self._repository.engine)
-        rows = base.read(
-            source,
-            format=format,
-            encoding=encoding,
-            header=header,
-            pairs=pairs,
-            fill_down=fill_down,
-            class_=class_,
-            purpose="add",
-        )
+        rows = base.read(source, purpose="add", **reading)
         origin = origin_of("add", source)
 
         def grown(base: StoredOntology) -> Draft:
@@ -210,14 +197,9 @@ class Store:
         yes: bool = False,
         message: str | None = None,
         link: bool | None = None,
-        format: str | None = None,
-        encoding: str | None = None,
-        header: int | None = None,
-        pairs: bool | None = None,
-        fill_down: bool | None = None,
-        class_: str | None = None,
         min_support: int | str | None = None,
         max_concepts: int | None = None,
+        **reading: Unpack[FileOptions],
     ) -> Updated:
         """Make the stored rows equal to those of a file, a frame, a list of mappings or, by default, the stored query.
 
@@ -238,16 +220,7 @@ class Store:
         linking = Linking(self._repository, source, link)
         if (source := base.model.data if source is None and relearn else source) is None:
             raise InputError(f"Give the rows that {base.name} is to have, or ask to {option('relearn', True)}.")
-        rows = base.read(
-            source,
-            format=format,
-            encoding=encoding,
-            header=header,
-            pairs=pairs,
-            fill_down=fill_down,
-            class_=class_,
-            purpose="relearn" if relearn else "update",
-        )
+        rows = base.read(source, purpose="relearn" if relearn else "update", **reading)
         origin, own_rows = origin_of("update", source), rows is base.model.data
 
         def updated(base: StoredOntology) -> Draft | StoredOntology:

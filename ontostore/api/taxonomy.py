@@ -1,20 +1,20 @@
 """From a table or a context to a taxonomy."""
 
 from collections.abc import Iterable
+from typing import Unpack
 
 from msgspec.structs import replace
 
 from ontostore.api.cypher import fetched
 from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
-from ontostore.api.sources import RecipeSource, TableSource, read_for_crisp
+from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_for_crisp, recipe_with
 from ontostore.errors import InputError, option
 from ontostore.kinds.taxonomy.assembling import learnt
 from ontostore.kinds.taxonomy.learn import check_max_concepts
 from ontostore.model.recipe import TaxonomyRecipe
 from ontostore.prepare import describe_columns
 from ontostore.prepare.contexts import as_table
-from ontostore.read import read_recipe
 from ontostore.text.names import split_names
 
 
@@ -27,12 +27,7 @@ def taxonomy(
     recipe: RecipeSource = None,
     by: Iterable[str] = (),
     max_concepts: int | None = None,
-    encoding: str | None = None,
-    format: str | None = None,
-    header: int | None = None,
-    pairs: bool | None = None,
-    fill_down: bool | None = None,
-    class_: str | None = None,
+    **reading: Unpack[FileOptions],
 ) -> Ontology:
     """A small hierarchy of concepts that are each defined by a rule, in memory.
 
@@ -41,8 +36,8 @@ def taxonomy(
       `ignore` has the columns to leave out.
     - `recipe` is the path of a TOML file, or a mapping of the same shape. The other arguments prevail over it.
     - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60.
-    - `encoding`, `format`, `header`, `pairs`, `fill_down` and `class_` say how to read a file, like the command's
-      options.
+    - `reading` is any of `encoding`, `format`, `header`, `pairs`, `fill_down` and `class_`. They say how to read a
+      file, like the command's options.
 
     It raises `InputError` if the source cannot be read, or could mean two things, and `TooLargeError` past a limit.
 
@@ -50,18 +45,8 @@ def taxonomy(
     ['everything', 'blown', 'struck', 'plucked']
     """
     check_max_concepts(max_concepts)
-    settled = read_recipe(
-        recipe,
-        id=id,
-        label=label,
-        ignore=ignore,
-        encoding=encoding,
-        header=header,
-        pairs=pairs,
-        fill_down=fill_down,
-        class_=class_,
-    )
-    data, notes = read_for_crisp(source := fetched(source), settled, format)
+    settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
+    data, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
     table, asked = as_table(data), settled.taxonomy
     if not table.objects:
         raise InputError("There are no objects to group. Give a source that has some.")

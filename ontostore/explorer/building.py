@@ -11,7 +11,7 @@ from ontostore.api.reading import Reading, reading_of
 from ontostore.errors import ConfirmationError, InputError, option
 from ontostore.explorer.pictures import Comparison, comparison
 from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, Reference, described, json_response
-from ontostore.explorer.uploads import GivenRecipe, Uploaded
+from ontostore.explorer.uploads import GivenOptions, GivenRecipe, Uploaded
 from ontostore.explorer.work import LINES, worked
 from ontostore.model.version import checked_name
 
@@ -31,12 +31,12 @@ class Saved(Struct, frozen=True):
 
 
 @router.post("/readings", **described(Reading, LINES, request=bytes))
-async def read_a_table(request: Request, upload: Uploaded, recipe: GivenRecipe) -> Response:
+async def read_a_table(request: Request, upload: Uploaded, recipe: GivenRecipe, options: GivenOptions) -> Response:
     """How each column of the file in the body would be read. Nothing is stored."""
 
     def work() -> Reading:
         with upload.as_file() as path:
-            reading = reading_of(path, recipe)
+            reading = reading_of(path, recipe, **options)
         problem = reading.problem and upload.without_folder([reading.problem])[0]
         return replace(reading, notes=upload.without_folder(reading.notes), problem=problem)
 
@@ -49,6 +49,7 @@ async def build_an_ontology(
     store: OpenStore,
     upload: Uploaded,
     recipe: GivenRecipe,
+    options: GivenOptions,
     name: str,
     kind: Literal["taxonomy", "lattice", "approximate"] = "taxonomy",
     max_concepts: int | None = None,
@@ -69,11 +70,13 @@ async def build_an_ontology(
             )
         with upload.as_file() as path:
             if kind == "taxonomy":
-                ontology = ontostore.taxonomy(path, recipe=recipe, max_concepts=max_concepts)
+                ontology = ontostore.taxonomy(path, recipe=recipe, max_concepts=max_concepts, **options)
             elif kind == "lattice":
-                ontology = ontostore.build(path, recipe=recipe, max_concepts=max_concepts, min_support=min_support)
+                ontology = ontostore.build(
+                    path, recipe=recipe, max_concepts=max_concepts, min_support=min_support, **options
+                )
             else:
-                ontology = ontostore.approximate(path, recipe=recipe, max_concepts=max_concepts)
+                ontology = ontostore.approximate(path, recipe=recipe, max_concepts=max_concepts, **options)
         stored = store.save(name, ontology, message=message)
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes))
 
@@ -86,10 +89,9 @@ async def update_the_rows(
     store: OpenStore,
     latest: Latest,
     upload: Uploaded,
+    options: GivenOptions,
     relearn: Annotated[bool, Query(description="Also look for new concepts")] = False,
     dry_run: DryRun = False,
-    encoding: str | None = None,
-    header: int | None = None,
     message: Message = None,
     yes: Annotated[bool, Query(description="Confirms the removal of most rows")] = False,
 ) -> Response:
@@ -98,14 +100,7 @@ async def update_the_rows(
     def work() -> Saved:
         with upload.as_file() as path:
             stored = store.update(
-                latest.name,
-                path,
-                relearn=relearn,
-                dry_run=dry_run,
-                yes=yes,
-                message=message,
-                encoding=encoding,
-                header=header,
+                latest.name, path, relearn=relearn, dry_run=dry_run, yes=yes, message=message, **options
             )
         changes = None if stored.preview is None else comparison(stored.preview.for_reading())
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes), changes)

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ import msgspec
 from fastapi import Depends, Query, Request
 
 from ontostore.api.reading import FORMATS, extension_of
+from ontostore.api.sources import FileOptions
 from ontostore.errors import InputError, OntostoreError, not_found
 from ontostore.explorer.guards import body_within
 from ontostore.text.names import clean_name
@@ -87,5 +89,20 @@ def _recipe(
     return given
 
 
+def _file_options(**given: Any) -> dict[str, Any]:
+    if given["format"] not in (None, *EXTENSIONS):
+        raise InputError(str(not_found("format", given["format"], EXTENSIONS)))
+    return given
+
+
+# FastAPI reads the query's parameters from the signature.
+_file_options.__signature__ = Signature(  # type: ignore[attr-defined]
+    [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=Query(None, alias=name.rstrip("_")), annotation=kind)
+        for name, kind in FileOptions.__annotations__.items()
+    ]
+)
+
+GivenOptions = Annotated[FileOptions, Depends(_file_options)]
 Uploaded = Annotated[Upload, Depends(_upload)]
 GivenRecipe = Annotated[dict[str, Any], Depends(_recipe)]

@@ -30,27 +30,19 @@ def read_recipe(
     id: str | None = None,
     label: str | None = None,
     ignore: Iterable[str] = (),
-    encoding: str | None = None,
-    header: int | None = None,
-    pairs: bool | None = None,
-    fill_down: bool | None = None,
-    class_: str | None = None,
+    **layout: Any,
 ) -> Recipe:
-    """The options take the place of what the recipe says about the same columns."""
+    """The options take the place of what the recipe says about the same columns, and about its `layout` keys."""
     recipe = Recipe() if source is None else _checked(source)
     ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
-    if header is not None and (not isinstance(header, int) or header < 0):
+    if (header := layout.get("header")) is not None and (not isinstance(header, int) or header < 0):
         raise InputError(f"{option('header')} is the row of the column names, counted from 1, or 0 if there is none.")
     return replace(
         recipe,
         id=id if id is not None else None if recipe.id in ignore else recipe.id,
         label=label if label is not None else None if recipe.label in ignore else recipe.label,
         ignore=tuple(dict.fromkeys((*(name for name in recipe.ignore if name not in (id, label)), *ignore))),
-        encoding=encoding or recipe.encoding,
-        header=recipe.header if header is None else header,
-        pairs=recipe.pairs if pairs is None else pairs,
-        fill_down=recipe.fill_down if fill_down is None else fill_down,
-        class_=class_ or recipe.class_,
+        **{key: value for key, value in layout.items() if value not in (None, "")},
     )
 
 

@@ -63,6 +63,16 @@ def test_progress_comes_as_lines_that_end_in_the_answer(store, client, kind):
 
 
 @embedded_only
+def test_building_and_updating_take_the_reading_options(store, client):
+    rows, options = b"Parts\nname,kind\na,bolt\nb,\nc,nut\nd,\n", "header=2&fill_down=true&format=csv&filename=a.xlsx"
+    assert client.post(f"/ontologies?name=a&kind=lattice&{options}", content=rows).status_code == 200
+    assert client.post(f"/ontologies/a/update?{options}", content=rows + b"e,\n").json()["version"] == 2
+    assert store.get("a").find({"kind=nut"}).objects == ["c", "d", "e"]
+    with pytest.raises(TypeError, match="dryrun"):
+        store.update("a", relearn=True, dryrun=True)
+
+
+@embedded_only
 def test_an_upload_names_no_file_and_has_a_limit(store, client, tmp_path, monkeypatch):
     (tmp_path / "recipe.toml").write_text('id = "name"')
     for params, cause in [
@@ -71,6 +81,7 @@ def test_an_upload_names_no_file_and_has_a_limit(store, client, tmp_path, monkey
         ({"recipe": '{"source": "x"}'}, "no key 'source'"),
         ({"filename": "classes.jsonld", "kind": "approximate"}, "no name of a table"),
         ({"filename": "-"}, "no name of a table"),
+        ({"format": "jsonld", "kind": "approximate"}, "no format 'jsonld'"),
     ]:
         response = client.post("/ontologies", params={"name": "a", **params}, content=ANIMALS)
         assert (response.status_code, cause in response.json()["error"]) == (400, True), params

@@ -145,7 +145,7 @@ function changing(route, file, nextSignal, finish, { reference, kind, version })
   const sender = new Sender("Save these changes", file, nextSignal);
   const relearn = element("input", { type: "checkbox", change: preview });
   const result = element("div", { class: "preview" });
-  const layout = route === "update" && layoutInputs(preview, ["header", "encoding"]);
+  const layout = route === "update" && layoutInputs(preview, ["header", "encoding", "fill_down", "pairs"]);
   const parameters = () => layout && { relearn: relearn.checked, ...layout.values };
 
   async function preview() {
