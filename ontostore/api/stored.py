@@ -9,12 +9,12 @@ from ontostore.api.cypher import fetched
 from ontostore.api.ontology import Ontology
 from ontostore.api.questions import Rows
 from ontostore.classify.classifier import Classifier
+from ontostore.evolve.plan import Plan
 from ontostore.export.outline import Outline
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Classification, Concept, Counts, Drift
-from ontostore.model.concept_words import checked_edit
 from ontostore.model.publication import Publication
 from ontostore.model.version import Origin
 from ontostore.store.curating import edit_words
@@ -108,7 +108,7 @@ class StoredOntology(Ontology):
         >>> animals.label("covering=feathers", "Bird").label
         'Bird'
         """
-        number = self.curated.number_of(id)
-        edit = checked_edit(self.model.id_at(number), "label", lang, text)
-        self.notes = edit_words(self._repository, self.graph, lambda _: [edit])
+        plan, number = Plan(self.curated), self.curated.number_of(id)
+        plan.reword(number, "label", lang, lambda _: text)
+        self.notes = edit_words(self._repository, self.graph, plan.outcome().editor)
         return self.curated.concept_at(number)

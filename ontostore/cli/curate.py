@@ -141,15 +141,7 @@ def label(
     as_json: options.Json = False,
 ) -> None:
     """Give a concept a name of your own. It carries to later versions, exports and dumps."""
-    with ontostore.connect(store) as opened:
-        stored = opened.get(reference)
-        concept = stored.label(id, text, lang=lang)
-    for line in stored.notes:
-        note(line)
-    if as_json:
-        say_json(concept)
-    else:
-        say("\n".join(concept_details(concept)))
+    curate_edit(reference, id, label=text, lang=lang, store=store, as_json=as_json)
 
 
 def _report(edited: Edited, reference: str, dry_run: bool, as_json: bool) -> None:
