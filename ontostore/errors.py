@@ -1,16 +1,42 @@
 """The errors that users see. Each message names the cause and the way out."""
 
+import json
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option or a recipe's key that a message advises, with the value if it gives one."""
+
+    name: str
+    value: Any
+    text: str  # as the message spells it
+
+
+# Messages are put together from plain strings, often in several steps, so what was spelt last is remembered here.
+_advised: deque[Option] = deque(maxlen=256)
+
+
+def options_in(*messages: str) -> list[Option]:
+    """The options that messages which have just been made advise."""
+    return list({each.text: each for each in _advised.copy() if any(each.text in text for text in messages)}.values())
 
 
 class OntostoreError(Exception):
-    """Anything that ontostore refuses or cannot do."""
+    """Anything that ontostore refuses or cannot do. Its `options` are those that may settle it."""
 
     exit_status = 1
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        self.options = options_in(*map(str, args))
 
 
 class InputError(OntostoreError, ValueError):
@@ -60,7 +86,14 @@ def option(name: str, value: object = None) -> str:
     >>> option("min_support", 60)
     '`min_support=60`'
     """
-    return _option_spellings[-1](name, value)
+    _advised.append(advised := Option(name, value, _option_spellings[-1](name, value)))
+    return advised.text
+
+
+def recipe_key(name: str, value: object = None, shown: str = "") -> str:
+    """A recipe's key in a message, with its value or else with what is `shown` in place of one."""
+    _advised.append(advised := Option(name, value, f"{name} = {shown or json.dumps(value)}"))
+    return advised.text
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Literal, Unpack
 from msgspec import Struct
 
 from ontostore.api.sources import FileOptions, recipe_with
-from ontostore.errors import InputError
+from ontostore.errors import InputError, Option
 from ontostore.model.context import Context
 from ontostore.model.table import ColumnKind, Table
 from ontostore.prepare.describing import describe_column
@@ -40,6 +40,7 @@ class Reading(Struct, frozen=True):
     columns: list[ReadColumn]
     notes: list[str]
     problem: str | None = None
+    options: list[Option] = []  # those that the problem and the notes advise
 
 
 def reading_of(path: Path, recipe: RecipeSource, **reading: Unpack[FileOptions]) -> Reading:

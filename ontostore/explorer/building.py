@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import ontostore
 from ontostore.api.reading import Reading, reading_of
-from ontostore.errors import ConfirmationError, InputError, option
+from ontostore.errors import ConfirmationError, InputError, Option, option, options_in
 from ontostore.explorer.pictures import Comparison, comparison
 from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, Reference, described, json_response
 from ontostore.explorer.uploads import GivenOptions, GivenRecipe, Uploaded
@@ -21,24 +21,29 @@ DryRun = Annotated[bool, Query(description="Store nothing, and say what would ch
 router = APIRouter()
 
 
-class Saved(Struct, frozen=True):
+class Saved(Struct):
     """The latest version after a request. `changes` is the start of what it changed or, in a dry run, would."""
 
     reference: str
     version: int
     notes: list[str]
     changes: Comparison | None = None
+    options: list[Option] = []  # those that the notes advise
+
+    def __post_init__(self) -> None:
+        self.options = options_in(*self.notes)
 
 
 @router.post("/readings", **described(Reading, LINES, request=bytes))
-async def read_a_table(request: Request, upload: Uploaded, recipe: GivenRecipe, options: GivenOptions) -> Response:
+async def read_a_table(request: Request, upload: Uploaded, recipe: GivenRecipe, layout: GivenOptions) -> Response:
     """How each column of the file in the body would be read. Nothing is stored."""
 
     def work() -> Reading:
         with upload.as_file() as path:
-            reading = reading_of(path, recipe, **options)
+            reading = reading_of(path, recipe, **layout)
         problem = reading.problem and upload.without_folder([reading.problem])[0]
-        return replace(reading, notes=upload.without_folder(reading.notes), problem=problem)
+        notes = upload.without_folder(reading.notes)
+        return replace(reading, notes=notes, problem=problem, options=options_in(problem or "", *notes))
 
     return await worked(request, work)
 
@@ -49,7 +54,7 @@ async def build_an_ontology(
     store: OpenStore,
     upload: Uploaded,
     recipe: GivenRecipe,
-    options: GivenOptions,
+    layout: GivenOptions,
     name: str,
     kind: Literal["taxonomy", "lattice", "approximate"] = "taxonomy",
     max_concepts: int | None = None,
@@ -70,13 +75,13 @@ async def build_an_ontology(
             )
         with upload.as_file() as path:
             if kind == "taxonomy":
-                ontology = ontostore.taxonomy(path, recipe=recipe, max_concepts=max_concepts, **options)
+                ontology = ontostore.taxonomy(path, recipe=recipe, max_concepts=max_concepts, **layout)
             elif kind == "lattice":
                 ontology = ontostore.build(
-                    path, recipe=recipe, max_concepts=max_concepts, min_support=min_support, **options
+                    path, recipe=recipe, max_concepts=max_concepts, min_support=min_support, **layout
                 )
             else:
-                ontology = ontostore.approximate(path, recipe=recipe, max_concepts=max_concepts, **options)
+                ontology = ontostore.approximate(path, recipe=recipe, max_concepts=max_concepts, **layout)
         stored = store.save(name, ontology, message=message)
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes))
 
@@ -89,7 +94,7 @@ async def update_the_rows(
     store: OpenStore,
     latest: Latest,
     upload: Uploaded,
-    options: GivenOptions,
+    layout: GivenOptions,
     relearn: Annotated[bool, Query(description="Also look for new concepts")] = False,
     dry_run: DryRun = False,
     message: Message = None,
@@ -100,7 +105,7 @@ async def update_the_rows(
     def work() -> Saved:
         with upload.as_file() as path:
             stored = store.update(
-                latest.name, path, relearn=relearn, dry_run=dry_run, yes=yes, message=message, **options
+                latest.name, path, relearn=relearn, dry_run=dry_run, yes=yes, message=message, **layout
             )
         changes = None if stored.preview is None else comparison(stored.preview.for_reading())
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes), changes)

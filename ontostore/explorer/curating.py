@@ -57,7 +57,7 @@ class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
     under: str | None = None
 
 
-class SavedEdit(Saved, frozen=True, kw_only=True):
+class SavedEdit(Saved, kw_only=True):
     """`joined` and `left` name the first 1,000 of the objects that entered and left the concept."""
 
     concept: Concept | None

@@ -1,6 +1,7 @@
 """How a refusal or a fault is answered."""
 
 from fastapi.exceptions import RequestValidationError
+from msgspec import to_builtins
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
@@ -29,18 +30,19 @@ _STATUSES = {
 EXPECTED = (*_STATUSES, HTTPException, RequestValidationError)
 
 
-def refusal(status: int, message: str) -> JSONResponse:
+def refusal(status: int, message: str, **more: object) -> JSONResponse:
     challenge = {"WWW-Authenticate": 'Bearer realm="ontostore"'} if status == 401 else None
-    return JSONResponse({"error": message}, status, challenge)
+    return JSONResponse({"error": message, **to_builtins(more)}, status, challenge)
 
 
 def answer_to(error: Exception) -> JSONResponse:
     if isinstance(error, ConfirmationError):
-        return JSONResponse({"error": str(error), "confirm": error.consequence}, 409)
+        return refusal(409, str(error), confirm=error.consequence, options=error.options)
     if isinstance(error, RefusedError):
         return refusal(error.status, str(error))
     if isinstance(error, OntostoreError | AbandonedError):
-        return refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
+        status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        return refusal(status, str(error), options=getattr(error, "options", []))
     if isinstance(error, RequestValidationError):
         return refusal(400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()))
     if isinstance(error, HTTPException):

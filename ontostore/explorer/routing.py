@@ -14,7 +14,7 @@ from starlette.convertors import StringConvertor, register_url_convertor
 
 from ontostore.api.store import Store
 from ontostore.api.stored import StoredOntology
-from ontostore.errors import InputError
+from ontostore.errors import InputError, Option
 from ontostore.explorer.errors import RefusedError
 from ontostore.explorer.guards import MOST_BYTES, body_within
 
@@ -52,6 +52,7 @@ class Refusal(msgspec.Struct):
     """The cause, and the way out."""
 
     error: str
+    options: list[Option] = []
 
 
 async def _store(request: Request) -> Store:

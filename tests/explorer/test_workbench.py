@@ -88,10 +88,10 @@ def test_a_refusal_names_inputs_that_are_there(store, page):
     expect(page.get_by_text("Drop a table here")).to_be_visible()
     drop(page, "days.csv", "name,`header` in a recipe\na,01/02/2020\nb,03/04/2020\n")
     expect(page.get_by_role("alert")).to_contain_text("'`header` in a recipe' may mean")
-    expect(page.get_by_role("alert")).to_contain_text("in this form: “Order in dates: day first” or")
+    expect(page.get_by_role("alert")).to_contain_text("In this form, see “Order in dates: day first” or")
 
     drop(page, "parts.csv", "part,size\n" + "".join(f"p{each},{3 * each}\n" for each in range(12)) + "odd,13O\n")
-    expect(page.get_by_role("alert")).to_contain_text("give the column “Read as: categories”")
+    expect(page.get_by_role("alert")).to_contain_text("In this form, see “Read as: categories”")
     page.get_by_label("Read size as").select_option("category")
     expect(page.get_by_label("Read part as")).to_have_value("id")
 

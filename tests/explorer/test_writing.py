@@ -67,9 +67,19 @@ def test_building_and_updating_take_the_reading_options(store, client):
     rows, options = b"Parts\nname,kind\na,bolt\nb,\nc,nut\nd,\n", "header=2&fill_down=true&format=csv&filename=a.xlsx"
     assert client.post(f"/ontologies?name=a&kind=lattice&{options}", content=rows).status_code == 200
     assert client.post(f"/ontologies/a/update?{options}", content=rows + b"e,\n").json()["version"] == 2
-    assert store.get("a").find({"kind=nut"}).objects == ["c", "d", "e"]
+    assert store.get("a").find({"kind=nut"}).members == ["c", "d", "e"]
     with pytest.raises(TypeError, match="dryrun"):
         store.update("a", relearn=True, dryrun=True)
+
+
+@embedded_only
+def test_a_refusal_carries_the_options_that_settle_it(store, client):
+    days = b"name,day\na,01/02/2020\nb,03/04/2020\n"
+    options = client.post("/ontologies?name=a", content=days).json()["options"]
+    assert [(each["name"], each["value"]) for each in options] == [("dates", "day-first"), ("dates", "month-first")]
+    recipe = json.dumps({options[0]["name"]: options[0]["value"]})
+    assert client.post("/ontologies", params={"name": "a", "recipe": recipe}, content=days).status_code == 200
+    assert [each["name"] for each in client.post("/ontologies?name=a", content=ANIMALS).json()["options"]] == ["yes"]
 
 
 @embedded_only

@@ -1,6 +1,5 @@
-// The server advises options and recipe keys, which programs need. Here they become the names of the page's inputs.
+// The page's inputs for the options and recipe keys that the server advises.
 import { ROLES } from "./columns.js";
-import { QUOTED } from "./elements.js";
 import { LAYOUT } from "./layout.js";
 
 export const INPUTS = {
@@ -20,23 +19,15 @@ const SETTINGS = new Map([
     [`Read as: ${ROLES[role]}`],
   ]),
 ]);
-const PHRASES = { "in a recipe": "in this form", "A recipe": "This form", "`update` with": "An update with" };
-const OPTION = /`(\w+)(?:=([^`]*))?`/;
-const RECIPE_KEY = /\b(\w+) = ("[^"]*"|\[[^\]]*\])/;
-const ADVICE = new RegExp([QUOTED.source, ...Object.keys(PHRASES), OPTION.source, RECIPE_KEY.source].join("|"), "g");
-const SWITCH_WITHOUT_INPUT = / A recipe [\w ]+ = true\.$/;
 
-function inputFor(key, given = "") {
-  if (!SETTINGS.has(key)) return null;
-  const [name, choices] = SETTINGS.get(key);
-  const value = given.replace(/["[\]…]/g, "");
-  return `“${[name, choices?.get(value) ?? value].filter(Boolean).join(": ")}”`;
+function inputFor({ name, value }) {
+  const [title, choices] = SETTINGS.get(name);
+  const given = String(value ?? "");
+  return `“${[title, choices?.get(given) ?? given].filter(Boolean).join(": ")}”`;
 }
 
-export const inPageWords = (message) =>
-  message
-    .replace(SWITCH_WITHOUT_INPUT, "")
-    .replace(
-      ADVICE,
-      (text, option, value, key, keyValue) => PHRASES[text] ?? inputFor(option ?? key, value ?? keyValue) ?? text,
-    );
+/** A message, and after it the inputs for those of an answer's `options` that it advises. */
+export function withInputs(message, options = []) {
+  const inputs = options.filter(({ name, text }) => SETTINGS.has(name) && message.includes(text)).map(inputFor);
+  return inputs.length ? `${message} In this form, see ${inputs.join(" or ")}.` : message;
+}

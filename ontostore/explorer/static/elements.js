@@ -22,7 +22,7 @@ export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const quiet = (...children) => element("p", { class: "quiet" }, children);
 /** How a message quotes a user's own text, which must be shown as it is. */
-export const QUOTED = /(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)/;
+const QUOTED = /(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)/;
 export const withCode = (text = "") =>
   text
     .split(new RegExp(`(${QUOTED.source}|\`[^\`]+\`)`))

@@ -16,8 +16,8 @@ export function withQuery(path, parameters) {
   return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
-/** `confirm` is there if the request may be repeated with `yes`. */
-const refusal = (status, { error, confirm }) => Object.assign(new Error(error), { status, confirm });
+/** `confirm` is there if the request may be repeated with `yes`, and `options` are those that may settle it. */
+const refusal = (status, { error, ...more }) => Object.assign(new Error(error), { status, ...more });
 
 /** It carries the server's secret, and is sent again once the user has given another. */
 export async function request(address, options = {}) {

@@ -1,5 +1,5 @@
 // The dialog for a file that is dropped or chosen: a new ontology, corrected rows, or an edited spreadsheet of concepts.
-import { INPUTS, inPageWords } from "./advice.js";
+import { INPUTS, withInputs } from "./advice.js";
 import { changeLists, isUnchanged } from "./changes.js";
 import { Columns } from "./columns.js";
 import { button, byId, element, field, fill, modal, notes, option, problem, quiet } from "./elements.js";
@@ -58,15 +58,16 @@ class Sender {
     if (signal.aborted) return null;
     this.button.disabled = false;
     if (answer instanceof Error) {
-      this.refuse(answer.confirm ?? answer.message, answer.confirm && button("Do it anyway", whenSure));
+      const wayOn = answer.confirm && button("Do it anyway", whenSure);
+      this.refuse(answer.confirm ?? answer.message, answer.options, wayOn);
       return null;
     }
     fill(this.#status);
-    return { ...answer, notes: answer.notes.map(inPageWords) };
+    return { ...answer, notes: answer.notes.map((note) => withInputs(note, answer.options)) };
   }
 
-  refuse(message, wayOn) {
-    fill(this.#status, problem({ message: inPageWords(message) }, wayOn));
+  refuse(message, options, wayOn) {
+    fill(this.#status, problem({ message: withInputs(message, options) }, wayOn));
   }
 }
 
@@ -90,7 +91,7 @@ function building(file, nextSignal, finish) {
     );
     if (!reading || reading.problem) columns.showFailure();
     if (!reading) return;
-    if (reading.problem) sender.refuse(reading.problem);
+    if (reading.problem) sender.refuse(reading.problem, reading.options);
     sender.button.disabled = Boolean(reading.problem);
     columns.show(reading);
     told = reading.notes;

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from ontostore.errors import InputError, not_found, option
+from ontostore.errors import InputError, not_found, option, recipe_key
 from ontostore.model.recipe import ColumnRecipe, Recipe, loosely
 from ontostore.model.table import Column, Table
 from ontostore.text.names import clean_name
@@ -39,7 +39,7 @@ def recipe_for(column: Column, recipe: Recipe) -> ColumnRecipe:
     if part.groups and column.kind not in ("category", "tags"):
         raise InputError(
             f"The recipe groups values of {column.name!r}, which holds neither categories nor tags. "
-            'Give numbers and dates `cuts`, or give the column `type = "category"`.'
+            f"Give numbers and dates `cuts`, or give the column `{recipe_key('type', 'category')}`."
         )
     if part.names and column.kind != "number":
         _spelt(list(part.names), column, "names")

@@ -4,7 +4,6 @@ First the delimiters and line ends inside quotation marks are masked. After that
 ends a cell, so that the first rows can be looked at and all of them split without any further thought of quotes.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -14,7 +13,7 @@ from itertools import dropwhile, islice, pairwise, repeat
 
 import numpy as np
 
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.sets import Array, offsets_of
 from ontostore.read import limits
 from ontostore.read.formats.splitting import Part, joined, split_block
@@ -52,7 +51,7 @@ def read_delimited(file: File) -> Sheet:
     if file.recipe.header is None and not file.stored and _are_baskets(head):
         raise InputError(
             f"{file.where} has rows of many lengths, which may each list an object's attributes. If so, give "
-            f"{option('format', 'dat')} and a recipe with delimiter = {json.dumps(delimiter)}. "
+            f"{option('format', 'dat')} and a recipe with {recipe_key('delimiter', delimiter)}. "
             f"For a table, give {option('header')} with the row of the column names."
         )
     header = find_header(_with_whole_lines(head) if delimiter in _SPACINGS else _with_whole_titles(head), file)

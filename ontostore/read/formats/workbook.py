@@ -7,7 +7,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from ontostore.errors import InputError, not_found
+from ontostore.errors import InputError, not_found, recipe_key
 from ontostore.read import limits
 from ontostore.read.formats.workbook_scan import Extent, damaged, scan
 from ontostore.read.layout.header import Header, find_header
@@ -118,7 +118,8 @@ def _chosen(
     name = next(chain(tables, names))
     if len(names) > 1:
         others = ", ".join(repr(other) for other in names[:9] if other != name)
-        notes.append(f'Read the sheet {name!r}, not {others}. A recipe picks another with sheet = "…".')
+        key = recipe_key("sheet", shown='"…"')
+        notes.append(f"Read the sheet {name!r}, not {others}. A recipe picks another with {key}.")
     return name
 
 

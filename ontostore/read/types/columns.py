@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 from msgspec.structs import replace
 
+from ontostore.errors import recipe_key
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, Schema, Spelling, level_of
 from ontostore.read.sheet import LIST_MARK, Sheet
@@ -103,7 +104,8 @@ class ColumnReader:
             and self._gaps.na_is_code(name)
         ):
             self.notes.append(
-                f'In column {name!r}, NA was read as a code. A recipe makes it a gap with missing = ["NA"].'
+                f"In column {name!r}, NA was read as a code. "
+                f"A recipe makes it a gap with {recipe_key('missing', ['NA'])}."
             )
         return Column(name, kind, values, tuple(levels)), spelling
 

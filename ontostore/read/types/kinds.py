@@ -2,6 +2,7 @@
 
 import re
 
+from ontostore.errors import recipe_key
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.table import ColumnKind
 from ontostore.read.sheet import Cells
@@ -81,7 +82,7 @@ def _are_number_lists(reader: ColumnReader, name: str) -> bool:
     if reader.recipe.decimal or any(parsed.ways == {1} for parsed in others):
         return False
     code = next(code for code, text in enumerate(cells.texts) if "," in text)
-    ways = 'type = "tags" or type = "number"'
+    ways = f"{recipe_key('type', 'tags')} or {recipe_key('type', 'number')}"
     raise reader.sheet.error(name, code, f"may be a list or one number. Say which for the column in a recipe: {ways}.")
 
 

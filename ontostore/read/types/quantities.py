@@ -13,6 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ontostore.caching import kept
+from ontostore.errors import recipe_key
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
@@ -134,7 +135,8 @@ class Quantities:
         if cells is not cells.sample:  # It may be twice the size of the column, and nothing asks for it again.
             del self._parsings[kind, cells]
         if len(parsed.strays):
-            way_out = "leave it empty" if stored else 'give the column type = "category" or missing = […] in a recipe'
+            keys = f"{recipe_key('type', 'category')} or {recipe_key('missing', shown='[…]')}"
+            way_out = "leave it empty" if stored else f"give the column {keys} in a recipe"
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
         if stored and parsed.unit:
             self._check_unit(name, parsed.unit, stored.unit)
@@ -194,7 +196,7 @@ class Quantities:
         [text] = self.sheet.columns[name].texts_at(parsed.doubtful[:1])
         readings = list(map(notation.text, parsed.values[code]))
         if way is None:
-            choices = " or ".join(f'{notation.key} = "{way}"' for way in notation.ways)
+            choices = " or ".join(recipe_key(notation.key, way) for way in notation.ways)
             way_out = "Write it as one of those." if new else f"Say which in a recipe: {choices}."
             raise self.sheet.error(name, code, f"may mean {readings[0]} or {readings[1]}. {way_out}")
         if way != 0 or "." not in text:
