@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
+from warnings import warn
 
 from ontostore import export
 from ontostore.api.cypher import Result
@@ -19,8 +20,8 @@ from ontostore.export.outline import Outline
 from ontostore.files import replacing
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
-from ontostore.implications import rules
-from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Implication, Overlap
+from ontostore.implications import Rules, rules
+from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Overlap
 from ontostore.model.curation import Curation
 from ontostore.model.publication import Publication
 from ontostore.model.table import Schema
@@ -153,21 +154,27 @@ class Ontology(Questions):
         self,
         *,
         min_confidence: float | None = None,
-        min_support: int | str = 0,
+        min_support: int | str | None = None,
         max_rules: int | None = None,
         time_limit: float | None = None,
         then: str | None = None,
-    ) -> list[Implication]:
+    ) -> Rules:
         """The implications that hold in the rows or, with `min_confidence`, the association rules that mostly do.
 
         - `min_support` is the least number of objects that a rule must hold for, or a share such as `"5%"`.
         - `then` asks only for a few short rules that conclude the values of that column, which may be the label.
         - Past `max_rules` rules or `time_limit` seconds, it raises `TooLargeError`.
 
+        If none of those limits is given and the rules are too many, it lists the commonest, and warns. The list's
+        `min_support` is then the support that it chose.
+
         >>> [(rule.premise, rule.conclusion) for rule in animals.rules(min_support=5)]
         [(['covering=fur'], ['gives_milk'])]
         """
-        return rules(self.model, min_confidence, min_support, max_rules, time_limit, then)
+        found = rules(self.model, min_confidence, min_support, max_rules, time_limit, then)
+        for note in found.notes:
+            warn(note, stacklevel=2)
+        return found
 
     def outline(self, publication: Publication) -> Outline:
         return Outline(self.curated, publication)

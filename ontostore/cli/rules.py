@@ -1,6 +1,7 @@
 """`ontostore rules`."""
 
 from typing import Annotated
+from warnings import catch_warnings
 
 import ontostore
 from ontostore.cli import options
@@ -16,7 +17,12 @@ MinConfidence = Annotated[
     ),
 ]
 MinSupport = Annotated[
-    str, Option("--min-support", metavar="N|P%", help="Only rules that at least this many objects bear out.")
+    str | None,
+    Option(
+        "--min-support",
+        metavar="N|P%",
+        help="Only rules that at least this many objects bear out. By default all or, of too many, the commonest.",
+    ),
 ]
 MaxRules = Annotated[int | None, Option("--max-rules", metavar="N", help="Refuse more rules. By default 100,000.")]
 TimeLimit = Annotated[
@@ -30,7 +36,7 @@ def rules(
         str | None, Option(metavar="COLUMN", help="Only a few short rules that conclude the values of this column.")
     ] = None,
     min_confidence: MinConfidence = None,
-    min_support: MinSupport = "0",
+    min_support: MinSupport = None,
     max_rules: MaxRules = None,
     time_limit: TimeLimit = None,
     store: options.StoreOption = None,
@@ -38,13 +44,19 @@ def rules(
 ) -> None:
     """List the implications that hold in the data, and the associations that mostly do."""
     confidence = None if min_confidence is None else options.share_of(min_confidence, "--min-confidence")
-    with ontostore.connect(store) as opened:
+    with ontostore.connect(store) as opened, catch_warnings(action="ignore", category=UserWarning):
         found = opened.get(reference).rules(
             min_confidence=confidence, min_support=min_support, max_rules=max_rules, time_limit=time_limit, then=then
         )
     if as_json:
-        say_json(found)
-        return
+        say_json(list(found))
+    else:
+        _say_rules(found, confidence, then)
+    for line in found.notes:
+        note(line)
+
+
+def _say_rules(found: list[Implication], confidence: float | None, then: str | None) -> None:
     if found:
         say("support  rule" if confidence is None else "support  confidence  rule")
     for rule in found:

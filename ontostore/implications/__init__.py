@@ -1,5 +1,6 @@
 """The rules in an ontology's rows. They do not depend on how its lattice was pruned."""
 
+from collections.abc import Iterable
 from itertools import islice
 
 from ontostore.errors import InputError, TooLargeError, option
@@ -8,24 +9,34 @@ from ontostore.hierarchy.capabilities import Closed
 from ontostore.implications.associations import cover_rules
 from ontostore.implications.basis import canonical_basis
 from ontostore.implications.concluding import concluding
-from ontostore.implications.limits import MAX_RULES, SECONDS, Limits
-from ontostore.kinds.lattice.algorithms import build_lattice
+from ontostore.implications.fitting import WHOLE_STEPS, commonest
+from ontostore.implications.limits import MAX_RULES, SECONDS, Limits, PastLimitError
 from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_positive
 from ontostore.model.answers import Implication
 from ontostore.model.context import Context, bits_of
 from ontostore.model.scaling import Scaling
 from ontostore.prepare import apply_scaling, fit_scaling
+from ontostore.text.formatting import counted
 from ontostore.text.names import places_of
+
+
+class Rules(list[Implication]):
+    """The surest first, then the commonest, then the simplest. If a `min_support` had to be chosen, `notes` says so."""
+
+    def __init__(self, found: Iterable[Implication], min_support: int, notes: Iterable[str] = ()) -> None:
+        super().__init__(found)
+        self.sort(key=lambda rule: (-rule.confidence, -rule.support, len(rule.premise), rule.premise, rule.conclusion))
+        self.min_support, self.notes = min_support, list(notes)
 
 
 def rules(
     model: Hierarchy,
     min_confidence: float | None = None,
-    min_support: int | str = 0,
+    min_support: int | str | None = None,
     max_rules: int | None = None,
     time_limit: float | None = None,
     then: str | None = None,
-) -> list[Implication]:
+) -> Rules:
     """The canonical basis; or, given a confidence, its implications that have objects, then the associations.
 
     With `then`, a few short rules that conclude the values of that column.
@@ -36,34 +47,34 @@ def rules(
     if time_limit is not None and not time_limit > 0:
         raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {time_limit:g}.")
     context, scaling = _context(model)
-    asked = asked_pruning(min_support, len(context.objects)).min_support
-    support = max(asked, int(min_confidence is not None))
+    objects = len(context.objects)
+    asked = asked_pruning(min_support, objects).min_support
     limits = Limits(max_rules or MAX_RULES, time_limit or SECONDS)
     if then is not None:
-        return _ranked(
-            _concluding(model, context, scaling, then, 1 if min_confidence is None else min_confidence, asked, limits)
-        )
-    inexact = [] if min_confidence is None else _associations(model, context, min_confidence, support, limits)
-    return _ranked(canonical_basis(context, support, limits) + inexact)
+        confidence = 1 if min_confidence is None else min_confidence
+        return Rules(_concluding(model, context, scaling, then, confidence, asked, limits), asked)
 
+    def search(support: int, limits: Limits) -> list[Implication]:
+        exact = canonical_basis(context, support, limits)
+        return exact if min_confidence is None else exact + cover_rules(context, min_confidence, support, limits)
 
-def _associations(
-    model: Hierarchy, context: Context, min_confidence: float, support: int, limits: Limits
-) -> list[Implication]:
-    if min_confidence == 1 or support > len(context.objects):
-        return []
-    pruned = model.pruned if isinstance(model, Closed) else None
-    if pruned is None or pruned.aoc or pruned.min_support > support:
-        try:
-            model = build_lattice(context, min_support=support)
-        except TooLargeError:
-            fits = pruned is not None and pruned.min_support > support
-            advice = (
-                option("min_support", pruned.min_support) if pruned and fits else f"a higher {option('min_support')}"
-            )
-            raise TooLargeError(f"These rules are read off a lattice that is too large. Try {advice}.") from None
-    assert isinstance(model, Closed)
-    return cover_rules(model, min_confidence, support, limits)
+    support = max(asked, int(min_confidence is not None))
+    is_automatic = min_support is None and max_rules is None and time_limit is None
+    limits = Limits(steps=WHOLE_STEPS) if is_automatic else limits
+    try:
+        return Rules(search(support, limits._replace(concepts=max(limits.concepts, model.counts.concepts))), support)
+    except PastLimitError as past:
+        cause, keyword = str(past), past.keyword
+    support, found = commonest(search, support, objects, limits)
+    if support > objects or not is_automatic:
+        advice = option("min_support", support) if support <= objects else f"a higher {option('min_support')}"
+        raise TooLargeError(f"{cause}. Try {advice}{f', or raise {option(keyword)}' if keyword else ''}.")
+    note = (
+        f"There are too many rules to search for all, so these are the ones with a support of at least "
+        f"{counted(support, 'object')}. Choose another with {option('min_support')}, "
+        f"or ask about one column with {option('then')}."
+    )
+    return Rules(found, support, [note])
 
 
 def _concluding(
@@ -88,13 +99,6 @@ def _concluding(
             f"Try a higher {option('min_support')}, or raise {option('max_rules')}."
         )
     return found
-
-
-def _ranked(found: list[Implication]) -> list[Implication]:
-    """The surest first, then the commonest, then the simplest."""
-    return sorted(
-        found, key=lambda rule: (-rule.confidence, -rule.support, len(rule.premise), rule.premise, rule.conclusion)
-    )
 
 
 def _context(model: Hierarchy) -> tuple[Context, Scaling]:

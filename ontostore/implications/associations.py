@@ -6,30 +6,28 @@ give every other association: along a chain of covers the confidences multiply.
 
 import numpy as np
 
-from ontostore.errors import TooLargeError, option
-from ontostore.hierarchy.capabilities import Defined
-from ontostore.implications.limits import Limits
+from ontostore.implications.limits import Limits, PastLimitError
+from ontostore.kernels.thread_pool import KernelPool
+from ontostore.kinds.lattice.algorithms.auto import auto_order
 from ontostore.model.answers import Implication
+from ontostore.model.context import Context
 
 
-def cover_rules(lattice: Defined, min_confidence: float, min_support: int, limits: Limits) -> list[Implication]:
-    """A rule for each cover that is sure and common enough. The lattice must hold every concept of that support."""
-    intents, names = lattice.intents, lattice.attributes
-    children, parents = lattice.parents.owners, lattice.parents.members
-    supports = lattice.sizes[children]
-    confidences = supports / lattice.sizes[parents]
-    kept = np.flatnonzero((confidences >= min_confidence) & (supports >= max(min_support, 1)))
+def cover_rules(context: Context, min_confidence: float, min_support: int, limits: Limits) -> list[Implication]:
+    """A rule for each cover that is sure and common enough. The support must be at least 1."""
+    if min_confidence == 1:
+        return []
+    with KernelPool(None) as pool:
+        order = auto_order(context, min_support, limits.concepts, pool)
+    if order is None:
+        raise PastLimitError(f"These rules are read off a lattice of more than {limits.concepts:,} concepts")
+    children, parents = order.parents.owners, order.parents.members
+    supports = order.sizes[children]
+    confidences = supports / order.sizes[parents]
+    kept = np.flatnonzero((confidences >= min_confidence) & (supports >= min_support))
     if len(kept) > limits.max_rules:
-        enough = np.sort(supports[kept])[-limits.max_rules - 1] + 1
-        raise TooLargeError(
-            f"There are {len(kept):,} association rules. Try {option('min_support', int(enough))} "
-            f"or a higher {option('min_confidence')}, or raise {option('max_rules')} from {limits.max_rules:,}."
-        )
-    premises, wholes = (intents.take(concepts[kept]).lists(names) for concepts in (parents, children))
-    rules = []
-    for premise, whole, support, confidence in zip(
-        premises, wholes, supports[kept].tolist(), confidences[kept].tolist(), strict=True
-    ):
-        given = set(premise)
-        rules.append(Implication(premise, [name for name in whole if name not in given], support, confidence))
-    return rules
+        raise PastLimitError(f"There are {len(kept):,} association rules, more than {limits.max_rules:,}", "max_rules")
+    premises = order.intents.take(parents[kept])
+    conclusions = order.intents.take(children[kept]).minus(order.intents, parents[kept])
+    sides = (side.lists(context.attributes) for side in (premises, conclusions))
+    return list(map(Implication, *sides, supports[kept].tolist(), confidences[kept].tolist()))

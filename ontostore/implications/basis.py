@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
-from ontostore.errors import TooLargeError, option
-from ontostore.implications.limits import DEFAULT_LIMITS, MAX_RULES, Limits
+from ontostore.implications.limits import MAX_RULES, Limits, PastLimitError
 from ontostore.implications.pseudo_intents import search
 from ontostore.implications.state import initial_state
 from ontostore.kernels import compiled, is_loaded
@@ -25,39 +23,14 @@ _STEPS = 30_000_000
 _MAX_CELLS = 8_000_000_000  # of the objects × attributes bit matrix: a gigabyte
 # A rule that no object bears out concludes every attribute, so in a wide context few rules can fill the memory.
 _NAMES_PER_RULE = 200
-_TRIAL_SECONDS = 1.0
+_USUAL = Limits()
 
 
-class _PastLimitError(Exception):
-    """Its arguments are the cause, and the keyword of the option that raises the limit, if any."""
-
-
-def canonical_basis(context: Context, min_support: int = 0, limits: Limits = DEFAULT_LIMITS) -> list[Implication]:
+def canonical_basis(context: Context, min_support: int = 0, limits: Limits = _USUAL) -> list[Implication]:
     """The implications of the basis that at least `min_support` objects bear out, in no particular order.
 
     Those are a basis of all implications with that support, since a premise is at least as common as its supersets.
     """
-    try:
-        return _basis(context, min_support, limits)
-    except _PastLimitError as past:
-        cause, keyword = past.args
-    workable = _workable_support(context, min_support, limits)
-    advice = option("min_support", workable) if workable else f"a higher {option('min_support')}"
-    raise TooLargeError(f"{cause}. Try {advice}{f', or raise {option(keyword)}' if keyword else ''}.")
-
-
-def _workable_support(context: Context, refused: int, limits: Limits) -> int | None:
-    """A support that is known to work: the lowest, going down by halves, at which a brief trial ends."""
-    workable, support = None, len(context.objects)
-    deadline = time.thread_time() + _TRIAL_SECONDS
-    with suppress(_PastLimitError):
-        while (support := support // 2) > refused and (left := deadline - time.thread_time()) > 0:
-            _basis(context, support, Limits(limits.max_rules, min(left, limits.seconds)))
-            workable = support
-    return workable
-
-
-def _basis(context: Context, min_support: int, limits: Limits) -> list[Implication]:
     objects, rows = len(context.objects), context.rows
     if min_support > objects:
         return []
@@ -70,7 +43,7 @@ def _basis(context: Context, min_support: int, limits: Limits) -> list[Implicati
     rules = [Implication([], [names[a] for a in universal], objects)] if universal else []
     if searched:
         if objects * len(searched) > _MAX_CELLS:
-            raise _PastLimitError(f"{objects:,} objects with {len(searched):,} attributes are too many to search", "")
+            raise PastLimitError(f"{objects:,} objects with {len(searched):,} attributes are too many to search")
         ranks = np.full(len(counts), -1, np.int32)
         ranks[searched] = np.arange(len(searched))
         sides, supports = _search(rows, ranks, len(searched), min_support, limits)
@@ -81,25 +54,30 @@ def _basis(context: Context, min_support: int, limits: Limits) -> list[Implicati
 def _search(rows: Sets, ranks: Array, attributes: int, min_support: int, limits: Limits) -> tuple[Array, Array]:
     """Each implication's premise and conclusion as bits, and its support."""
     data, path, found = initial_state(rows, ranks, attributes, room=min(1024, limits.max_rules + 1))
-    depth = count = 0
-    if not is_loaded(search) and len(rows.members) <= _INTERPRETED_CROSSES:
-        depth, count = search(data, path, found, min_support, depth, count, _INTERPRETED_STEPS)
+    depth = count = spent = 0
+    machine_code = is_loaded(search) or len(rows.members) > _INTERPRETED_CROSSES
     deadline = None
     while depth >= 0 and count <= limits.max_rules:
+        if spent >= limits.steps:
+            raise PastLimitError("The search for implications is too long")
         if count == len(found.supports):
             found = found.grown(limits.max_rules + 1)
-        depth, count = compiled(search)(data, path, found, min_support, depth, count, _STEPS)
-        if depth >= 0:
+        machine_code = machine_code or spent >= _INTERPRETED_STEPS
+        run, steps = (compiled(search), _STEPS) if machine_code else (search, _INTERPRETED_STEPS - spent)
+        steps = int(min(steps, limits.steps - spent))
+        depth, count, left = run(data, path, found, min_support, depth, count, steps)
+        spent += steps - left
+        if depth >= 0 and machine_code:
             report("Finding implications", count)
             names = attributes * int(np.count_nonzero(found.supports[:count] == 0))
             if names > _NAMES_PER_RULE * max(limits.max_rules, MAX_RULES):
-                raise _PastLimitError(f"The implications would list over {names:,} attributes in all", "max_rules")
+                raise PastLimitError(f"The implications would list over {names:,} attributes in all", "max_rules")
             deadline = deadline or time.thread_time() + limits.seconds  # Compiling does not count.
             if time.thread_time() > deadline:
                 cause = f"The search for implications was unfinished after {limits.seconds:g} s, with {count:,} found"
-                raise _PastLimitError(cause, "time_limit")
+                raise PastLimitError(cause, "time_limit")
     if count > limits.max_rules:
-        raise _PastLimitError(f"There are more than {limits.max_rules:,} implications", "max_rules")
+        raise PastLimitError(f"There are more than {limits.max_rules:,} implications", "max_rules")
     premises = found.premises[:count]
     return np.concatenate((premises, found.closures[:count] ^ premises), axis=1), found.supports[:count]
 

@@ -29,9 +29,9 @@ _ONE = np.int64(1)
 @lean_kernel
 def search(
     data: Data, path: Path, found: Found, min_support: int, depth: int, count: int, steps: int
-) -> tuple[int, int]:
-    """Go on for about `steps`, or until `found` is full. Returns the depth, -1 at the end, and the number found."""
-    frames = path.frames
+) -> tuple[int, int, int]:
+    """Go on for about `steps`, or until `found` is full. Returns the depth (-1 at the end), count and steps left."""
+    frames, row_length = path.frames, len(data.members) // (len(data.offsets) - 1)
     while depth >= 0 and steps > 0 and count < len(found.supports):
         position = frames[depth, UNTRIED] - 1
         if position < 0:
@@ -53,6 +53,7 @@ def search(
                 premise[word] = closure[word] = intent[word]
             _add(premise, attribute)
             _add(closure, attribute)
+            steps -= row_length + len(intent) // 2 * (count - frames[depth, FIRST_LIVE])
             missing = _close_by_objects(data, path, depth + 1)
             missing, witness = _close_by_implications(found, frames[depth, FIRST_LIVE], count, missing, permitted)
             if missing and witness == NO_WITNESS:
@@ -71,11 +72,12 @@ def search(
         elif witness == NO_WITNESS and support:
             steps -= frames[depth, CANDIDATES] - position
             if _inherit_candidates(data, path, depth, support, min_support):
+                steps -= len(intent) * (count - frames[depth, FIRST_LIVE])
                 _inherit_implications(path, found, depth, count)
                 depth += 1
                 for word in range(len(closure)):
                     path.permitted[depth, word] = closure[word]
-    return depth, count
+    return depth, count, steps
 
 
 @lean_kernel

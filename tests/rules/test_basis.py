@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+import ontostore
 from ontostore.errors import TooLargeError
 from ontostore.implications import basis
 from ontostore.implications.basis import canonical_basis
@@ -88,11 +89,11 @@ sys.exit("numba" in sys.modules)"""
 
 
 def test_too_many_rules_are_refused_with_a_support_that_works():
-    context = context_of(np.random.default_rng(0).random((200, 20)) < 0.4)
+    lattice = ontostore.build(np.random.default_rng(0).random((200, 20)) < 0.4)
     with pytest.raises(TooLargeError, match=r"more than 100 implications.*min_support=\d+.*max_rules") as refusal:
-        canonical_basis(context, 0, Limits(max_rules=100))
+        lattice.rules(max_rules=100)
     support = int(str(refusal.value).partition("min_support=")[2].partition("`")[0])
-    assert len(canonical_basis(context, support, Limits(max_rules=100))) <= 100
+    assert len(lattice.rules(min_support=support, max_rules=100)) <= 100
 
 
 def test_the_limit_on_rules_is_exact():
@@ -103,8 +104,15 @@ def test_the_limit_on_rules_is_exact():
 
 
 def test_an_endless_search_is_refused():
-    with pytest.raises(TooLargeError, match="time_limit"):
+    with pytest.raises(TooLargeError, match="unfinished after"):
         canonical_basis(context_of(~np.eye(60, dtype=bool)), 0, Limits(seconds=0.01))
+
+
+def test_the_limit_on_steps_is_the_same_however_the_search_runs(mode):
+    context = context_of(np.eye(5, dtype=bool))
+    assert len(canonical_basis(context, 0, Limits(steps=1_000))) == 10
+    with pytest.raises(TooLargeError, match="too long"):
+        canonical_basis(context, 0, Limits(steps=300))
 
 
 def test_a_wide_context_is_refused_before_its_conclusions_fill_the_memory():

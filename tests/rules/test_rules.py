@@ -46,7 +46,7 @@ def test_an_approximate_ontology_has_the_rules_of_its_rows():
 
 def test_too_many_associations_are_refused_with_a_support_that_works():
     lattice = ontostore.build(ANIMALS)
-    with pytest.raises(TooLargeError, match="Try `min_support=4` "):
+    with pytest.raises(TooLargeError, match="Try `min_support=4`"):
         lattice.rules(min_confidence=0, max_rules=12)
     assert 0 < sum(rule.confidence < 1 for rule in lattice.rules(min_confidence=0, min_support=4, max_rules=12)) <= 12
 
