@@ -11,7 +11,6 @@ from ontostore.hierarchy.capabilities import Defined
 from ontostore.model.answers import EXAMPLES, Concept
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
-from ontostore.text.formatting import date_text, number_text
 
 _MOST_COLUMNS = 100
 _MOST_COMPARED = 40  # concepts, in looking for overlaps
@@ -111,12 +110,10 @@ def _cells(model: Hierarchy, objects: Array) -> tuple[dict[str, list[str]], int]
 
 
 def _texts(column: Column, objects: Array) -> list[str]:
-    values = column.values[objects].tolist()
-    if column.kind in ("number", "date"):
-        text = date_text if column.kind == "date" else number_text
-        return ["" if np.isnan(value) else text(value) for value in values]
-    levels = (["no"], ["yes"]) if column.kind == "cross" else column.level_words
-    return ["" if value < 0 else ", ".join(levels[value]) for value in values]
+    return [
+        "" if gap else column.text(value)
+        for value, gap in zip(column.values[objects].tolist(), column.missing[objects], strict=True)
+    ]
 
 
 def tree(ontology: Ontology, to: int, part: slice) -> list[Twig]:

@@ -14,10 +14,10 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
 from ontostore.prepare.recipe_text import recipe_text
-from ontostore.read import FORMATS, extension_of, read_data, read_recipe
+from ontostore.read import FORMATS, extension_of, read_data
 from ontostore.read.writers import context_as_csv, context_as_cxt, table_as_csv
 
-__all__ = ["convert", "draft_recipe", "names_a_file", "read_recipe", "stored_recipe"]
+__all__ = ["convert", "draft_recipe", "names_a_file", "stored_recipe"]
 
 
 def convert(

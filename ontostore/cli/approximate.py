@@ -1,5 +1,6 @@
 """`ontostore approximate` and `ontostore bounds`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -7,7 +8,7 @@ import ontostore
 from ontostore.api.store import Store
 from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
-from ontostore.cli.holdout import save_tested
+from ontostore.cli.making import store_made
 from ontostore.cli.output import concept_line, say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, NotFoundError
@@ -21,11 +22,6 @@ def approximate(
         str | None,
         Argument(metavar="FILE|NAME", help="A table, a space file, an OWL or SKOS file, or a stored ontology."),
     ] = None,
-    name: options.Name = None,
-    id: options.Id = None,
-    label: options.Label = None,
-    ignore: options.Ignore = None,
-    recipe: options.RecipeFile = None,
     method: Annotated[
         str | None,
         Option(
@@ -38,33 +34,11 @@ def approximate(
         Path | None, Option(metavar="FILE", help="A space file or a table: the similarity for a crisp ontology.")
     ] = None,
     max_concepts: Annotated[int | None, Option(metavar="N", help="Cut the clusters to at most this many.")] = None,
-    holdout: options.Holdout = None,
-    cypher: options.Cypher = None,
-    server: options.Server = None,
-    link: options.Link = None,
-    message: options.Message = None,
-    store: options.StoreOption = None,
-    as_json: options.Json = False,
-    **reading: Unpack[options.Reading],
+    **given: Unpack[options.Making],
 ) -> None:
     """Store an approximate ontology, whose concepts have certain and possible members, as a new version."""
-    with ontostore.connect(store) as opened:
-        lattice = _stored_source(opened, source) if source and cypher is server is None else None
-        # Under the lattice's own name, it would hide the lattice from every command that takes the latest version.
-        name = options.name_for(source, f"{lattice.name}-approximate" if lattice and name is None else name)
-        ontology = ontostore.approximate(
-            lattice or options.rows_from(opened, source, cypher, server),
-            id=id,
-            label=label,
-            ignore=ignore or (),
-            recipe=recipe,
-            method=method,
-            strict=strict,
-            space=space,
-            max_concepts=max_concepts,
-            **reading,
-        )
-        save_tested(opened, name, ontology, holdout, message, as_json, link)
+    make = partial(ontostore.approximate, method=method, strict=strict, space=space, max_concepts=max_concepts)
+    store_made(make, source, given, _stored_source)
 
 
 def _stored_source(store: Store, source: str) -> StoredOntology | None:

@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypedDict, Unpack
 
 import ontostore
 from ontostore.api.exports import default_form
@@ -26,14 +26,15 @@ Output = Annotated[
         help="A .ttl, .nt, .owl, .rdf, .jsonld or .csv file. By default Turtle on standard output.",
     ),
 ]
-BaseIri = Annotated[
-    str | None, Option("--base-iri", metavar="IRI", help="What every IRI starts with. By default urn:ontostore:NAME:.")
-]
-Title = Annotated[str | None, Option("--title", metavar="TEXT", help="By default the ontology's name.")]
-Creator = Annotated[str | None, Option("--creator", metavar="NAME|URL", help="Who made the ontology.")]
-Licence = Annotated[str | None, Option("--licence", "--license", metavar="NAME|URL", help="Its terms of use.")]
-Lang = Annotated[str | None, Option("--lang", metavar="TAG", help="The language of the data's names. By default en.")]
 NoIndividuals = Annotated[bool, Option("--no-individuals", help="Leave out the objects and their rows.")]
+
+
+class Publishing(TypedDict, total=False):
+    base_iri: Annotated[str, Option(metavar="IRI", help="What every IRI starts with. By default urn:ontostore:NAME:.")]
+    title: Annotated[str, Option(metavar="TEXT", help="By default the ontology's name.")]
+    creator: Annotated[str, Option(metavar="NAME|URL", help="Who made the ontology.")]
+    licence: Annotated[str, Option("--licence", "--license", metavar="NAME|URL", help="Its terms of use.")]
+    lang: Annotated[str, Option(metavar="TAG", help="The language of the data's names. By default en.")]
 
 
 def export(
@@ -41,28 +42,14 @@ def export(
     form: Form = None,
     output: Output = None,
     format: options.Format = None,
-    base_iri: BaseIri = None,
-    title: Title = None,
-    creator: Creator = None,
-    licence: Licence = None,
-    lang: Lang = None,
     no_individuals: NoIndividuals = False,
     store: options.StoreOption = None,
+    **about: Unpack[Publishing],
 ) -> None:
     """Write an ontology as OWL, SKOS or CSV."""
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
-        write = partial(
-            stored.export,
-            form=form,
-            format=format,
-            base_iri=base_iri,
-            title=title,
-            creator=creator,
-            licence=licence,
-            lang=lang,
-            individuals=not no_individuals,
-        )
+        write = partial(stored.export, form=form, format=format, individuals=not no_individuals, **about)
         if output is None or output == Path("-"):
             clear_progress()
             # Progress would be drawn through the text, if both go to a terminal.

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 import ontostore
 from ontostore.api.cypher import Result
+from ontostore.api.sources import recipe_with
 from ontostore.api.store import Store
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
+from ontostore.model.recipe import Recipe
 from ontostore.model.version import checked_name
 
 Reference = Annotated[str, Argument(metavar="NAME", help="An ontology: NAME is its latest version, NAME@2 its second.")]
@@ -27,22 +29,18 @@ StoreOption = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Name = Annotated[str | None, Option("--name", metavar="NAME", help="The ontology's name. By default the file's.")]
 Message = Annotated[str | None, Option("--message", "-m", metavar="TEXT", help="A note to keep with the version.")]
 
-Id = Annotated[str | None, Option("--id", metavar="COLUMN", help='The column that names the rows. "" numbers them.')]
-Label = Annotated[str | None, Option("--label", metavar="COLUMN", help="A column to name concepts by and to predict.")]
-Ignore = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
-RecipeFile = Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
 Encoding = Annotated[
     str | None, Option("--encoding", metavar="NAME", help="The file's encoding, if the guess is wrong.")
 ]
 Format = Annotated[str | None, Option("--format", metavar="EXTENSION", help="If the file's name does not say it.")]
 
 
-class Layout(TypedDict, total=False):
-    """What a recipe may also say about a file."""
+class Reading(TypedDict, total=False):
+    """Every command that reads a table takes these, and hands them on."""
 
+    format: Format
     encoding: Encoding
     header: Annotated[int | None, Option(metavar="N", help="The row of the column names, or 0 for none.")]
     pairs: Annotated[bool | None, Option(help="Each row is an object and one of its attributes.")]
@@ -52,10 +50,15 @@ class Layout(TypedDict, total=False):
     ]
 
 
-class Reading(Layout, total=False):
-    """Every command that reads a table takes these, and hands them on."""
+class FirstReading(Reading, total=False):
+    """For a table that no stored recipe is about."""
 
-    format: Format
+    id: Annotated[str | None, Option("--id", metavar="COLUMN", help='The column that names the rows. "" numbers them.')]
+    label: Annotated[
+        str | None, Option("--label", metavar="COLUMN", help="A column to name concepts by and to predict.")
+    ]
+    ignore: Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
+    recipe: Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
 
 
 MinSupport = Annotated[
@@ -65,14 +68,40 @@ MinSupport = Annotated[
 MaxConcepts = Annotated[
     int | None, Option("--max-concepts", metavar="N", help="Refuse a larger lattice. By default one million.")
 ]
-Holdout = Annotated[
-    float | None, Option(metavar="SHARE", help="Also report how well such a share of rows is predicted unseen.")
-]
 DryRun = Annotated[bool, Option(help="Only show what would change.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 Has = Annotated[list[str] | None, Option("--has", metavar="A,B", help="Attribute names, with commas between them.")]
 Row = Annotated[list[str] | None, Option("--row", metavar="COLUMN=VALUE", help="One value of a new row. Repeatable.")]
+
+
+class Making(FirstReading, total=False):
+    """Of the commands that make an ontology."""
+
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="The ontology's name. By default the file's.")]
+    holdout: Annotated[
+        float | None, Option(metavar="SHARE", help="Also report how well such a share of rows is predicted unseen.")
+    ]
+    cypher: Cypher
+    server: Server
+    link: Link
+    message: Message
+    store: StoreOption
+    as_json: Json
+
+
+class Changing(Reading, total=False):
+    """What `add` and `update` hand on."""
+
+    min_support: MinSupport
+    max_concepts: MaxConcepts
+    link: Link
+    message: Message
+
+
+def recipe_of(reading: FirstReading) -> Recipe:
+    given: dict[str, Any] = dict(reading)
+    return recipe_with(given.pop("recipe", None), {}, **given)
 
 
 def rows_from(store: Store, file: str | None, cypher: str | None, server: str | None) -> str | Result:

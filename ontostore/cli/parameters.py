@@ -30,11 +30,11 @@ class Parser(argparse.ArgumentParser):
 
 
 def _parameters(command: Callable[..., None]) -> Iterator[inspect.Parameter]:
-    """`**group: Unpack[Group]` stands for the options of that TypedDict."""
+    """`**group: Unpack[Group]` stands for the options of that TypedDict, of which it gets those that are given."""
     for parameter in inspect.signature(command).parameters.values():
         if parameter.kind is parameter.VAR_KEYWORD:
             for name, annotation in get_args(parameter.annotation)[0].__annotations__.items():
-                yield inspect.Parameter(name, parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+                yield inspect.Parameter(name, parameter.KEYWORD_ONLY, default=argparse.SUPPRESS, annotation=annotation)
         else:
             yield parameter
 
@@ -44,6 +44,7 @@ def parser_for(name: str, command: Callable[..., None]) -> Parser:
     usage = ["%(prog)s"]
     for parameter in _parameters(command):
         kind, shape = get_args(parameter.annotation)
+        is_switch = kind is bool and parameter.default is not True
         if isinstance(kind, UnionType):
             (kind,) = (each for each in get_args(kind) if each is not NoneType)
         required = parameter.default is parameter.empty
@@ -51,7 +52,7 @@ def parser_for(name: str, command: Callable[..., None]) -> Parser:
         if not required:
             settings["default"] = parameter.default
         if kind is bool:
-            settings["action"] = "store_true" if parameter.default is False else argparse.BooleanOptionalAction
+            settings["action"] = "store_true" if is_switch else argparse.BooleanOptionalAction
         elif get_origin(kind) is list and isinstance(shape, Option):
             settings |= {"action": "append", "metavar": shape.metavar}
         else:

@@ -15,28 +15,15 @@ from ontostore.errors import ConfirmationError
 def add(
     reference: options.Reference,
     source: options.Rows = None,
-    min_support: options.MinSupport = None,
-    max_concepts: options.MaxConcepts = None,
     cypher: options.Cypher = None,
     server: options.Server = None,
-    link: options.Link = None,
-    message: options.Message = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
-    **reading: Unpack[options.Reading],
+    **given: Unpack[options.Changing],
 ) -> None:
     """Make a new version with more objects, under the same recipe."""
     with ontostore.connect(store) as opened:
-        stored = opened.add(
-            reference,
-            options.rows_from(opened, source, cypher, server),
-            message=message,
-            link=link,
-            min_support=min_support,
-            max_concepts=max_concepts,
-            **reading,
-        )
-        say_saved(stored, as_json)
+        say_saved(opened.add(reference, options.rows_from(opened, source, cypher, server), **given), as_json)
 
 
 def update(
@@ -47,33 +34,18 @@ def update(
     relearn: Annotated[bool, Option(help="Learn the concepts afresh. Those that you have curated stay.")] = False,
     dry_run: options.DryRun = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Go ahead even if most rows would be removed.")] = False,
-    min_support: options.MinSupport = None,
-    max_concepts: options.MaxConcepts = None,
     cypher: options.Cypher = None,
     server: options.Server = None,
-    link: options.Link = None,
-    message: options.Message = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
-    **reading: Unpack[options.Reading],
+    **given: Unpack[options.Changing],
 ) -> None:
     """Make the stored rows equal to a file's, or the stored query's. Unchanged rows make no version."""
     with ontostore.connect(store) as opened:
         rows: str | Result | Cypher | None = None if server is None else ontostore.Cypher(source=server)
         if source is not None or cypher is not None:
             rows = options.rows_from(opened, source, cypher, server)
-        run = partial(
-            opened.update,
-            reference,
-            rows,
-            link=link,
-            relearn=relearn,
-            dry_run=dry_run,
-            message=message,
-            min_support=min_support,
-            max_concepts=max_concepts,
-            **reading,
-        )
+        run = partial(opened.update, reference, rows, relearn=relearn, dry_run=dry_run, **given)
         try:
             updated = run(yes=yes)
         except ConfirmationError as question:

@@ -17,7 +17,6 @@ from ontostore.model.table import Column, Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
-from ontostore.text.formatting import date_text, number_text
 
 
 def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, arrived: int) -> Hierarchy:
@@ -79,7 +78,7 @@ class _Pair:
             raise InputError(f"they have different label columns. Build both with one {option('label')}.")
         joined = concat_tables(ours, _spelt_like(theirs, ours, self._first.model.recipe), self._newcomers)
         kept, repeated = shared_objects(ours.objects, theirs.objects)
-        for column in filter(None, (*joined.columns, joined.label)):
+        for column in joined.with_label:
             known, other_known = ~column.missing[kept], ~column.missing[repeated]
             for clash in np.flatnonzero(known & other_known & (column.values[kept] != column.values[repeated]))[:1]:
                 values = _text(column, kept[clash]), _text(column, repeated[clash])
@@ -102,9 +101,4 @@ def _spelt_like(theirs: Table, ours: Table, recipe: Recipe) -> Table:
 
 
 def _text(column: Column, row: int) -> str:
-    value = column.values[row]
-    if column.kind == "cross":
-        return "yes" if value else "no"
-    if column.kind in ("number", "date"):
-        return number_text(value) if column.kind == "number" else date_text(value)
-    return repr(", ".join(column.level_words[value]))
+    return repr(column.text(column.values[row])) if column.levels else column.text(column.values[row])

@@ -26,7 +26,7 @@ _LAST_MILLISECOND = 253_402_300_799_999  # Databases write the end of 9999 for "
 
 def valued_columns(table: Table | None) -> list[Column]:
     """The columns with one value for each row. Crosses and tags are classes instead."""
-    columns = [*table.columns, *([table.label] if table.label else [])] if table else []
+    columns = table.with_label if table else ()
     return sorted((column for column in columns if column.kind in DATATYPES), key=lambda column: column.name)
 
 

@@ -80,7 +80,7 @@ class SourceColumn:
 
 
 def source_columns(table: Table | None, iris: Iris) -> dict[str, SourceColumn]:
-    stored = sorted(filter(None, (*table.columns, table.label) if table else ()), key=lambda column: column.name)
+    stored = sorted(table.with_label if table else (), key=lambda column: column.name)
     return {each.name: SourceColumn(each, own, iris) for each in stored if (own := iris.properties.get(each.name))}
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.text.formatting import in_reading_order
+from ontostore.text.formatting import date_text, in_reading_order, number_text
 
 ColumnKind = Literal["cross", "category", "number", "date", "tags"]
 
@@ -127,6 +127,12 @@ class Column:
         held = np.flatnonzero(seen[:-1]).tolist()
         return tuple(in_reading_order({word for code in held for word in self.level_words[code]}))
 
+    def text(self, value: float, separator: str = ", ") -> str:
+        """One of its `values` that is not missing."""
+        if self.kind in ("number", "date"):
+            return date_text(value) if self.kind == "date" else number_text(value)
+        return ("no", "yes")[int(value)] if self.kind == "cross" else separator.join(self.level_words[int(value)])
+
     def respelt(self, spelling: Callable[[str], str]) -> "Column":
         return replace(self, levels=tuple(level_of(map(spelling, words)) for words in self.level_words))
 
@@ -143,6 +149,11 @@ class Table:
     schema: Schema
     label: Column | None = None  # always a category
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
+
+    @property
+    def with_label(self) -> tuple[Column, ...]:
+        """The columns, and last the label if there is one."""
+        return (*self.columns, self.label) if self.label else self.columns
 
     @property
     def is_context(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Table
 from ontostore.prepare.scales import has_exact_values
-from ontostore.text.formatting import date_text, number_text
+from ontostore.text.formatting import number_text
 
 _MOST_LINES = 24
 
@@ -51,14 +51,13 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
             return f"ordered: {listed(steps)}{_gaps(column)}"
         return f"{'tags' if column.kind == 'tags' else 'categories'}: {listed(words)}{_gaps(column)}"
 
-    text = date_text if column.kind == "date" else number_text
-    least, greatest = text(np.nanmin(column.values)), text(np.nanmax(column.values))
+    least, greatest = map(column.text, column.span)
     if least == greatest and not attributes:
         return f"always {least}{'' if attributes is None else ', so no attribute'}{_gaps(column)}"
     if attributes and has_exact_values(attributes):
         steps = [attribute.name.removeprefix(column.name).removeprefix("=") for attribute in attributes]
         return f"{column.kind}s, each its own attribute: {listed(steps, 6)}{_gaps(column)}"
-    ends = [text(end) for end in cuts_of(attributes or [])]
+    ends = [column.text(end) for end in cuts_of(attributes or [])]
     if column.kind == "number":
         least, greatest = (number_text(float(f"{float(end):.7g}")) if "." in end else end for end in (least, greatest))
     return f"{column.kind}s from {least} to {greatest}{f', cut at {listed(ends, 6)}' if ends else ''}{_gaps(column)}"

@@ -69,7 +69,7 @@ def order_of(column: Column, recipe: Recipe) -> tuple[str, ...]:
 def _meeting(where: Where, table: Table | None, recipe: Recipe, checked: bool) -> Array:
     if table is None:
         raise InputError("A condition on columns needs a table. List the set's objects instead.")
-    columns = {column.name: column for column in filter(None, (*table.columns, table.label))}
+    columns = {column.name: column for column in table.with_label}
     mask = np.ones(len(table.objects), bool)
     for name, test in where.items():
         if loosely(name) in map(loosely, table.schema.ignored):

@@ -14,19 +14,18 @@ Corrections = Mapping[str, Mapping[str, str]]
 def corrections(earlier: Table | None, later: Table | None, recipe: Recipe) -> Corrections:
     if not (earlier and later):
         return {}
-    before = {column.name: column for column in (*earlier.columns, earlier.label) if column}
+    before = {column.name: column for column in earlier.with_label}
     return {
         column.name: changes
-        for column in (*later.columns, later.label)
-        if column and column.name in before and not recipe.column(column.name).exact
+        for column in later.with_label
+        if column.name in before and not recipe.column(column.name).exact
         if (changes := new_spellings(before[column.name].words, column.words))
     }
 
 
 def respelt(table: Table, changes: Corrections) -> Table:
     def spelt(column: Column) -> Column:
-        if not (new := changes.get(column.name)):
-            return column
-        return column.respelt(lambda word: new.get(word, word))
+        new = changes.get(column.name, {})
+        return column.respelt(lambda word: new.get(word, word)) if new else column
 
     return replace(table, columns=tuple(map(spelt, table.columns)), label=table.label and spelt(table.label))

@@ -1,6 +1,6 @@
 """Conceptual scaling: which attributes each column gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import chain, pairwise
 from typing import Any
@@ -13,7 +13,7 @@ from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
 from ontostore.prepare.cuts import Distribution, label_cuts, quantile_cuts, width_cuts
-from ontostore.text.formatting import EPOCH, date_text, number_text
+from ontostore.text.formatting import EPOCH
 from ontostore.text.names import distinct_names
 from ontostore.threads import side_by_side
 
@@ -111,25 +111,27 @@ def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attrib
         varies = len(words) > 1 or table.schema.spellings.get(name, Spelling()).word_or_gap
         return [_attribute(f"{name}={word}", column, (word,)) for word in words if varies]
 
-    text = date_text if column.kind == "date" else number_text
     if isinstance(part.cuts, tuple):
-        return _intervals(column, list(map(_value_of_cut, part.cuts)), part, text)
+        return _intervals(column, list(map(_value_of_cut, part.cuts)), part)
     label = table.label if table.label and 1 < len(table.label.levels) <= MOST_WORDS else None
     distribution = Distribution.of(column.values)
     if len(distribution.values) < 2:
         return []
     few = len(distribution.values) <= min(_FEW_VALUES, distribution.sizes.sum() / 2) and not (part.cuts or part.bins)
     if part.scale == "nominal":
-        return _each_value(column, distribution, text)
+        return _each_value(column, distribution)
     cuts = distribution.values[1:].tolist() if few else _cuts(distribution, column, part, label)
-    intervals = _intervals(column, cuts, part, text)
+    intervals = _intervals(column, cuts, part)
     if few and part.scale is None and column.kind == "number":
-        return _between(intervals[0], _each_value(column, distribution, text), intervals[-1])
+        return _between(intervals[0], _each_value(column, distribution), intervals[-1])
     return intervals
 
 
-def _each_value(column: Column, distribution: Distribution, text: Callable[[float], str]) -> list[Attribute]:
-    return [_attribute(f"{column.name}={text(value)}", column, exactly=value) for value in distribution.values.tolist()]
+def _each_value(column: Column, distribution: Distribution) -> list[Attribute]:
+    return [
+        _attribute(f"{column.name}={column.text(value)}", column, exactly=value)
+        for value in distribution.values.tolist()
+    ]
 
 
 def _between(lowest: Attribute, values: list[Attribute], highest: Attribute) -> list[Attribute]:
@@ -152,8 +154,8 @@ def _cuts(distribution: Distribution, column: Column, part: ColumnRecipe, label:
     return quantile_cuts(distribution, part.bins or _BINS, dates)
 
 
-def _intervals(column: Column, cuts: list[float], part: ColumnRecipe, text: Callable[[float], str]) -> list[Attribute]:
-    name = column.name
+def _intervals(column: Column, cuts: list[float], part: ColumnRecipe) -> list[Attribute]:
+    name, text = column.name, column.text
     below = [_attribute(f"{name}<{text(cut)}", column, below=cut) for cut in cuts]
     from_on = [_attribute(f"{name}≥{text(cut)}", column, min=cut) for cut in cuts]
     if part.scale == "ordinal":

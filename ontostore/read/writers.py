@@ -11,7 +11,7 @@ from ontostore.model.context import Context
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling, Table
 from ontostore.read import limits
-from ontostore.text.formatting import date_text, number_text, safe_cell
+from ontostore.text.formatting import safe_cell
 
 _CELLS_AT_ONCE = 1_000_000
 
@@ -42,7 +42,7 @@ def _blocks(context: Context) -> Iterator[Array]:
 
 def table_as_csv(table: Table) -> Iterator[str]:
     """The values as they were read, in plain spellings, without the ignored columns."""
-    columns = [*table.columns, *filter(None, [table.label])]
+    columns = table.with_label
     header = [column.name for column in columns]
     cells = [_cells(column, table.schema.spellings.get(column.name, Spelling())) for column in columns]
     if not table.objects.are_numbered:
@@ -55,10 +55,11 @@ def table_as_csv(table: Table) -> Iterator[str]:
 def _cells(column: Column, spelling: Spelling) -> Iterator[str]:
     """A missing value is NA, since an empty row is no row. Among capitals, where NA may be a code, it is N/A."""
     if column.kind in ("number", "date"):
-        text = date_text if column.kind == "date" else number_text
-        return ("NA" if value != value else text(value) for value in column.values.tolist())
-    levels = (["no"], ["yes"]) if column.kind == "cross" else column.level_words
-    texts = [safe_cell((spelling.separator or ";").join(words)) for words in levels]
+        return ("NA" if value != value else column.text(value) for value in column.values.tolist())
+    texts = [
+        safe_cell(column.text(code, spelling.separator or ";"))
+        for code in range(2 if column.kind == "cross" else len(column.levels))
+    ]
     gap = "" if "NA" in texts else "N/A" if "".join(column.levels).isupper() else "NA"
     return map([*texts, gap].__getitem__, column.values.tolist())
 

@@ -23,7 +23,6 @@ from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, take_rows
 from ontostore.prepare.scales import are_ranges
-from ontostore.text.formatting import date_text, number_text
 from ontostore.text.names import id_of, places_of
 
 _LINKS_AT_ONCE = 500_000
@@ -81,8 +80,7 @@ class LatticeClassifier(Classifier[Lattice]):
                     strange &= ~meets(column, attribute.condition)
                 if strange.any():
                     strange &= ~np.isin(column.values, earlier[column.name].values)
-                text = date_text if column.kind == "date" else number_text
-                unseen[column.name] = Texts.where(strange, lambda row: text(column.values[row]), column.values)  # noqa: B023
+                unseen[column.name] = Texts.where(strange, lambda row: column.text(column.values[row]), column.values)  # noqa: B023
         return Gaps(rows, stored, by_column, unseen)
 
     def place(self, rows: Table, gaps: Gaps) -> Placements:
