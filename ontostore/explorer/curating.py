@@ -1,15 +1,14 @@
 """Routes that change concepts and their words. They exist only with `serve --edit`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from ontostore.api.curator import Curator
-from ontostore.api.store import Store
 from ontostore.errors import ConflictError
 from ontostore.explorer.building import DryRun, Message, Saved
 from ontostore.explorer.concepts import CONCEPT, Id
@@ -67,89 +66,66 @@ class SavedEdit(Saved, kw_only=True):
     left_count: int
 
 
-@contextmanager
-def _curator(store: Store, reference: str) -> Iterator[Curator]:
-    try:
-        yield store.curate(reference)
-    except ConflictError as error:
-        raise RefusedError(409, str(error)) from None
+@dataclass
+class _Change:
+    """What every route here takes."""
+
+    store: OpenStore
+    reference: Reference
+    latest: Latest
+    dry_run: DryRun = False
+    message: Message = None
+
+    def by(self, method: Callable[..., Edited], *subject: object, **asked: object) -> SavedEdit:
+        try:
+            curator = self.store.curate(self.reference)
+            edited = method(curator, *subject, **asked, dry_run=self.dry_run, message=self.message)
+        except ConflictError as error:
+            raise RefusedError(409, str(error)) from None
+        return SavedEdit(
+            f"{self.latest.name}@{edited.version}",
+            edited.version,
+            edited.notes,
+            comparison(edited.changes),
+            concept=edited.concept,
+            joined=edited.joined[:_MOST_NAMES],
+            joined_count=len(edited.joined),
+            left=edited.left[:_MOST_NAMES],
+            left_count=len(edited.left),
+        )
 
 
-def _saved(name: str, edited: Edited) -> SavedEdit:
-    return SavedEdit(
-        f"{name}@{edited.version}",
-        edited.version,
-        edited.notes,
-        comparison(edited.changes),
-        concept=edited.concept,
-        joined=edited.joined[:_MOST_NAMES],
-        joined_count=len(edited.joined),
-        left=edited.left[:_MOST_NAMES],
-        left_count=len(edited.left),
-    )
+Change = Annotated[_Change, Depends()]
+Successor = Annotated[str | None, Query(description="The concept that takes its place")]
 
 
 @router.post("/concepts", **described(SavedEdit, request=NewConcept))
-def add_a_concept(
-    store: OpenStore, reference: Reference, latest: Latest, body: Body, dry_run: DryRun = False, message: Message = None
-) -> Response:
+def add_a_concept(change: Change, body: Body) -> Response:
     """Add a concept to a taxonomy. Its rule decides where it stands."""
     asked = asdict(decoded(body, NewConcept, '{"label": "heavy", "where": ["weight>=100"]}'))
-    with _curator(store, reference) as curator:
-        edited = curator.add(**asked, dry_run=dry_run, message=message)
-    return json_response(_saved(latest.name, edited))
+    return json_response(change.by(Curator.add, **asked))
 
 
 @router.patch(CONCEPT, **described(SavedEdit, request=ConceptEdit))
-def edit_a_concept(
-    store: OpenStore,
-    reference: Reference,
-    latest: Latest,
-    id: Id,
-    body: Body,
-    dry_run: DryRun = False,
-    message: Message = None,
-) -> Response:
+def edit_a_concept(change: Change, id: Id, body: Body) -> Response:
     """Change a concept's words, which makes no version, or its rule in a taxonomy, which does."""
-    asked = asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))
-    with _curator(store, reference) as curator:
-        edited = curator.edit(id, **asked, dry_run=dry_run, message=message)
-    return json_response(_saved(latest.name, edited))
+    return json_response(change.by(Curator.edit, id, **asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))))
 
 
 @router.delete(CONCEPT, **described(SavedEdit))
-def retire_a_concept(
-    store: OpenStore,
-    reference: Reference,
-    latest: Latest,
-    id: Id,
-    replaced_by: Annotated[str | None, Query(description="The concept that takes its place")] = None,
-    dry_run: DryRun = False,
-    message: Message = None,
-) -> Response:
+def retire_a_concept(change: Change, id: Id, replaced_by: Successor = None) -> Response:
     """Take a concept out of a taxonomy. Its children move up, and exports keep it as deprecated."""
-    with _curator(store, reference) as curator:
-        edited = curator.retire(id, replaced_by=replaced_by, dry_run=dry_run, message=message)
-    return json_response(_saved(latest.name, edited))
+    return json_response(change.by(Curator.retire, id, replaced_by=replaced_by))
 
 
 @router.post("/import", **described(SavedEdit, LINES, request=bytes))
-async def import_a_spreadsheet(
-    request: Request,
-    store: OpenStore,
-    reference: Reference,
-    latest: Latest,
-    upload: Uploaded,
-    lang: str | None = None,
-    dry_run: DryRun = False,
-    message: Message = None,
-) -> Response:
+async def import_a_spreadsheet(request: Request, change: Change, upload: Uploaded, lang: str | None = None) -> Response:
     """Apply what was edited in the export `csv.csv`: all of it or, if any row is wrong, none."""
 
     def work() -> SavedEdit:
-        with upload.as_file() as path, _curator(store, reference) as curator:
-            edited = curator.import_(path, lang=lang, dry_run=dry_run, message=message)
-        edited.notes[:] = upload.without_folder(edited.notes)
-        return _saved(latest.name, edited)
+        with upload.as_file() as path:
+            saved = change.by(Curator.import_, path, lang=lang)
+        saved.notes = upload.without_folder(saved.notes)
+        return saved
 
     return await worked(request, work)
