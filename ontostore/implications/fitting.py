@@ -8,7 +8,7 @@ from ontostore.model.answers import Implication
 # All rules are given if they are found within these steps, which take about three seconds.
 WHOLE_STEPS = 2_000_000_000
 _TRIAL_STEPS = 800_000_000
-_TRIAL_CONCEPTS = 100_000
+_TRIAL_CONCEPTS = 30_000
 _ENOUGH = 1_000
 
 Search = Callable[[int, Limits], list[Implication]]

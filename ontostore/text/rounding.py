@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cache
 
 from ontostore.text.formatting import EPOCH
 
@@ -24,10 +25,15 @@ def roundest(above: float, upto: float, near: float, dates: bool = False) -> flo
 def _round_numbers(near: float, size: float) -> Iterator[list[float]]:
     """The multiples around `near` of 1000, 500, 100, 50 and so on. Decimals keep 0.3 from being 0.30000000000000004."""
     top = math.floor(math.log10(size)) + 1 if size else 0
-    for exponent in range(top, top - 17, -1):
-        for step in (Decimal(1).scaleb(exponent), Decimal(5).scaleb(exponent - 1)):
-            below = math.floor(Decimal(repr(near)) / step)
-            yield [float(step * multiple) for multiple in (below - 1, below, below + 1)]
+    exact = Decimal(repr(near))
+    for step in _steps_from(top):
+        below = step * math.floor(exact / step)
+        yield [float(below - step), float(below), float(below + step)]
+
+
+@cache
+def _steps_from(top: int) -> list[Decimal]:
+    return [step.scaleb(exponent) for exponent in range(top, top - 17, -1) for step in (Decimal(1), Decimal("0.5"))]
 
 
 def _round_dates(near: float) -> Iterator[list[float]]:

@@ -1,17 +1,18 @@
 """Short labels for rules, each unique and clear when read alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations
-
-import numpy as np
+from operator import and_
 
 from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.phrasing import Wording
-from ontostore.conditions.rules import Rule, beyond, implies
+from ontostore.conditions.rules import Rule, beyond
 from ontostore.conditions.syntax import rule_text
-from ontostore.kinds.taxonomy.order import display_order, parents_of
+from ontostore.kinds.taxonomy.order import display_order, parents_of, rules_implying
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.model.condition import Condition
+from ontostore.model.context import bits_of
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 
@@ -31,6 +32,8 @@ def labels_of(
         return [labels[rule] for rule in rules]
     wording, sample = Wording(recipe, table), sample_table(table, sample_rows(table, _SAMPLE))
     parents = parents_of(rules).lists()
+    implying = {condition: bits_of(chosen) for condition, chosen in rules_implying(rules).items()}
+    members = {condition: bits_of(certain_members((condition,), sample)) for condition in implying}
     used = {label.casefold() for label in labels.values()}
     spoken: dict[int, list[Condition]] = {}
     for position in display_order(rules):
@@ -47,7 +50,7 @@ def labels_of(
     for position in sorted(range(len(rules)), key=lambda at: (len(rules[at]), rule_text(rules[at]))):
         if (rule := rules[position]) not in labels:
             own = beyond(rule, (rules[parent] for parent in parents[position]))
-            choices = list(_choices(spoken[position], own, rules, sample, wording))
+            choices = list(_choices(spoken[position], own, members, implying, wording))
             label = next((each for each in choices if each.casefold() not in used), None)
             while label is None or label.casefold() in used:
                 label = f"{label or choices[-1]} *"
@@ -57,25 +60,33 @@ def labels_of(
 
 
 def _choices(
-    conditions: list[Condition], own: Rule, rules: Sequence[Rule], sample: Table, wording: Wording
+    conditions: list[Condition],
+    own: Rule,
+    members: Mapping[Condition, int],
+    implying: Mapping[Condition, int],
+    wording: Wording,
 ) -> Iterator[str]:
-    """Labels from the best to the longest. Each says something that sets the concept apart from its parents."""
-    members = {each: certain_members((each,), sample) for each in conditions}
-    size = np.logical_and.reduce(list(members.values())).sum()
+    """Labels from the best to the longest. Each says something that sets the concept apart from its parents.
+
+    `members` and `implying` hold, as bits, the rows that meet each condition and the rules that imply it.
+    """
+
+    def common(bits: Mapping[Condition, int], part: Sequence[Condition]) -> int:
+        return reduce(and_, (bits[each] for each in part)).bit_count()
+
+    size, below = common(members, conditions), common(implying, conditions)
     ranked = []
     for length in range(1, min(len(conditions), _MOST_PHRASES + 1)):
         for part in combinations(conditions, length):
             if not size or (own and set(own).isdisjoint(part)):
                 continue
-            share = size / np.logical_and.reduce([members[each] for each in part]).sum()
+            share = size / common(members, part)
             # "chest" cannot name one concept while another that is not below it is about the chest too.
-            is_ambiguous = any(implies(other, part) and not implies(other, tuple(conditions)) for other in rules)
-            text = wording.phrases(part)
-            if share >= _FAITHFUL and not is_ambiguous:
-                ranked.append((0, length, -share, len(text), text))
-            elif length == _MOST_PHRASES:
-                ranked.append((1 + is_ambiguous, length, -share, len(text), text))
-    yield from (text for rank, *_, text in sorted(ranked) if rank < 2)
+            is_ambiguous = common(implying, part) > below
+            if not is_ambiguous and (share >= _FAITHFUL or length == _MOST_PHRASES):
+                text = wording.phrases(part)
+                ranked.append((share < _FAITHFUL, length, -share, len(text), text))
+    yield from (text for *_, text in sorted(ranked))
     yield wording.phrases(conditions)
     yield wording.phrases(conditions, in_full=True)
     yield rule_text(tuple(conditions))

@@ -6,23 +6,32 @@ import numpy as np
 
 from ontostore.conditions.rules import Rule, beyond
 from ontostore.conditions.syntax import rule_text
+from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
 from ontostore.text.formatting import in_reading_order
 
 
-def ancestors_of(rules: Sequence[Rule]) -> Array:
-    """A boolean matrix: at `[i, j]`, whether rule `i` implies rule `j` and is another. The rules must be distinct."""
-    conditions = list(dict.fromkeys(condition for rule in rules for condition in rule))
-    numbers = {condition: number for number, condition in enumerate(conditions)}
-    by_column: dict[str, list[int]] = {}
-    for condition, number in numbers.items():
-        by_column.setdefault(condition.column, []).append(number)
-    follows = [[each for each in by_column[mine.column] if mine.implies(conditions[each])] for mine in conditions]
-    asks, grants = np.zeros((2, len(rules), len(conditions)), np.float32)
+def rules_implying(rules: Sequence[Rule]) -> dict[Condition, Array]:
+    """For each condition of the rules, a boolean for each rule."""
+    askers: dict[str, dict[Condition, list[int]]] = {}
     for position, rule in enumerate(rules):
         for condition in rule:
-            asks[position, numbers[condition]] = grants[position, follows[numbers[condition]]] = 1
-    return ((1 - grants) @ asks.T == 0) & ~np.eye(len(rules), dtype=bool)
+            askers.setdefault(condition.column, {}).setdefault(condition, []).append(position)
+    implying = {}
+    for of_column in askers.values():
+        for condition in of_column:
+            implying[condition] = np.zeros(len(rules), bool)
+            implying[condition][[at for each, own in of_column.items() if each.implies(condition) for at in own]] = True
+    return implying
+
+
+def ancestors_of(rules: Sequence[Rule]) -> Array:
+    """A boolean matrix: at `[i, j]`, whether rule `i` implies rule `j` and is another. The rules must be distinct."""
+    implying, below = rules_implying(rules), ~np.eye(len(rules), dtype=bool)
+    for position, rule in enumerate(rules):
+        for condition in rule:
+            below[position] &= implying[condition]
+    return np.ascontiguousarray(below.T)
 
 
 def parents_of(rules: Sequence[Rule]) -> Sets:
