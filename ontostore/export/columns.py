@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from rdflib import OWL, RDFS, XSD, Literal, URIRef
@@ -100,6 +100,7 @@ def interval(datatype: URIRef, literal: Callable[[float], Literal], condition: C
     )
 
 
+@lru_cache(1 << 16)  # rdflib is slow to make a literal, and the same values occur in many blocks and columns.
 def quantity(kind: str, value: float) -> Literal:
     # The shortest decimals that name two floats are ordered as the floats are, so a value stays on its side of a cut.
     exact = Decimal(number_text(value))

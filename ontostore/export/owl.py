@@ -7,7 +7,9 @@ to the concepts that introduce them. A concept without one is two classes, with 
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+import numpy as np
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
 
 from ontostore.export import columns
@@ -20,7 +22,7 @@ from ontostore.export.source import object_labels, source_columns
 from ontostore.hierarchy.capabilities import Defined, Rough
 from ontostore.model import rdf_terms
 from ontostore.model.condition import Condition
-from ontostore.model.sets import Sets
+from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
 
 _AUXILIARY, _UPPER = URIRef(rdf_terms.AUXILIARY), URIRef(rdf_terms.UPPER)
@@ -168,13 +170,17 @@ def _intersection(classes: list[URIRef]) -> Value:
 def _individuals(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
     valued = [(iris.column(column.name), column) for column in _own_columns(outline, iris)]
     sourced, scope = source_columns(outline.model.table, iris).values(), _scope(iris)
+    in_order: list[tuple[Sets, Array, Any]] = []
+    for sets, classes in memberships:
+        order = np.argsort(np.array(list(map(str, classes)), object))
+        in_order.append((sets, np.argsort(order), np.array(classes, object)[order]))
     for block in blocks("Writing objects", outline.objects):
-        asserted = [(sets.take(block).lists(), classes) for sets, classes in memberships]
+        asserted = [sets.take(block).renumbered(ranks).lists(classes) for sets, ranks, classes in in_order]
         values: list[tuple[URIRef, Sequence[Sequence[Value]]]] = [(each.iri, each.cells(block)) for each in sourced]
         values += [(iri, columns.cells(column, block)) for iri, column in valued]
         for row, member in enumerate(block.tolist()):
             name = outline.model.objects[member]
-            types = [iri for rows, classes in asserted for iri in sorted((classes[i] for i in rows[row]), key=str)]
+            types = [iri for rows in asserted for iri in rows[row]]
             given = [each for iri, cells in values if iri is TYPE for each in cells[row]]
             properties: Properties = [(TYPE, [_INDIVIDUAL, *scope, *given, *types]), object_labels(name, iris)]
             yield Node(
