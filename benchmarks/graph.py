@@ -20,8 +20,8 @@ import pandas as pd
 import ontostore
 from benchmarks.measure import duration, run_process, table
 from benchmarks.store import new_mushrooms
+from ontostore.files import query_beside
 from ontostore.kinds.approximate.lookup import MOST_VALUES
-from ontostore.model.graph import query_beside
 from ontostore.store import engines
 from tests.neo4j_server import JarServer
 

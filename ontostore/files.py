@@ -1,10 +1,12 @@
-"""Writing a file so that it appears whole or not at all, and locking one."""
+"""Files: writing one so that it appears whole or not at all, locking one, and reading a query from one."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -68,3 +70,10 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
 
     with FileLock(path).acquire(blocking=wait, poll_interval=0.01):
         yield
+
+
+@cache
+def query_beside(module_file: str, name: str) -> str:
+    """A query from the folder `cypher` beside a module, without the comments that explain it."""
+    text = (Path(module_file).parent / "cypher" / f"{name}.cypher").read_text(encoding="utf-8")
+    return re.sub(r"(?m)^\s*//.*\n", "", text)

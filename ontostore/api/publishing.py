@@ -19,7 +19,8 @@ from ontostore.model.curation import Curation
 from ontostore.model.version import Header, Origin, split_reference
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.curating import Continuation, Editor
-from ontostore.store.repository import OvertakenError, Repository
+from ontostore.store.publishing import OvertakenError, publish_version
+from ontostore.store.repository import Repository
 from ontostore.text.names import clean_name
 
 
@@ -92,7 +93,7 @@ def publish(
         linking.record(catalogue)
 
     settle = partial(linking.settle, name, model)
-    version = repository.publish(name, header, model, record, follows=follows, settle=settle)
+    version = publish_version(repository, name, header, model, record, follows=follows, settle=settle)
     learnt = [note for note in model.notes if note not in draft.notes]
     return StoredOntology(repository, version, draft.notes + learnt + continuation.notes + linking.notes, draft.drift)
 

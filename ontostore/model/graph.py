@@ -1,10 +1,8 @@
 """An ontology as nodes and edges, column by column. Both engines load this, and `check` compares against it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -105,10 +103,3 @@ def ancestry(parents: Sets) -> Lists:
     for concept, own in enumerate(parents):
         above.append(np.unique(np.concatenate([np.array([concept]), *(above[each] for each in own)])))
     return Lists(Sets.joined(above))
-
-
-@cache
-def query_beside(module_file: str, name: str) -> str:
-    """A query from the folder `cypher` beside a module, without the comments that explain it."""
-    text = (Path(module_file).parent / "cypher" / f"{name}.cypher").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^\s*//.*\n", "", text)

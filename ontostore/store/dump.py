@@ -17,7 +17,8 @@ from ontostore.model.curation import Curation, Placed, Record, Worded
 from ontostore.model.version import Header, StoredQuery, checked_name, split_reference
 from ontostore.store import neutral
 from ontostore.store.catalogue import Catalogue, Format1Names, Slot, log_of_format_1
-from ontostore.store.repository import Repository, check_free
+from ontostore.store.publishing import check_free, publish_version
+from ontostore.store.repository import Repository
 from ontostore.store.soundness import flaws_of
 from ontostore.store.version import Version
 
@@ -199,5 +200,5 @@ def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str
     restored = []
     for number in missing:
         header, model, copy = dump.version(number)
-        restored.append(repository.publish(name, header, model, add_records, restored=(number, copy)))
+        restored.append(publish_version(repository, name, header, model, add_records, restored=(number, copy)))
     return restored

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from textwrap import indent
 
+from ontostore.files import query_beside
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import kind_named
-from ontostore.model.graph import query_beside
 from ontostore.model.lookup import Lookup
 from ontostore.read.raw_values import readings
 

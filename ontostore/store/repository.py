@@ -1,26 +1,20 @@
-"""Versions by name and number: finding, publishing and dropping them.
+"""Versions by name and number: finding, archiving and dropping them, and the lease under which all writing is done.
 
-A writer marks a number busy under its lease, loads the nodes, and publishes them with one change of the catalogue.
-A drop hides the version first. If a writer dies, its number stays busy, and the next writer deletes what it left.
+A drop hides the version first. A number that a dead writer left busy is cleared by the next one.
 """
 
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
-from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError, not_found, option
-from ontostore.hierarchy.base import Hierarchy
-from ontostore.kinds import graph_of, kind_named
-from ontostore.model.version import Header, split_reference
+from ontostore.errors import NotFoundError, OntostoreError, StoreError, not_found
+from ontostore.kinds import graph_of
+from ontostore.model.version import split_reference
 from ontostore.progress import report
-from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines import shared_graph
-from ontostore.store.engines.base import Engine, UnfitGraphError, UnknownOutcomeError, lost_lease
-from ontostore.store.graph_change import change_between
+from ontostore.store.engines.base import Engine
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
@@ -32,10 +26,6 @@ if TYPE_CHECKING:
     from ontostore.store.engines.neo4j.shared import SharedGraph
 
 _PAUSE_SECONDS = 0.5
-
-
-class OvertakenError(StoreError):
-    """Another writer published the next version first."""
 
 
 def _pass_over(damage: str) -> None:
@@ -181,9 +171,9 @@ class Repository:
                     if slot is None or slot.lease != owner:
                         continue
                     slot.lease = lease
-                self._clear(address, lease)
+                self.clear(address, lease)
 
-    def _clear(self, address: Address, lease: str) -> None:
+    def clear(self, address: Address, lease: str) -> None:
         """Delete a busy version's nodes, then free its number unless it was ever published."""
         self.engine.delete(address, self.graph_name(address), lease)
         with self.engine.editing(address.name) as catalogue:
@@ -192,114 +182,6 @@ class Repository:
                 del catalogue.slots[address.number]
                 if slot.digest:
                     catalogue.slots[address.number] = Slot("dropped", digest=slot.digest)
-
-    def publish(
-        self,
-        name: str,
-        header: Header,
-        model: Hierarchy,
-        curate: Callable[[Catalogue, int], None],
-        *,
-        follows: int | None = None,
-        restored: tuple[int, neutral.Copy] | None = None,
-        settle: Callable[[str], None] | None = None,
-    ) -> Version:
-        """Store a version under the next number, or a `restored` copy under its own.
-
-        `curate` writes to the log at the moment of publishing, and is given the version's number.
-        With `follows`, it is published only if that is still the latest version.
-        `settle` takes the place of the method of that name, and is given the lease.
-        """
-        base = self.latest(name)
-        copy = restored[1] if restored else neutral.encode(header, model, base.as_read if base else None)
-        digest = neutral.digest_of(copy.main)
-        report("Storing")
-        with self.writing() as lease:
-            with self.engine.editing(name) as catalogue:
-                address = Address(name, restored[0] if restored else max(catalogue.slots, default=0) + 1)
-                check_free(catalogue, address.number, digest)
-                was_dropped = address.number in catalogue.slots
-                own = f"{address}+" if self.shared and kind_named(model.kind).outline else None
-                # A graph of that name may have outlived a version of this number.
-                own = None if any(slot.graph == own for slot in catalogue.slots.values()) else own
-                catalogue.slots[address.number] = Slot("busy", lease, digest if was_dropped else None, graph=own)
-
-            def make_public(catalogue: Catalogue, graph: str | None) -> None:
-                slot = catalogue.slots.get(address.number)
-                if slot is None or slot.lease != lease:
-                    raise lost_lease(address)
-                if follows is not None and catalogue.published[-1:] != [follows]:
-                    raise OvertakenError(f"{name!r} got a new version meanwhile. Run it again.")
-                curate(catalogue, address.number)
-                catalogue.slots[address.number] = Slot("published", None, digest, header, graph=graph)
-                catalogue.rows_ever = max(catalogue.rows_ever, model.objects.arrived)
-
-            try:
-                self.engine.keep(address, copy, lease)
-                if own and base and (changed := self._change_graph(base, address, model, make_public, lease)):
-                    catalogue = changed
-                else:
-                    self._load(address, model, own or str(address), lease)
-                    with self.engine.editing(name) as catalogue:
-                        make_public(catalogue, own)
-            except UnknownOutcomeError:
-                raise  # The version may yet be published, so its nodes must stay. If not, the next writer clears them.
-            except (OntostoreError, MemoryError):
-                # What cannot be cleared now, as after Ctrl-C, is left for the next writer.
-                with suppress(OntostoreError):
-                    if (slot := self.engine.catalogue(name).slots.get(address.number)) and slot.lease == lease:
-                        self._clear(address, lease)
-                raise
-            try:
-                settle(lease) if settle else self.settle(name, lease)
-            except OntostoreError as error:
-                if catalogue.linked:
-                    raise StoreError(
-                        f"{error} {address} is stored, but not all your nodes are linked to it. Run `update`."
-                    ) from error
-            # Neo4j keeps every graph. What is left of a version whose graph has passed on goes one version later,
-            # since a printed query may still be looking it up.
-            keep, slots = self.engine.graphs_kept or 2, catalogue.slots
-            spared = [each for each in catalogue.published if self.shared and not slots[each].archived]
-            if set(_to_archive(catalogue, keep)).difference(spared):
-                with suppress(OntostoreError):  # The version is published. The next write tries again.
-                    self._archive(name, keep, lease, only_remains=bool(self.shared))
-        return self.version(catalogue, address.number)
-
-    def _load(self, address: Address, model: Hierarchy, graph: str, lease: str) -> None:
-        if self.shared or not kind_named(model.kind).outline:
-            self.engine.load(address, graph_of(model, graph), lease)
-        if self.shared:
-            self.shared.load_lookup(address, lookup_of(model, graph), lease)
-
-    def _change_graph(
-        self,
-        base: Version,
-        address: Address,
-        model: Hierarchy,
-        make_public: Callable[[Catalogue, str], None],
-        lease: str,
-    ) -> Catalogue | None:
-        """Publish a version by a small change of the latest one's graph, which passes to it. None if that cannot be."""
-        shared, number = self.shared, base.address.number
-        before = self.engine.catalogue(address.name).slots[number]
-        if not (shared and before.graph) or before.archived or before.lease or number > address.number:
-            return None
-        change = None
-        with suppress(OntostoreError):  # A damaged version must not keep a sound one from replacing it.
-            change = change_between(graph_of(base.model, before.graph), graph_of(model))
-        if change is None:
-            return None
-        shared.load_lookup(address, lookup_of(model, change.name), lease)
-        with suppress(UnfitGraphError):
-            with shared.changing(address.name, change) as catalogue:
-                is_as_it_was = catalogue.published[-1:] == [number] and catalogue.slots[number] == before
-                make_public(catalogue, change.name)
-                if not is_as_it_was:
-                    raise UnfitGraphError
-                catalogue.slots[number] = structs.replace(before, archived=True, graph=None, lease=lease)
-            return catalogue
-        return None
 
     def users_edges(self, name: str, numbers: list[int]) -> int:
         """How many edges that the user drew would go with those versions."""
@@ -317,6 +199,13 @@ class Repository:
         with self.writing() as lease:
             spared = [each for each in _to_archive(self.engine.catalogue(name), keep) if self.users_edges(name, [each])]
             return self._archive(name, keep, lease, spared), [Address(name, number) for number in spared]
+
+    def archive_unasked(self, catalogue: Catalogue, lease: str) -> None:
+        """Neo4j keeps every graph. What is left of a version whose graph has passed on goes one version later, since a
+        printed query may still be looking it up."""
+        keep = self.engine.graphs_kept or 2
+        if any(catalogue.slots[each].archived or not self.shared for each in _to_archive(catalogue, keep)):
+            self._archive(catalogue.name, keep, lease, only_remains=bool(self.shared))
 
     def _archive(
         self, name: str, keep: int, lease: str, spared: Container[int] = (), only_remains: bool = False
@@ -401,7 +290,7 @@ class Repository:
             try:
                 self._settle_all(lease)
                 for address in dropped:
-                    self._clear(address, lease)
+                    self.clear(address, lease)
             except StoreError as error:
                 raise StoreError(f"{error} The drop took effect, and the next write removes what is left.") from error
         return dropped
@@ -415,14 +304,3 @@ def _to_archive(catalogue: Catalogue, keep: int) -> list[int]:
     """A slot that still has a lease was left half done."""
     slots = catalogue.slots
     return [number for number in catalogue.published[:-keep] if not slots[number].archived or slots[number].lease]
-
-
-def check_free(catalogue: Catalogue, number: int, digest: str) -> None:
-    """A number is free if it was never used, or was dropped while it meant this same version."""
-    slot = catalogue.slots.get(number)
-    if slot and (slot.state != "dropped" or slot.digest != digest):
-        state = "once held another version, and numbers are not reused" if slot.state == "dropped" else "already exists"
-        raise InputError(
-            f"{Address(catalogue.name, number)} {state}. Nothing is ever overwritten: "
-            f"restore with another {option('name')}, or into another store."
-        )

@@ -22,7 +22,9 @@ WRITES = {
     "add": lambda store, name, folder: store.add(name, exercises(1)),
     "revert": lambda store, name, folder: store.revert(f"{name}@1"),
     "archive": lambda store, name, folder: store.archive(name),
-    "first add": lambda store, name, folder: store.add(name, [{"action": None}], message="killed"),
+    "first add": lambda store, name, folder: store.add(
+        name, [dict.fromkeys(store.get(name).schema.kinds)], message="killed"
+    ),
     "migrate": lambda store, name, folder: store.migrate(),
 }
 

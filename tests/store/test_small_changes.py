@@ -7,7 +7,6 @@ from itertools import count
 import numpy as np
 import pandas as pd
 import pytest
-from neo4j.exceptions import ClientError
 
 import ontostore
 from ontostore import StoreError
@@ -211,14 +210,6 @@ def test_neo4j_readers_get_right_answers_while_the_graph_changes(neo4j_store, na
     }
     assert len(set(seen)) > 3
     assert set(seen) <= right
-
-
-def test_neo4j_refuses_a_query_that_an_earlier_release_printed(neo4j_store, name, driver):
-    """Such a query looks up the last of `versions`, and fails with the `refusal` that it finds there."""
-    neo4j_store.save(name, learnt())
-    earlier = neo4j_store.cypher(name).replace("ontology.latest, ", "null, ")
-    with pytest.raises(ClientError, match="print it again with `ontostore cypher`"):
-        driver.execute_query(earlier, name=name, row=new_row(0))
 
 
 def test_neo4j_changes_the_graph_once_whichever_commit_is_cut(neo4j_store, neo4j_location, neo4j_server, name):

@@ -13,13 +13,13 @@ from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, POSSIBLE, UNKNOWN, Placements, Predictions
 from ontostore.classify.texts import Texts
 from ontostore.errors import InputError, option
+from ontostore.files import query_beside
 from ontostore.kinds.approximate.calibration import calibrated
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.placing import Placement, place
 from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
 from ontostore.model.answers import Classification, Neighbour, Voter
 from ontostore.model.context import Context
-from ontostore.model.graph import query_beside
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ontostore.errors import InputError
+from ontostore.files import query_beside
 from ontostore.hierarchy.curated import Curated
 from ontostore.kind import Kind
 from ontostore.kinds.approximate import stored
@@ -10,7 +11,6 @@ from ontostore.kinds.approximate.classify import ApproximateClassifier
 from ontostore.kinds.approximate.lookup import lookup
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.model.context import Context
-from ontostore.model.graph import query_beside
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions

@@ -1,10 +1,10 @@
 """The lattice as a kind of ontology."""
 
+from ontostore.files import query_beside
 from ontostore.kind import Kind
 from ontostore.kinds.lattice import learn, stored
 from ontostore.kinds.lattice.classify import LatticeClassifier
 from ontostore.kinds.lattice.model import Lattice
-from ontostore.model.graph import query_beside
 
 KIND = Kind(
     Lattice,

@@ -16,12 +16,13 @@ from ontostore.classify.texts import Texts
 from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.rules import ImpossibleRuleError, Rule, canonical, implies, rule_json
 from ontostore.conditions.syntax import parse_rule, rule_text
+from ontostore.files import query_beside
 from ontostore.kinds.taxonomy.members import homes_of, meeting
 from ontostore.kinds.taxonomy.model import Taxonomy, attribute_name
 from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, label_shares
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Narrowing
 from ontostore.model.condition import Condition
-from ontostore.model.graph import ancestry, query_beside
+from ontostore.model.graph import ancestry
 from ontostore.model.sets import Array, Sets, distinct
 from ontostore.model.table import Table
 from ontostore.prepare import take_rows

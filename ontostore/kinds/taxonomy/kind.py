@@ -1,11 +1,11 @@
 """The taxonomy as a kind of ontology."""
 
+from ontostore.files import query_beside
 from ontostore.kind import Kind
 from ontostore.kinds.taxonomy import assembling, stored
 from ontostore.kinds.taxonomy.classify import TaxonomyClassifier
 from ontostore.kinds.taxonomy.editing import RuleChanges
 from ontostore.kinds.taxonomy.model import Taxonomy
-from ontostore.model.graph import query_beside
 from ontostore.prepare.contexts import as_table
 
 KIND: Kind[Taxonomy] = Kind(

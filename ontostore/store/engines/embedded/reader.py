@@ -13,7 +13,7 @@ from queue import LifoQueue
 import ladybug
 
 from ontostore.errors import InputError, StoreError
-from ontostore.model.graph import query_beside
+from ontostore.files import query_beside
 from ontostore.store.engines.base import GraphFileGoneError, Parameters, Reader, Row, too_slow
 from ontostore.store.engines.embedded.graph_file import open_database
 from ontostore.store.guard import column_names

@@ -9,7 +9,7 @@ from neo4j.exceptions import ClientError
 from neo4j.graph import Entity, Path
 
 from ontostore.errors import InputError
-from ontostore.model.graph import query_beside
+from ontostore.files import query_beside
 from ontostore.store.engines.base import Parameters, Reader, Row, too_slow
 from ontostore.store.engines.neo4j.labels import as_if_bare, as_written, has_bare_labels
 from ontostore.store.engines.neo4j.server import Server, readable
