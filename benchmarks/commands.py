@@ -10,6 +10,7 @@ time, and the server keeps it open. The shell's figures leave out the start of a
 Long work that the front ends only pass on is timed in Python alone.
 """
 
+import gc
 import io
 import json
 import resource
@@ -253,11 +254,13 @@ def measured(size: Size) -> tuple[dict[str, dict[str, float]], str]:
     seconds = {}
     with tempfile.TemporaryDirectory() as folder, chdir(folder), serving() as over_http:
         for title, command in commands(size):
+            gc.freeze()  # Sweeping the imported modules before each call would take a third of the run.
             seconds[title] = {"Python": in_python(command)}
             if command.shell:
                 seconds[title]["shell"] = in_the_shell(command)
             if command.http:
                 seconds[title]["HTTP"] = over_http(command)
+        gc.unfreeze()
         with ontostore.connect("Python") as store:
             concepts = [store.get(name).counts.concepts for name in ("copy", *_KINDS[1:])]
     return seconds, " / ".join(f"{count:,}" for count in concepts)
