@@ -9,7 +9,10 @@ from msgspec import structs
 from ontostore.api.cypher import Cypher, Result, fetched, is_store
 from ontostore.errors import InputError, option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.model.context import Context
+from ontostore.model.table import Table
 from ontostore.model.version import StoredQuery
+from ontostore.prepare import take_rows
 from ontostore.read import read_rows
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.links import FoundNodes, row_keys
@@ -75,22 +78,22 @@ class Linking:
     def found(self, model: Hierarchy) -> FoundNodes | None:
         if not isinstance(self.source, Result) or not self._nodes_are_here:
             return None
-        rows = read_rows(self.source, model.schema, structs.replace(model.recipe, pairs=False))
-        if len(rows.objects) != len(self.source.nodes) or model.table is None:
+        if model.table is None:
             return None
-        if self.added_to and not rows.objects.are_numbered:
-            rows = replace(rows, objects=self.added_to.objects.newcomers(rows.objects))
-        keys = row_keys(rows)
-        if (self.afresh and not model.objects.naming.any()) or (self.added_to and not rows.objects.are_numbered):
-            keys = [key._replace(values=None) for key in keys]  # They have just been stored under these very names.
-        return FoundNodes(self.source.nodes, keys, are_all=not self.added_to)
+        rows: Context | Table = take_rows(model.table, slice(len(self.added_to.objects) if self.added_to else 0, None))
+        # Unless they have just been stored in this very order, and all of them.
+        if not (self.afresh or self.added_to) or len(rows.objects) != len(self.source.nodes):
+            rows = read_rows(self.source, model.schema, structs.replace(model.recipe, pairs=False))
+        if len(rows.objects) != len(self.source.nodes):
+            return None
+        return FoundNodes(self.source.nodes, row_keys(rows), are_all=not self.added_to)
 
     def _found_again(self, query: StoredQuery | None, model: Hierarchy) -> FoundNodes | None:
         """A row that returns has no edge that leads to its node."""
         if query and not query.source:
             with suppress(InputError):  # The query may no longer fit these rows.
                 found = Linking(self.repository, fetched(Cypher(query.text), self.repository.engine)).found(model)
-                return found and found._replace(are_all=False)
+                return found and found._replace(are_all=False, only_unlinked=True)
         return None
 
     def settle(self, name: str, model: Hierarchy, lease: str) -> None:

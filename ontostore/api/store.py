@@ -24,6 +24,7 @@ from ontostore.evolve.merge import merged
 from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
 from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.curation import Curation
+from ontostore.model.objects import Used
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
 from ontostore.store.catalogue import Address
 from ontostore.store.check import check_store, repair_store, require_whole_graph
@@ -88,7 +89,7 @@ class Store:
         earlier = latest_version(self._repository, name := checked_name(name))
         model = ontology.model
         with suppress(StoreError):
-            model = continuing(earlier.model, model, self._arrived(name)) if earlier else model
+            model = continuing(earlier.model, model, self._used(name)) if earlier else model
         model, successors = with_lasting_ids(model, earlier)
         brought, lost = carried(ontology.curated, model) if ontology.curated.curation.terms else (Curation(), [])
         draft = Draft(model, ontology.origin, ontology.notes + lost, brought, successors=successors)
@@ -104,11 +105,12 @@ class Store:
         stored = publish(self._repository, name, draft, message)
         return stored if earlier else self._with_note_on_labels(stored)
 
-    def _arrived(self, name: str) -> int:
+    def _used(self, name: str) -> Used:
         """Before format 3, all that was kept of it is how many rows each version had."""
         catalogue = self._repository.engine.catalogue(name)
-        counts = (slot.header.counts.objects for slot in catalogue.slots.values() if slot.header)
-        return max(catalogue.rows_ever, *counts, 0)
+        return catalogue.used | Used(
+            max((each.header.counts.objects for each in catalogue.slots.values() if each.header), default=0)
+        )
 
     def _with_note_on_labels(self, stored: StoredOntology) -> StoredOntology:
         if (shared := self._repository.shared) and not shared.has_bare_labels:
@@ -179,7 +181,7 @@ class Store:
         def grown(base: StoredOntology) -> Draft:
             draft = with_rows(
                 base,
-                with_added(base.model, rows, self._arrived(base.name)),
+                with_added(base.model, rows, self._used(base.name)),
                 origin,
                 resized(base, min_support, max_concepts),
             )
@@ -224,7 +226,7 @@ class Store:
         origin, own_rows = origin_of("update", source), rows is base.model.data
 
         def updated(base: StoredOntology) -> Draft | StoredOntology:
-            next_rows = unchanged(base.model) if own_rows else made_equal(base.model, rows, self._arrived(base.name))
+            next_rows = unchanged(base.model) if own_rows else made_equal(base.model, rows, self._used(base.name))
             if 2 * next_rows.removed > base.counts.objects and not (yes or dry_run):
                 raise ConfirmationError(
                     f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}.",
@@ -308,7 +310,7 @@ class Store:
                 latest if latest and clean_name(each) == name else self.get(each) for each in (first, second)
             )
             size = resized(ours, min_support, max_concepts)
-            model = inheriting(ours.curated, merged(ours.curated, theirs.curated, size, self._arrived(name)))[0]
+            model = inheriting(ours.curated, merged(ours.curated, theirs.curated, size, self._used(name)))[0]
             model, successors = with_lasting_ids(model, latest)
             (own, lost), (other, also_lost) = (carried(each.curated, model) for each in (ours, theirs))
             origin = Origin("merge", based_on=(ours.reference, theirs.reference), size_options=size)

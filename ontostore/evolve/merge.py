@@ -10,7 +10,7 @@ from ontostore.hierarchy.capabilities import Closed
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.context import Context
-from ontostore.model.objects import shared_objects
+from ontostore.model.objects import Used, shared_objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Sets
 from ontostore.model.table import Column, Table
@@ -19,9 +19,9 @@ from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
 
 
-def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, arrived: int) -> Hierarchy:
+def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, used: Used) -> Hierarchy:
     try:
-        data = _Pair(first, second, arrived).data()
+        data = _Pair(first, second, used).data()
         return kind_named(first.model.kind).merge(first, second, data, size)
     except TooLargeError:
         raise
@@ -30,9 +30,9 @@ def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOpti
 
 
 class _Pair:
-    def __init__(self, first: Curated[Hierarchy], second: Curated[Hierarchy], arrived: int) -> None:
+    def __init__(self, first: Curated[Hierarchy], second: Curated[Hierarchy], used: Used) -> None:
         self._first, self._second = first, second
-        self._newcomers = first.model.objects.newcomers(second.model.objects, arrived)
+        self._newcomers = first.model.objects.newcomers(second.model.objects, used)
 
     def _disagreement(self, name: str, subject: str, ours: str, theirs: str) -> InputError:
         return InputError(

@@ -28,7 +28,7 @@ class _Way(NamedTuple):
 # In a file, which of several namesakes is `x (2)`, like the number of an unnamed row, depends on the order of the rows.
 _IN_A_FILE = (
     _Way("given", "all"),
-    _Way("shown", "all", only_named=True),
+    _Way("shown", "all"),
     _Way("given", "but the label"),
     _Way("shown", None, only_named=True),
     _Way("given", None, only_named=True),

@@ -11,7 +11,7 @@ from ontostore.errors import InputError
 from ontostore.evolve.row_matching import have_same_values, match_rows
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
-from ontostore.model.objects import GIVEN, Objects
+from ontostore.model.objects import GIVEN, Objects, Used
 from ontostore.model.sets import Array, reversed_matches
 from ontostore.model.table import Column, ColumnType, Schema, Table
 from ontostore.prepare import apply_scaling, concat_tables, fit_scaling
@@ -39,11 +39,10 @@ class NextRows(NamedTuple):
         )
 
 
-def with_added(model: Hierarchy, rows: Context | Table, arrived: int) -> NextRows:
-    """`arrived` counts the rows that the ontology has ever had."""
+def with_added(model: Hierarchy, rows: Context | Table, used: Used) -> NextRows:
     if not rows.objects:
         raise InputError("There are no rows to add.")
-    notes, stored, newcomers = list(rows.notes), model.objects, model.objects.newcomers(rows.objects, arrived)
+    notes, stored, newcomers = list(rows.notes), model.objects, model.objects.newcomers(rows.objects, used)
     joined: Context | Table
     if isinstance(model.data, Table):
         joined = concat_tables(model.data, as_table(rows, _with_new_crosses(model.data, rows)), newcomers)
@@ -75,7 +74,7 @@ def without(model: Hierarchy, names: Iterable[str]) -> NextRows:
     return NextRows(take(model.data, kept), kept, [], len(model.objects) - len(kept))
 
 
-def made_equal(model: Hierarchy, rows: Context | Table, arrived: int) -> NextRows:
+def made_equal(model: Hierarchy, rows: Context | Table, used: Used) -> NextRows:
     """The given rows in the place of the stored ones. Those that stay keep their names, numbers and order."""
     stored, notes = model.data, list(rows.notes)
     assert stored
@@ -96,12 +95,12 @@ def made_equal(model: Hierarchy, rows: Context | Table, arrived: int) -> NextRow
     removed = len(stored.objects) - len(rows.objects) + added
     counts = f"{counted(added, 'row')} added, {corrected:,} corrected and {removed:,} removed."
     notes += [*gone, counts] if added or corrected or removed else gone
-    order, objects = _as_stored(stored.objects, rows.objects, matches, arrived)
+    order, objects = _as_stored(stored.objects, rows.objects, matches, used)
     rows = rows if (np.diff(order) > 0).all() else take(rows, order)
     return NextRows(_with(rows, objects), np.where(same, matches, -1)[order], notes, removed, bool(changes))
 
 
-def continuing(earlier: Hierarchy, later: Hierarchy, arrived: int) -> Hierarchy:
+def continuing(earlier: Hierarchy, later: Hierarchy, used: Used) -> Hierarchy:
     """A new build whose rows are called as in an earlier version, if it has most of those."""
     stored, rows = earlier.data, later.data
     if not (stored and rows) or type(stored) is not type(rows) or later.rdf or stored.objects is rows.objects:
@@ -110,20 +109,20 @@ def continuing(earlier: Hierarchy, later: Hierarchy, arrived: int) -> Hierarchy:
         return later
     if 2 * np.count_nonzero((matches := match_rows(stored, rows)) >= 0) < len(stored.objects):
         return later
-    order, objects = _as_stored(stored.objects, rows.objects, matches, arrived)
+    order, objects = _as_stored(stored.objects, rows.objects, matches, used)
     if (np.diff(order) < 0).any():  # It has been made in the order of its own rows, so only their names can stay.
         objects = objects.take(np.argsort(order))
         objects = Objects(rows.objects.numbers, objects.naming, list(objects))
     return later.with_objects(objects)
 
 
-def _as_stored(stored: Objects, given: Objects, matches: Array, arrived: int) -> tuple[Array, Objects]:
+def _as_stored(stored: Objects, given: Objects, matches: Array, used: Used) -> tuple[Array, Objects]:
     """The given rows in the stored order, with the new ones last, and what they are then called."""
     places = reversed_matches(matches, len(stored))
     kept, new = np.flatnonzero(places >= 0), np.flatnonzero(matches < 0)
     order = np.append(places[kept], new)
     objects = (stored if len(kept) == len(stored) else stored.take(kept)).followed_by(
-        stored.newcomers(given.take(new), arrived)
+        stored.newcomers(given.take(new), used)
     )
     if stored.are_numbered and not given.are_numbered:
         objects = dataclasses.replace(given.take(order), numbers=objects.numbers)

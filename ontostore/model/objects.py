@@ -6,19 +6,31 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from ontostore.model.sets import Array
 from ontostore.text.names import distinct_names
 
 # How a row came by its name.
 GIVEN = 0
-NUMBERED = 1  # it had none, and is called by its number, counted from 1
+NUMBERED = 1  # it had none, and is called by its number, counted from 1, or its first place, as in `row 7`
 REPEATED = 2  # another row had the name `x`, so it is called `x (2)`
 
 # Two concepts are one if this share of the objects in either are in both.
 PLAINLY_THE_SAME = 0.85
 
 _REPEAT = re.compile(r" \(([0-9]+)\)$", re.MULTILINE)
+
+
+class Used(Struct, frozen=True, omit_defaults=True):
+    """What an ontology has given to rows that may be gone, and must not give to others."""
+
+    numbers: int = 0  # how many
+    repeats: dict[str, int] = {}  # for a repeated name, its highest count if that row is gone
+
+    def __or__(self, other: "Used") -> "Used":
+        repeats = {name: max(count, other.repeats.get(name, 0)) for name, count in self.repeats.items()}
+        return Used(max(self.numbers, other.numbers), other.repeats | repeats)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,10 +95,20 @@ class Objects(Sequence[str]):
         return given
 
     @property
-    def arrived(self) -> int:
-        """A count of rows from which on neither a number nor a name made of one is in use."""
-        made = [self[row] for row in np.flatnonzero(self.naming == NUMBERED).tolist()] if self.names else []
-        return max([int(self.numbers.max(initial=-1)) + 1, *(int(name) for name in made if name.isdecimal())])
+    def used(self) -> Used:
+        made = self.take(np.flatnonzero(self.naming == NUMBERED)) if self.names else ()
+        repeats: dict[str, int] = {}
+        for match in filter(None, map(_REPEAT.search, self.take(np.flatnonzero(self.naming == REPEATED)))):
+            base = match.string[: match.start()]
+            repeats[base] = max(repeats.get(base, 1), int(match[1]))
+        return Used(max([int(self.numbers.max(initial=-1)) + 1, *map(int, filter(str.isdecimal, made))]), repeats)
+
+    def used_after(self, earlier: Used) -> Used:
+        """What must be remembered beside these rows. A name that none of them has any more is forgotten."""
+        own = self.used
+        higher = {name: count for name, count in earlier.repeats.items() if count > own.repeats.get(name, 1)}
+        present = set(self.as_given).intersection(higher) if higher else ()
+        return Used(max(own.numbers, earlier.numbers), {name: higher[name] for name in sorted(present)})
 
     def take(self, rows: Array | slice) -> "Objects":
         names = self.names
@@ -94,22 +116,16 @@ class Objects(Sequence[str]):
             names = names[rows] if isinstance(rows, slice) else list(map(names.__getitem__, rows.tolist()))
         return Objects(self.numbers[rows], self.naming[rows], names)
 
-    def newcomers(self, new: "Objects", arrived: int = 0) -> "Objects":
-        """Further rows under the next numbers, and under names that none of these has.
-
-        `arrived` counts the rows that the ontology has ever had, so that no number is given twice.
-        """
-        first = max(arrived, self.arrived)
+    def newcomers(self, new: "Objects", used: Used | None = None) -> "Objects":
+        """Further rows under the next numbers, and under names that none of these has."""
+        used = self.used | (used or Used())
+        first = used.numbers
         fresh = Objects(np.arange(first, first + len(new)), np.full(len(new), NUMBERED, np.int8), None)
         if new.are_numbered and self.are_numbered:
             return fresh
         given = new.as_given
         wished = [name or number for name, number in zip(given, fresh, strict=True)]
-        repeats: dict[str, int] = {}
-        for match in filter(None, map(_REPEAT.search, self.take(np.flatnonzero(self.naming == REPEATED)))):
-            base = match.string[: match.start()]
-            repeats[base] = max(repeats.get(base, 1), int(match[1]))
-        names = distinct_names(wished, self, repeats)
+        names = distinct_names(wished, self, used.repeats)
         naming = [
             NUMBERED if not own else GIVEN if own == name else REPEATED for own, name in zip(given, names, strict=True)
         ]

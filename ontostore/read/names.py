@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ontostore.errors import not_found
+from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.recipe import loosely
 from ontostore.read.packed import Packed
 from ontostore.text.formatting import unguarded_cell
@@ -46,6 +47,13 @@ def given_names(texts: list[str], noun: str) -> list[str]:
     if not all(names):
         names = [name or f"{noun} {position}" for position, name in enumerate(names, 1)]
     return distinct_names(names)
+
+
+def given_objects(texts: list[str], noun: str) -> Objects:
+    """A name that a position gives says no more than a number does."""
+    objects = Objects.named(given_names(texts, noun))
+    objects.naming[[row for row, name in enumerate(cleaned(texts)) if not name]] = NUMBERED
+    return objects
 
 
 class PackedNames(Sequence[str]):

@@ -8,7 +8,7 @@ from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
 from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore
-from ontostore.read.names import ColumnFinder, PackedNames, given_names
+from ontostore.read.names import ColumnFinder, PackedNames, given_objects
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes
@@ -121,4 +121,4 @@ def object_names(sheet: Sheet, id_name: str | None) -> Objects:
     cells = sheet.columns[id_name]
     if cells.tidy and cells.different == len(cells) and not cells.among({""}) and not cells.tidy.has(b"("):
         return Objects.given(PackedNames(cells.tidy.take(cells.codes)))
-    return Objects.named(given_names(np.array(cells.texts, object)[cells.codes].tolist(), "row"))
+    return given_objects(np.array(cells.texts, object)[cells.codes].tolist(), "row")

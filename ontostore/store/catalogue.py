@@ -10,6 +10,7 @@ from msgspec import Struct
 from ontostore.errors import StoreError
 from ontostore.model.concept_words import Words, edits_between, name_of
 from ontostore.model.curation import Curation, Gone, Id, Record, Worded
+from ontostore.model.objects import Used
 from ontostore.model.version import Header, StoredQuery
 
 # How format 1 kept curators' names, once for each version: concept id → language tag → text.
@@ -45,7 +46,7 @@ class Catalogue(Struct, dict=True):
     query: StoredQuery | None = None  # which gives its rows
     earlier_queries: dict[int, StoredQuery | None] = {}  # each under the last version for which it held
     linked: bool = False  # the user's nodes have IN_CONCEPT edges, which each new version must keep true
-    rows_ever: int = 0  # how many numbers it has given to rows
+    used: Used = Used()
 
     @property
     def published(self) -> list[int]:

@@ -14,6 +14,7 @@ from ontostore.files import replacing
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.curation import Curation, Placed, Record, Worded
+from ontostore.model.objects import Used
 from ontostore.model.version import Header, StoredQuery, checked_name, split_reference
 from ontostore.store import neutral
 from ontostore.store.catalogue import Catalogue, Format1Names, Slot, log_of_format_1
@@ -42,6 +43,7 @@ class _Manifest(_Format):
     dropped: dict[int, str]  # numbers that must not be used again, with the hashes that they had
     log: list[Record] = []
     query: StoredQuery | None = None
+    used: Used = Used()
 
 
 def write_dump(repository: Repository, reference: str, path: str | os.PathLike[str]) -> list[int]:
@@ -60,6 +62,7 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
         },
         log if whole else _in_force(log, versions[0]),
         catalogue.query_at(numbers[-1]),
+        catalogue.used if whole else versions[0].model.objects.used_after(catalogue.used),
     )
 
     def members() -> Iterator[tuple[str, bytes]]:
@@ -194,6 +197,7 @@ def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str
 
     def add_records(catalogue: Catalogue, number: int) -> None:
         _take_records(catalogue, number, [each for each in log if each.since <= number])
+        catalogue.used |= dump.manifest.used
         if dump.manifest.query and catalogue.query is None:
             catalogue.query = msgspec.structs.replace(dump.manifest.query, from_dump=True)
 

@@ -6,7 +6,7 @@ which Neo4j gives to another node after a delete.
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,7 @@ class FoundNodes(NamedTuple):
     nodes: Sequence[FoundNode]
     keys: Sequence[RowKey]
     are_all: bool  # so any other node loses its edges
+    only_unlinked: bool = False  # a node that has a row by its edges gets no other
 
 
 class Relinked(NamedTuple):
@@ -89,35 +90,66 @@ def homes_by_key(model: Hierarchy) -> Homes:
     return {key: [ids[each] for each in homes] for key, homes in zip(keys, model.homes.lists(), strict=True)}
 
 
-def rows_claimed(claims: Collection[Claim], rows: Collection[RowKey]) -> dict[Claim, RowKey]:
-    """The row that each claim means, if it is still there.
+def rows_of_nodes(
+    drawn: Collection[Claim], found: FoundNodes | None, rows: Collection[RowKey]
+) -> dict[str, list[RowKey]]:
+    """The rows that each node stands for, from the edges that it has and from what a query has just returned.
 
-    Which of several namesakes is `x` and which `x (2)` depends on their order, so among those only the values count.
-    A name is enough only where it leaves no doubt, and then the row may have been corrected.
+    An edge has its row's lasting name. In a query's result, which of several namesakes is `x` and which `x (2)` depends
+    on their order, so there only the values count, and a name is enough only where it leaves no doubt.
     """
-    meant = {claim: claim.key for claim in claims if claim.key in rows}
-    if len(meant) == len(claims):
-        return meant
-    taken, by_name = set(meant.values()), {row.name: row for row in rows}
-    free: dict[RowKey, deque[RowKey]] = defaultdict(deque)
+    claims = [Claim(node[0], key) for node, key in zip(found.nodes, found.keys, strict=True)] if found else []
+    if found and found.are_all:  # Of equal namesakes, each node keeps the row that it has.
+        still = {(node, _unnumbered(key)) for node, key in claims}
+        drawn = [claim for claim in drawn if claim.key in rows and (claim.node, _unnumbered(claim.key)) in still]
+    by_name, taken = {row.name: row for row in rows}, set[RowKey]()
+    alike: dict[RowKey, deque[RowKey]] = defaultdict(deque)
     for row in rows:
-        if row not in taken:
-            free[_unnumbered(row)].append(row)
-    held = {(claim.node, _unnumbered(row)): row for claim, row in meant.items()}
-    names = by_name.keys() | {claim.key.name for claim in claims}
+        alike[_unnumbered(row)].append(row)
+    meant: dict[str, list[RowKey]] = defaultdict(list)
 
-    def family(key: RowKey) -> str:
+    def settled(unsettled: Iterable[Claim], row_for: Callable[[RowKey], RowKey | None]) -> list[Claim]:
+        """Returns those that are left."""
+        left = []
+        for claim in unsettled:
+            if (row := row_for(claim.key)) is None:
+                left.append(claim)
+            elif row not in meant[claim.node]:
+                meant[claim.node].append(row)
+                taken.add(row)
+        return left
+
+    def itself(key: RowKey) -> RowKey | None:
+        return key if key in rows else None
+
+    def named(key: RowKey) -> RowKey | None:
+        return by_name.get(key.name)
+
+    def free_and_alike(key: RowKey) -> RowKey | None:
+        queue = alike[_unnumbered(key)]
+        while queue and queue[0] in taken:
+            queue.popleft()
+        return queue[0] if queue else None
+
+    # A row that has gone is not replaced by an equal namesake, which is another node's.
+    settled(settled(settled(drawn, itself), named), free_and_alike)
+    held = {(node, _unnumbered(row)) for node, own in meant.items() for row in own}
+    claims = [
+        claim
+        for claim in dict.fromkeys(claims)
+        if (claim.node, _unnumbered(claim.key)) not in held
+        and not (found and found.only_unlinked and meant.get(claim.node))
+    ]
+    left = settled(settled(settled(claims, lambda key: None if key in taken else itself(key)), free_and_alike), itself)
+    stems = Counter(_unnumbered(row).name for row in rows) if left else {}
+    asking = Counter(_unnumbered(claim.key).name for claim in claims) if left else {}
+
+    def beyond_doubt(key: RowKey) -> bool:
         """`Dune (1984)` is a name of its own, unless there is a plain `Dune`."""
-        return stem if (stem := _unnumbered(key).name) in names else key.name
+        stem = _unnumbered(key).name
+        return key.values is None or stem not in by_name or stems[stem] == asking[stem] == 1
 
-    rows_called = Counter(map(family, rows))
-    nodes_called = Counter(name for _, name in {(claim.node, family(claim.key)) for claim in claims})
-    for claim in [each for each in claims if each not in meant]:
-        node, key, alike = *claim, _unnumbered(claim.key)
-        if (node, alike) in held or free.get(alike):
-            meant[claim] = held[node, alike] = held.get((node, alike)) or free[alike].popleft()
-        elif key.name in by_name and (key.values is None or rows_called[family(key)] == nodes_called[family(key)] == 1):
-            meant[claim] = by_name[key.name]
+    settled(left, lambda key: named(key) if beyond_doubt(key) else None)
     return meant
 
 

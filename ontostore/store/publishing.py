@@ -12,6 +12,7 @@ from msgspec import structs
 from ontostore.errors import InputError, OntostoreError, StoreError, option
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import graph_of, kind_named
+from ontostore.model.objects import Used
 from ontostore.model.version import Header
 from ontostore.progress import report
 from ontostore.store import neutral
@@ -45,7 +46,8 @@ def publish_version(
     `settle` takes the place of the repository's method of that name, and is given the lease.
     """
     engine, shared, base = repository.engine, repository.shared, repository.latest(name)
-    copy = restored[1] if restored else neutral.encode(header, model, base.as_read if base else None)
+    read = base.as_read if base else None
+    copy = restored[1] if restored else neutral.encode(header, model, read)
     digest, has_outline = neutral.digest_of(copy.main), kind_named(model.kind).outline is not None
 
     def check_wanted(catalogue: Catalogue) -> None:
@@ -59,7 +61,7 @@ def publish_version(
         check_wanted(catalogue)
         curate(catalogue, address.number)
         catalogue.slots[address.number] = Slot("published", None, digest, header, graph=graph)
-        catalogue.rows_ever = max(catalogue.rows_ever, model.objects.arrived)
+        catalogue.used = model.objects.used_after(catalogue.used | (read[0].objects.used if read else Used()))
 
     def with_new_graph() -> Catalogue:
         check_wanted(engine.catalogue(name))  # before the work that would be in vain

@@ -8,13 +8,16 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from ontostore.errors import NotFoundError, OntostoreError, StoreError, not_found
 from ontostore.kinds import graph_of
 from ontostore.model.version import split_reference
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines import shared_graph
-from ontostore.store.engines.base import Engine
+from ontostore.store.engines.base import Engine, UnfitGraphError
+from ontostore.store.graph_change import GraphChange, change_between
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
@@ -189,7 +192,20 @@ class Repository:
             return 0
         catalogue = self.engine.catalogue(name)
         whole = set(catalogue.published) <= set(numbers)
-        return self.shared.users_edges(name, list(map(catalogue.graph_name, numbers)), whole)
+        going = numbers if self._change_back(catalogue, numbers) is None else set(numbers) - {catalogue.published[-1]}
+        return self.shared.users_edges(name, list(map(catalogue.graph_name, going)), whole)
+
+    def _change_back(self, catalogue: Catalogue, dropped: list[int]) -> GraphChange | None:
+        """What returns the latest graph to the last version that stays, if that has none and no edge is in the way."""
+        kept = [number for number in catalogue.published if number not in dropped]
+        if not (self.shared and kept and (graph := catalogue.slots[catalogue.published[-1]].graph)):
+            return None
+        with suppress(OntostoreError):  # A damaged version must not keep another from being dropped.
+            latest, earlier = (self.version(catalogue, each) for each in (catalogue.published[-1], kept[-1]))
+            if earlier.has_outline and catalogue.slots[kept[-1]].archived and not latest.slot_in(catalogue).archived:
+                change = change_between(graph_of(latest.model, graph), graph_of(earlier.model))
+                return change if change and self.shared.spares_users_edges(change) else None
+        return None
 
     def archive(self, name: str, keep: int) -> tuple[list[Address], list[Address]]:
         """Remove the graphs of all but the latest versions, and compress their copies.
@@ -275,18 +291,15 @@ class Repository:
     def drop(self, name: str, numbers: list[int]) -> list[Address]:
         with self.writing() as lease:
             before = self.engine.catalogue(name)
+            dropped = None
             if kept := [number for number in before.published if number not in numbers]:
+                with suppress(UnfitGraphError):
+                    dropped = self._drop_and_change_back(before, numbers, kept[-1], lease)
                 with suppress(OntostoreError):  # A damaged version must not keep another from being dropped.
                     self._make_ready(self.version(before, kept[-1]), lease)
-            with self.engine.editing(name) as catalogue:
-                dropped = [Address(name, number) for number in catalogue.published if number in numbers]
-                for _, number in dropped:
-                    slot = catalogue.slots[number]
-                    catalogue.slots[number] = Slot("busy", lease, slot.digest, graph=slot.graph)
-                # What was written for the latest versions goes with them.
-                catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
-                catalogue.forget_queries_after(max(catalogue.published, default=0))
-                catalogue.linked &= bool(catalogue.published)
+            if dropped is None:
+                with self.engine.editing(name) as catalogue:
+                    dropped = _hide(catalogue, numbers, lease)
             try:
                 self._settle_all(lease)
                 for address in dropped:
@@ -295,9 +308,46 @@ class Repository:
                 raise StoreError(f"{error} The drop took effect, and the next write removes what is left.") from error
         return dropped
 
+    def _drop_and_change_back(self, before: Catalogue, numbers: list[int], kept: int, lease: str) -> list[Address]:
+        if not (self.shared and (change := self._change_back(before, numbers))):
+            raise UnfitGraphError
+        address, latest, free = Address(before.name, kept), before.published[-1], self._free_leases(before.name)
+        with self.engine.editing(address.name) as catalogue:
+            if not (slot := catalogue.slots[kept]).archived or slot.lease not in free:
+                raise UnfitGraphError
+            slot.lease = lease
+        try:
+            self.engine.archive(address, catalogue.graph_name(kept), lease)  # A rebuild may have left a part.
+            self.shared.load_lookup(address, lookup_of(self.version(before, kept).model, change.name), lease)
+            with self.shared.changing(address.name, change) as catalogue:
+                if catalogue.published != before.published or catalogue.slots[latest] != before.slots[latest]:
+                    raise UnfitGraphError
+                dropped = _hide(catalogue, numbers, lease)
+                catalogue.slots[latest].graph = None
+                catalogue.slots[kept] = structs.replace(
+                    slot, archived=False, lease=None, graph=change.name, rebuilds=slot.rebuilds + 1
+                )
+        except UnfitGraphError:
+            with self.engine.editing(address.name) as catalogue:
+                catalogue.slots[kept].lease = None
+            raise
+        return dropped
+
     def close(self) -> None:
         open_readers.close_all(self.engine)
         self.engine.close()
+
+
+def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]:
+    dropped = [Address(catalogue.name, number) for number in catalogue.published if number in numbers]
+    for _, number in dropped:
+        slot = catalogue.slots[number]
+        catalogue.slots[number] = Slot("busy", lease, slot.digest, graph=slot.graph)
+    # What was written for the latest versions goes with them.
+    catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
+    catalogue.forget_queries_after(max(catalogue.published, default=0))
+    catalogue.linked &= bool(catalogue.published)
+    return dropped
 
 
 def _to_archive(catalogue: Catalogue, keep: int) -> list[int]:

@@ -105,3 +105,24 @@ def test_any_file_keeps_as_many_rows_as_it_can(folder, id, seed):
         staying = Counter(row[not id :] for row in earlier) & Counter(row[not id :] for row in rows)
         assert len(before.items() & after.items()) == staying.total()
         before = after
+
+
+def test_rows_with_a_blank_name_last_among_named_ones(folder):
+    rows = fruit(20)
+    rows.loc[[2, 3], "name"] = None
+    before = rows_by_name(folder.save("t", ontostore.taxonomy(rows, id="name", label="kind")))
+    assert not folder.update("t", rows[::-1]).changed
+    assert folder.update("t", rows[1:]).notes[0] == "0 rows added, 0 corrected and 1 removed."
+    assert rows_by_name(folder.get("t")).items() < before.items()
+
+
+@pytest.mark.parametrize("reference", ["t", "t@2"])
+@pytest.mark.parametrize(
+    ("rows", "id", "last", "next"), [(UNNAMED, "", "160", "161"), (NAMESAKES, "name", "twin (60)", "twin (61)")]
+)
+def test_the_name_of_a_removed_row_stays_unused_after_a_restore(folder, tmp_path, reference, rows, id, last, next):
+    folder.save("t", ontostore.taxonomy(rows, id=id, label="kind"))
+    folder.remove("t", [last])
+    folder.dump(reference, tmp_path / "t.dump")
+    folder.restore(tmp_path / "t.dump", name="copy")
+    assert [folder.add(name, rows[:1]).model.objects[-1] for name in ("t", "copy")] == [next, next]

@@ -119,3 +119,24 @@ def test_neo4j_our_links_are_no_edges_of_the_users(mine, neo4j_store, name):
     assert neo4j_store.users_edges(name) == 0
     neo4j_store.drop(name)
     assert mine.links() == []
+
+
+def test_neo4j_a_corrected_namesake_keeps_its_row_there_and_back(twins, neo4j_store, name):
+    def rows_of_twins():
+        return sorted(
+            map(
+                tuple,
+                twins.run("MATCH (n:Mine {name: 'twin'})-[e:IN_CONCEPT]->() RETURN DISTINCT elementId(n), e.object"),
+            )
+        )
+
+    twins.save(id="name")
+    first = rows_of_twins()
+    # It becomes equal to another in every value.
+    twins.run(
+        "MATCH (n:Mine {name: 'twin', kind: 'cherry'}), (m:Mine {name: 'twin', kind: 'apple'}) SET n = properties(m)"
+    )
+    assert neo4j_store.update(name).notes[0] == "0 rows added, 1 corrected and 0 removed."
+    assert rows_of_twins() == first
+    neo4j_store.revert(f"{name}@1")
+    assert rows_of_twins() == first

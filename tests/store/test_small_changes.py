@@ -176,6 +176,22 @@ def test_neo4j_keeps_a_node_that_the_user_has_drawn_an_edge_to(neo4j_store, neo4
     assert neo4j_server.cypher(mine) == [{"name": own}]
     assert neo4j_store.check(name).problems == []
     assert neo4j_store.users_edges(f"{name}@2") == 1
+    neo4j_store.drop(f"{name}@2", f"{name}@3", f"{name}@4", yes=True)
+    assert (neo4j_server.cypher(mine), neo4j_store.check(name).problems) == ([], [])
+
+
+def test_neo4j_undoing_a_small_change_keeps_the_users_edges(neo4j_store, neo4j_server, name):
+    neo4j_store.save(name, learnt())
+    note = "MATCH (o:Object {number: $number}) WHERE o.version STARTS WITH $name CREATE (:Note)-[:ABOUT]->(o)"
+    neo4j_server.cypher(note, number=5, name=name)
+    for number in range(3):
+        neo4j_store.add(name, [new_row(number)])
+    neo4j_store.drop(f"{name}@3", f"{name}@4")
+    assert neo4j_store.check(name).problems == []
+    assert neo4j_store.get(name).query("MATCH (:Note)-->(o {version: $version}) RETURN o.number AS n") == [{"n": 5}]
+    assert remains(neo4j_store, name, neo4j_server) == []
+    neo4j_server.cypher(note, number=400, name=name)
+    assert neo4j_store.users_edges(f"{name}@2") == 2
 
 
 def test_neo4j_does_not_build_on_a_graph_that_lacks_nodes(neo4j_store, neo4j_server, name):

@@ -4,10 +4,9 @@ from xml.etree import ElementTree
 
 from ontostore.errors import InputError
 from ontostore.model.context import Context
-from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import limits
-from ontostore.read.names import given_names
+from ontostore.read.names import given_names, given_objects
 from ontostore.read.text import File
 
 START = r"\s*(?:<\?xml[^>]*>\s*)?<ConceptualSystem"
@@ -37,7 +36,7 @@ def read_cex(file: File) -> Context:
     except KeyError as error:
         raise refusal(f"an object has the attribute {error}, which is not listed") from None
     return Context(
-        Objects.named(given_names([element.findtext("Name", "") for element in objects], "object")),
+        given_objects([element.findtext("Name", "") for element in objects], "object"),
         given_names([element.findtext("Name", "") for element in attributes], "attribute"),
         rows,
     )

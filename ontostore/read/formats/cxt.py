@@ -6,10 +6,9 @@ import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.model.context import Context
-from ontostore.model.objects import Objects
 from ontostore.model.sets import Sets
 from ontostore.read import limits
-from ontostore.read.names import given_names
+from ontostore.read.names import given_names, given_objects
 from ontostore.read.text import File
 from ontostore.text.formatting import counted
 
@@ -49,7 +48,7 @@ def read_cxt(file: File) -> Context:
             raise InputError(f"{misfit}, but line {number + 1} has {counted(len(row), 'mark')}. Correct either.")
     marks = np.frombuffer("".join(rows).encode(), np.uint8).reshape(objects, attributes)
     return Context(
-        Objects.named(given_names(names[:objects], "object")),
+        given_objects(names[:objects], "object"),
         given_names(names[objects:], "attribute"),
         Sets.from_dense(marks != ord(".")),
     )

@@ -7,11 +7,28 @@ import neo4j
 from ontostore.store.engines.base import UnfitGraphError
 from ontostore.store.engines.neo4j.labels import has_bare_labels
 from ontostore.store.engines.neo4j.load import IS_OUR_EDGE, properties_of
+from ontostore.store.engines.neo4j.server import Server
 from ontostore.store.graph_change import GraphChange
 
 
 def _node(label: str, number: str, variable: str = "n") -> str:
     return f"({variable}:Ontostore{label} {{version: $version, number: {number}}})"
+
+
+def _removable(label: str) -> str:
+    """A node that the user has drawn an edge to must stay, and so must the graph that it is in."""
+    return (
+        f"UNWIND $rows AS row MATCH {_node(label, 'row')} "
+        f"WHERE NOT EXISTS {{ (n)-[edge]-(other) WHERE NOT ({IS_OUR_EDGE}) }}"
+    )
+
+
+def spares_users_edges(change: GraphChange, server: Server) -> bool:
+    return all(
+        len(server.read(f"{_removable(each.nodes.label)} RETURN 1", version=change.name, rows=each.removed))
+        == len(each.removed)
+        for each in change.nodes
+    )
 
 
 def apply_change(change: GraphChange, transaction: neo4j.Transaction) -> None:
@@ -24,9 +41,7 @@ def apply_change(change: GraphChange, transaction: neo4j.Transaction) -> None:
     for nodes, had, removed, altered, added in change.nodes:
         label, properties = nodes.label, properties_of(nodes)
         expect(had, f"MATCH (n:Ontostore{label} {{version: $version}}) WHERE n.number >= 0")
-        # A node that the user has drawn an edge to must stay, and so must the graph that it is in.
-        spare = f"NOT EXISTS {{ (n)-[edge]-(other) WHERE NOT ({IS_OUR_EDGE}) }}"
-        expect(len(removed), f"UNWIND $rows AS row MATCH {_node(label, 'row')} WHERE {spare} DETACH DELETE n", removed)
+        expect(len(removed), f"{_removable(label)} DETACH DELETE n", removed)
         # All are found before any gets a number that another still has.
         expect(
             len(altered),

@@ -8,7 +8,7 @@ import neo4j
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.neo4j.rows import fingerprint
 from ontostore.store.engines.neo4j.server import Server
-from ontostore.store.links import Claim, FoundNodes, Homes, RowKey, rows_claimed
+from ontostore.store.links import Claim, FoundNodes, Homes, RowKey, rows_of_nodes
 from ontostore.store.terms import has_lasting_ids
 
 
@@ -34,12 +34,10 @@ def planned(server: Server, catalogue: Catalogue, homes: Homes, found: FoundNode
     ):
         drawn[node].append((RowKey(name, values), id, version))
     seen = dict(found.nodes) if found else {}
-    claims = [Claim(node[0], key) for node, key in zip(found.nodes, found.keys, strict=True)] if found else []
-    if not (found and found.are_all):
-        claims += [Claim(node, key) for node, edges in drawn.items() for key, _, _ in edges]
+    claims = dict.fromkeys(Claim(node, key) for node, edges in drawn.items() for key, _, _ in edges)
     wanted: dict[str, set[tuple[RowKey, str]]] = defaultdict(set)
-    for claim, row in rows_claimed(dict.fromkeys(claims), homes).items():
-        wanted[claim.node].update((row, id) for id in homes[row])
+    for node, rows in rows_of_nodes(claims, found, homes).items():
+        wanted[node].update((row, id) for row in rows for id in homes[row])
     version, changes = _linked_version(catalogue), []
     for node in drawn | seen:
         edges, links = drawn.get(node, []), wanted[node]

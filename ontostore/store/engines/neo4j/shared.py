@@ -12,6 +12,7 @@ from ontostore.model.lookup import Lookup, Properties
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.neo4j.catalogue import editing, list_versions, lock
+from ontostore.store.engines.neo4j.change import spares_users_edges
 from ontostore.store.engines.neo4j.labels import (
     BARE_LABELS,
     decide_labels,
@@ -97,6 +98,9 @@ class SharedGraph:
     def changing(self, name: str, change: GraphChange) -> AbstractContextManager[Catalogue]:
         """As `Engine.editing`, with a change of the latest graph. It may raise `UnfitGraphError`."""
         return editing(self.server, name, change)
+
+    def spares_users_edges(self, change: GraphChange) -> bool:
+        return spares_users_edges(change, self.server)
 
     def has_lookup(self, address: Address, *, current: bool = True) -> bool:
         """One of format 2 is not `current`."""
