@@ -131,7 +131,6 @@ def rows_of_nodes(
             queue.popleft()
         return queue[0] if queue else None
 
-    # A row that has gone is not replaced by an equal namesake, which is another node's.
     settled(settled(settled(drawn, itself), named), free_and_alike)
     held = {(node, _unnumbered(row)) for node, own in meant.items() for row in own}
     claims = [

@@ -44,6 +44,8 @@ def test_neo4j_archives_only_when_asked(neo4j_server, neo4j_location, name):
         assert store.diff(f"{name}@1", f"{name}@2").objects_added == ["bird 0"]
         assert with_graphs() == [f"{name}@3", f"{name}@4"]
         store.get(f"{name}@1").classify({"flies"})
+        assert with_graphs() == [f"{name}@3", f"{name}@4"]
+        store.get(f"{name}@1").query(COUNT)
         assert with_graphs() == [f"{name}@1", f"{name}@3", f"{name}@4"]
 
 

@@ -102,7 +102,7 @@ def test_a_broken_order_is_found(tmp_path):
         ("MATCH (o:Object {version: $version, number: 2}) DETACH DELETE o", "13 Object nodes where 14"),
         ("MATCH (:Concept {version: $version, number: 1})-[e:SUBCONCEPT_OF]->() DELETE e", "SUBCONCEPT_OF"),
         ("MATCH (c:Concept {version: $version, number: 0}) CREATE (c)-[:SUBCONCEPT_OF]->(c)", "Concept number 0"),
-        ("MATCH (c:OntostoreCopy {of: $version}) DELETE c", "neutral copy"),
+        ("MATCH (c:OntostoreCopy {of: $version}) DETACH DELETE c", "neutral copy"),
     ],
 )
 def test_check_names_damage_in_neo4j(neo4j_server, neo4j_location, name, damage, named):

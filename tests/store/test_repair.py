@@ -10,7 +10,7 @@ from ontostore.store.engines.neo4j import load as neo4j_load
 from tests.store.samples import ANIMALS, random_lattice
 from tests.store.users_nodes import LEARNERS, Mine
 
-CONCEPT = "MATCH (c:OntostoreConcept {version: $name + '@1', number: 1}) "
+CONCEPT = "MATCH (c:OntostoreConcept {version: $name + '@1+', number: 1}) "
 DAMAGES = [
     CONCEPT + "SET c.size = 999",
     CONCEPT + "SET c.id = 7",
@@ -20,7 +20,7 @@ DAMAGES = [
     CONCEPT + "CREATE (copy:Concept:OntostoreConcept)-[:SUBCONCEPT_OF]->(c) SET copy = properties(c)",
     CONCEPT + "MATCH (c)-[:SUBCONCEPT_OF]->(top) CREATE (top)-[:SUBCONCEPT_OF]->(c)",
     CONCEPT + "MATCH (c)-[edge:SUBCONCEPT_OF]->() DELETE edge",
-    "MATCH (o:OntostoreObject {version: $name + '@1'}) DETACH DELETE o",
+    "MATCH (o:OntostoreObject {version: $name + '@1+'}) DETACH DELETE o",
     "MATCH (t:OntostoreTerm {ontology: $name}) SET t.label = 'wrong'",
     "MATCH (t:OntostoreTerm {ontology: $name}) DETACH DELETE t",
     "MATCH (n:OntostoreLookup {of: $name + '@1'}) DELETE n",
@@ -54,7 +54,7 @@ def test_neo4j_deleted_concepts_come_back(mine, neo4j_store, name, run, kind):
     mine.run("MATCH (t:Term {ontology: $name, label: 'Ours'}) CREATE (:Note {about: $name})-[:ABOUT]->(t)")
     query, row = neo4j_store.cypher(name), {"grams": 9, "width": 2, "kind": "cherry"}
     answer = mine.run(query, row=row)
-    mine.run("MATCH (c:Concept {version: $name + '@1'}) DETACH DELETE c")
+    mine.run("MATCH (c:Concept) WHERE c.version STARTS WITH $name + '@' DETACH DELETE c")
     assert "0 Concept nodes" in run("update", name, *store, status=1).err
     assert "--repair" in run("check", name, *store, status=1).err
     assert f"Repaired {name}@1." in run("check", name, "--repair", *store).out
@@ -68,7 +68,7 @@ def test_neo4j_a_large_graph_is_counted_and_an_interrupted_repair_is_resumed(min
     mine.save(link=None)
     monkeypatch.setattr(check, "_NODES_AT_ONCE", 10)
     assert not neo4j_store.update(name).changed
-    mine.run("MATCH (:Object {version: $name + '@1', number: 29})-[edge]->() DELETE edge")
+    mine.run("MATCH (:Object {version: $name + '@1+', number: 29})-[edge]->() DELETE edge")
     with pytest.raises(StoreError, match="INSTANCE_OF edges where"):
         neo4j_store.update(name)
 

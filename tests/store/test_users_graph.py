@@ -146,11 +146,12 @@ def test_neo4j_a_users_edge_outlives_versions(mine, neo4j_store, name, run):
     neo4j_store.add(name, fruit(2, first=50))
     curator.edit("Heavy", label="Big")
     assert neo4j_store.drop(f"{name}@1", f"{name}@2") == [f"{name}@1", f"{name}@2"]
-    assert list(mine.run(about)[0]) == ["Big", False, None, [f"{name}@4"]]
+    assert list(mine.run(about)[0]) == ["Big", False, None, [f"{name}@1+"]]
     curator.retire("Big", replaced_by="Hefty")
     assert list(mine.run(about)[0]) == ["Big", True, by_label(neo4j_store.get(name), "Hefty").id, []]
 
-    mine.run("MATCH (c:Concept {version: $name + '@3', number: 0}) CREATE (:Mine:Note)-[:SAW]->(c)")
+    neo4j_store.get(f"{name}@3").query("RETURN 1")  # Rebuilds that version's own graph.
+    mine.run("MATCH (c:Concept {version: $name + '@3+', number: 0}) CREATE (:Mine:Note)-[:SAW]->(c)")
     store = ("--store", neo4j_store.location)
     assert "@3 was not archived" in run("archive", name, *store).err
     assert "1 edge of yours" in run("drop", f"{name}@3", *store, status=2).err
@@ -207,7 +208,7 @@ def test_neo4j_migration_completes_what_format_1_stored(mine, neo4j_store, name,
     mine.run("MATCH (c:Concept {version: $name + '@1', number: 1}) CREATE (:Mine:Note)-[:SAW]->(c)")
     mine.run(
         "MATCH (n:OntostoreTerm|OntostoreLookup|OntostoreColumn|OntostorePoint|OntostoreMigration) "
-        "WHERE n.ontology = $name OR n.of = $name + '@1' OR n.name = '0002_terms' DETACH DELETE n"
+        "WHERE n.ontology = $name OR n.of = $name + '@1' OR n.name IN ['0002_terms', '0003_segments'] DETACH DELETE n"
     )
     mine.run("MATCH (o:OntostoreOntology {name: $name}) REMOVE o.settled")
     assert neo4j_store.check(name).problems == []
