@@ -28,10 +28,10 @@ from ontostore.model.objects import Used
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
 from ontostore.store.catalogue import Address
 from ontostore.store.check import check_store, repair_store, require_whole_graph
+from ontostore.store.dropping import drop_versions, lost_edges, lost_words
 from ontostore.store.dump import restore_dump, write_dump
 from ontostore.store.engines import open_engine
 from ontostore.store.lookup import printed_query
-from ontostore.store.losses import lost_words
 from ontostore.store.repository import Repository
 from ontostore.text.formatting import counted, listed
 from ontostore.text.names import clean_name
@@ -363,7 +363,7 @@ class Store:
 
     def users_edges(self, *references: str) -> int:
         """How many edges that you drew would be lost by dropping those versions. Links do not count."""
-        return sum(self._repository.users_edges(*each) for each in self._numbers_by_name(references).items())
+        return sum(lost_edges(self._repository, *each) for each in self._numbers_by_name(references).items())
 
     def losses(self, *references: str) -> builtins.list[str]:
         """What of yours would go with those versions: a sentence for the edges that you drew, and one for words.
@@ -398,7 +398,7 @@ class Store:
         dropped = []
         for name, numbers in self._numbers_by_name(references).items():
             goes_back = self._repository.engine.catalogue(name).published[-1] in numbers
-            dropped += self._repository.drop(name, numbers)
+            dropped += drop_versions(self._repository, name, numbers)
             if goes_back:
                 link_again(self._repository, name)
         return builtins.list(map(str, dropped))

@@ -1,14 +1,12 @@
-"""Versions by name and number: finding, archiving and dropping them, and the lease under which all writing is done.
+"""Versions by name and number: finding, archiving and rebuilding them, and the lease under which all writing is done.
 
-A drop hides the version first. A number that a dead writer left busy is cleared by the next one.
+A number that a dead writer left busy is cleared by the next one.
 """
 
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
-
-from msgspec import structs
 
 from ontostore.errors import NotFoundError, OntostoreError, StoreError, not_found
 from ontostore.kinds import graph_of
@@ -16,8 +14,7 @@ from ontostore.model.version import split_reference
 from ontostore.progress import report
 from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines import shared_graph
-from ontostore.store.engines.base import Engine, UnfitGraphError
-from ontostore.store.graph_change import GraphChange, change_between
+from ontostore.store.engines.base import Engine
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
@@ -71,7 +68,7 @@ class Repository:
                     pass
         if self.shared and self.shared.unsettled():
             with self.engine.lease() as lease:
-                self._settle_all(lease)
+                self.settle_all(lease)
 
     def resolve(self, reference: str) -> tuple[Catalogue, list[int]]:
         """`NAME@N` is that version, and a bare name is all of them."""
@@ -117,11 +114,11 @@ class Repository:
         if self.shared:
             self.shared.decide_labels()
         with self.engine.lease() as lease:
-            self._settle_all(lease)  # first, as the user's nodes may still be linked to what is to be cleared
+            self.settle_all(lease)  # first, as the user's nodes may still be linked to what is to be cleared
             self._clear_remains(lease)
             yield lease
 
-    def _settle_all(self, lease: str) -> None:
+    def settle_all(self, lease: str) -> None:
         for name in self.shared.unsettled() if self.shared else ():
             with suppress(OntostoreError):  # One ontology's damage must not stop work on another.
                 self.settle(name, lease)
@@ -136,13 +133,13 @@ class Repository:
             catalogue = self.engine.catalogue(name)
             latest = self.version(catalogue, catalogue.published[-1]) if catalogue.published else None
             if latest:
-                self._make_ready(latest, lease)
+                self.make_ready(latest, lease)
             homes = homes_by_key(latest.model) if latest and catalogue.linked else {}
             with suppress(SupersededError):
                 return shared.settle(catalogue, homes, found, lease)
         return Relinked()
 
-    def _make_ready(self, version: Version, lease: str) -> None:
+    def make_ready(self, version: Version, lease: str) -> None:
         """Give a version all that the latest must have in a shared graph."""
         if shared := self.shared:
             while version.slot_in(self.engine.catalogue(version.address.name)).archived:
@@ -153,7 +150,7 @@ class Repository:
     def graph_name(self, address: Address) -> str:
         return self.engine.catalogue(address.name).graph_name(address.number)
 
-    def _free_leases(self, name: str) -> set[str | None]:
+    def free_leases(self, name: str) -> set[str | None]:
         """What a slot may have for its lease, if it is to be taken over. The order is as in `_clear_remains`."""
         seen = {slot.lease for slot in self.engine.catalogue(name).slots.values()}
         return seen - self.engine.live_leases() | {None}
@@ -186,26 +183,10 @@ class Repository:
                 if slot.digest:
                     catalogue.slots[address.number] = Slot("dropped", digest=slot.digest)
 
-    def users_edges(self, name: str, numbers: list[int]) -> int:
-        """How many edges that the user drew would go with those versions."""
-        if self.shared is None:
-            return 0
-        catalogue = self.engine.catalogue(name)
-        whole = set(catalogue.published) <= set(numbers)
-        going = numbers if self._change_back(catalogue, numbers) is None else set(numbers) - {catalogue.published[-1]}
-        return self.shared.users_edges(name, list(map(catalogue.graph_name, going)), whole)
-
-    def _change_back(self, catalogue: Catalogue, dropped: list[int]) -> GraphChange | None:
-        """What returns the latest graph to the last version that stays, if that has none and no edge is in the way."""
-        kept = [number for number in catalogue.published if number not in dropped]
-        if not (self.shared and kept and (graph := catalogue.slots[catalogue.published[-1]].graph)):
-            return None
-        with suppress(OntostoreError):  # A damaged version must not keep another from being dropped.
-            latest, earlier = (self.version(catalogue, each) for each in (catalogue.published[-1], kept[-1]))
-            if earlier.has_outline and catalogue.slots[kept[-1]].archived and not latest.slot_in(catalogue).archived:
-                change = change_between(graph_of(latest.model, graph), graph_of(earlier.model))
-                return change if change and self.shared.spares_users_edges(change) else None
-        return None
+    def users_edges(self, name: str, numbers: Iterable[int], whole: bool = False) -> int:
+        """How many edges the user has drawn to those versions' graphs and, for the `whole` ontology, to its terms."""
+        graphs = list(map(self.engine.catalogue(name).graph_name, numbers))
+        return self.shared.users_edges(name, graphs, whole) if self.shared else 0
 
     def archive(self, name: str, keep: int) -> tuple[list[Address], list[Address]]:
         """Remove the graphs of all but the latest versions, and compress their copies.
@@ -226,7 +207,7 @@ class Repository:
     def _archive(
         self, name: str, keep: int, lease: str, spared: Container[int] = (), only_remains: bool = False
     ) -> list[Address]:
-        free = self._free_leases(name)
+        free = self.free_leases(name)
         with self.engine.editing(name) as catalogue:
             numbers = [
                 each
@@ -271,7 +252,7 @@ class Repository:
     def _working_on(self, version: Version, lease: str, archived: bool) -> Iterator[bool]:
         """Whether the graph is in that state and ours to write. If so, it counts as whole after the block."""
         address = version.address
-        free = self._free_leases(address.name)
+        free = self.free_leases(address.name)
         with self.engine.editing(address.name) as catalogue:
             slot = version.slot_in(catalogue)
             if ours := slot.archived == archived and slot.lease in free:
@@ -288,66 +269,9 @@ class Repository:
         if slot.state != "published":
             self.engine.delete(address, graph, lease)
 
-    def drop(self, name: str, numbers: list[int]) -> list[Address]:
-        with self.writing() as lease:
-            before = self.engine.catalogue(name)
-            dropped = None
-            if kept := [number for number in before.published if number not in numbers]:
-                with suppress(UnfitGraphError):
-                    dropped = self._drop_and_change_back(before, numbers, kept[-1], lease)
-                with suppress(OntostoreError):  # A damaged version must not keep another from being dropped.
-                    self._make_ready(self.version(before, kept[-1]), lease)
-            if dropped is None:
-                with self.engine.editing(name) as catalogue:
-                    dropped = _hide(catalogue, numbers, lease)
-            try:
-                self._settle_all(lease)
-                for address in dropped:
-                    self.clear(address, lease)
-            except StoreError as error:
-                raise StoreError(f"{error} The drop took effect, and the next write removes what is left.") from error
-        return dropped
-
-    def _drop_and_change_back(self, before: Catalogue, numbers: list[int], kept: int, lease: str) -> list[Address]:
-        if not (self.shared and (change := self._change_back(before, numbers))):
-            raise UnfitGraphError
-        address, latest, free = Address(before.name, kept), before.published[-1], self._free_leases(before.name)
-        with self.engine.editing(address.name) as catalogue:
-            if not (slot := catalogue.slots[kept]).archived or slot.lease not in free:
-                raise UnfitGraphError
-            slot.lease = lease
-        try:
-            self.engine.archive(address, catalogue.graph_name(kept), lease)  # A rebuild may have left a part.
-            self.shared.load_lookup(address, lookup_of(self.version(before, kept).model, change.name), lease)
-            with self.shared.changing(address.name, change) as catalogue:
-                if catalogue.published != before.published or catalogue.slots[latest] != before.slots[latest]:
-                    raise UnfitGraphError
-                dropped = _hide(catalogue, numbers, lease)
-                catalogue.slots[latest].graph = None
-                catalogue.slots[kept] = structs.replace(
-                    slot, archived=False, lease=None, graph=change.name, rebuilds=slot.rebuilds + 1
-                )
-        except UnfitGraphError:
-            with self.engine.editing(address.name) as catalogue:
-                catalogue.slots[kept].lease = None
-            raise
-        return dropped
-
     def close(self) -> None:
         open_readers.close_all(self.engine)
         self.engine.close()
-
-
-def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]:
-    dropped = [Address(catalogue.name, number) for number in catalogue.published if number in numbers]
-    for _, number in dropped:
-        slot = catalogue.slots[number]
-        catalogue.slots[number] = Slot("busy", lease, slot.digest, graph=slot.graph)
-    # What was written for the latest versions goes with them.
-    catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
-    catalogue.forget_queries_after(max(catalogue.published, default=0))
-    catalogue.linked &= bool(catalogue.published)
-    return dropped
 
 
 def _to_archive(catalogue: Catalogue, keep: int) -> list[int]:
