@@ -13,10 +13,7 @@ from statistics import median
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import make_column_transformer
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 import ontostore
@@ -68,13 +65,20 @@ class Bench:
         shutil.rmtree(before)
         return min(times), growth
 
-    def peer(self, predictor: object, known: pd.DataFrame, path: Path) -> float:
-        columns = make_column_transformer((MinMaxScaler(), NUMBERS), (OneHotEncoder(sparse_output=False), CATEGORIES))
-        pipeline = make_pipeline(columns, predictor).fit(known, known["label"])
+    def peer(self, predictor: DecisionTreeClassifier | KNeighborsClassifier, known: pd.DataFrame, path: Path) -> float:
+        # Categories are read as such and encoded by pandas, which is faster than by scikit-learn.
+        types = {name: known[name].astype("category").dtype for name in CATEGORIES}
+        low, high = known[NUMBERS].min(), known[NUMBERS].max()
+
+        def encoded(frame: pd.DataFrame) -> np.ndarray:
+            scaled = (frame[NUMBERS] - low) / (high - low)
+            return np.hstack((scaled, pd.get_dummies(frame[CATEGORIES])), dtype=np.float32)
+
+        predictor.fit(encoded(known.astype(types)), known["label"])
 
         def file_to_file() -> None:
-            chances = pipeline.predict_proba(pd.read_csv(path))
-            answers = {"prediction": pipeline.classes_[chances.argmax(axis=1)], "confidence": chances.max(axis=1)}
+            chances = predictor.predict_proba(encoded(pd.read_csv(path, dtype=types)))
+            answers = {"prediction": predictor.classes_[chances.argmax(axis=1)], "confidence": chances.max(axis=1)}
             pd.DataFrame(answers).round(4).to_csv(self.folder / "theirs.csv")
 
         return best_time(file_to_file).seconds

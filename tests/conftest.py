@@ -21,7 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory):
     try:
-        server = start_server(tmp_path_factory.mktemp("neo4j"))
+        server = start_server(tmp_path_factory.mktemp("neo4j"), for_short_runs=True)
     except NoServerError as reason:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"The Neo4j tests have no server: {reason}")
     yield server

@@ -85,6 +85,8 @@ class Server:
 class OwnServer(Server):
     """One that the tests started, and so may empty, kill and reconfigure."""
 
+    for_short_runs = False
+
     def __init__(self):
         self.port = free_port()
         super().__init__(f"bolt://127.0.0.1:{self.port}", secrets.token_hex(12))
@@ -159,6 +161,8 @@ class JarServer(OwnServer):
             "dbms.security.auth_enabled": "true",
             "dbms.usage_report.enabled": "false",
             "db.tx_log.preallocate": "false",
+            # Each test empties the database, and the changed counts would have every query planned again.
+            **({"dbms.cypher.min_replan_interval": "3m"} if self.for_short_runs else {}),
             **RELEASE_SETTINGS,
             **settings,
         }
@@ -168,10 +172,13 @@ class JarServer(OwnServer):
     def start(self, settings):
         self._configure(settings)
         opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+        # In a short run, Java's optimising compiler takes as much processor time as the server's own work.
+        quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if self.for_short_runs else []
+        java = [*self._java, f"-Xmx{self.heap}", *quick, *opens]
         folders = [f"--home-dir={self._home}", f"--config-dir={self._home / 'conf'}"]
         with (self._home / "output.log").open("ab") as log:
             self._process = subprocess.Popen(
-                [*self._java, f"-Xmx{self.heap}", *opens, f"org.neo4j.server.{MAIN_CLASS}", *folders, "--console-mode"],
+                [*java, f"org.neo4j.server.{MAIN_CLASS}", *folders, "--console-mode"],
                 stdout=log,
                 stderr=log,
             )
@@ -223,11 +230,12 @@ def _docker_runs():
         return False
 
 
-def start_server(home):
+def start_server(home, for_short_runs=False):
     """ONTOSTORE_TEST_NEO4J names a running server to use instead. The tests that would disturb it are then skipped."""
     if url := os.environ.get("ONTOSTORE_TEST_NEO4J"):
         return Server(url, os.environ["NEO4J_PASSWORD"])
     server = (ContainerServer if _docker_runs() else JarServer)(home)
+    server.for_short_runs = for_short_runs
     try:
         server.start({})
         server.wait_until_ready()

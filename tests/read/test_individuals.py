@@ -53,14 +53,13 @@ def test_an_export_adds_only_classes_to_its_source(tmp_path, learn, syntax):
     learn(tmp_path / "zoo.ttl", class_="Animal").export(tmp_path / f"out.{syntax}", "owl")
     export = Graph().parse(tmp_path / f"out.{syntax}")
     about_theirs = {triple for triple in export if triple[0].startswith(EX)}
-    born = URIRef("urn:ontostore:ontology:column/born")  # OWL 2 has no xsd:date, so that column gets our property.
-    assert {predicate for _, predicate, _ in about_theirs - set(source)} == {RDF.type, born}
-    assert about_theirs >= {each for each in source.triples((EX.a4, None, None)) if each[1] not in (EX.nest, EX.born)}
+    assert {predicate for _, predicate, _ in about_theirs - set(source)} == {RDF.type}
+    assert about_theirs >= {each for each in source.triples((EX.a4, None, None)) if each[1] != EX.nest}
     assert not {OWL.FunctionalProperty} & set(export.objects(EX.weight, RDF.type))
     if learn is ontostore.build:
         assert (None, OWL.hasValue, EX.fish) in export
         assert (None, OWL.equivalentClass, EX.Bird) in export
-        assert set(export.objects(None, OWL.onProperty)) <= {*source.predicates(), born}
+        assert set(export.objects(None, OWL.onProperty)) <= set(source.predicates())
 
 
 @needs_java

@@ -151,7 +151,7 @@ def test_neo4j_a_users_edge_outlives_versions(mine, neo4j_store, name, run):
     assert list(mine.run(about)[0]) == ["Big", True, by_label(neo4j_store.get(name), "Hefty").id, []]
 
     neo4j_store.get(f"{name}@3").query("RETURN $version")  # Rebuilds that version's own graph.
-    mine.run("MATCH (c:Concept {version: $name + '@3+', number: 0}) CREATE (:Mine:Note)-[:SAW]->(c)")
+    mine.run("MATCH (c:Concept {version: $name + '@3', number: 0}) CREATE (:Mine:Note)-[:SAW]->(c)")
     store = ("--store", neo4j_store.location)
     assert "@3 was not archived" in run("archive", name, *store).err
     assert "1 edge of yours" in run("drop", f"{name}@3", *store, status=2).err
