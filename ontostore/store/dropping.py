@@ -116,7 +116,8 @@ def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]
         slot = catalogue.slots[number]
         catalogue.slots[number] = Slot("busy", lease, slot.digest, graph=slot.graph)
     # What was written for the latest versions goes with them.
-    catalogue.log = [each for each in catalogue.log if each.since <= max(catalogue.published, default=0)]
-    catalogue.forget_queries_after(max(catalogue.published, default=0))
+    latest = max(catalogue.published, default=0)
+    catalogue.log = [each for each in catalogue.log if each.since <= latest]
+    catalogue.forget_queries_after(latest)
     catalogue.linked &= bool(catalogue.published)
     return dropped

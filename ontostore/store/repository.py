@@ -185,8 +185,9 @@ class Repository:
 
     def users_edges(self, name: str, numbers: Iterable[int], whole: bool = False) -> int:
         """How many edges the user has drawn to those versions' graphs and, for the `whole` ontology, to its terms."""
-        graphs = list(map(self.engine.catalogue(name).graph_name, numbers))
-        return self.shared.users_edges(name, graphs, whole) if self.shared else 0
+        if not (shared := self.shared):
+            return 0
+        return shared.users_edges(name, list(map(self.engine.catalogue(name).graph_name, numbers)), whole)
 
     def archive(self, name: str, keep: int) -> tuple[list[Address], list[Address]]:
         """Remove the graphs of all but the latest versions, and compress their copies.
