@@ -22,7 +22,6 @@ class _Way(NamedTuple):
 
     name: Literal["shown", "given"]  # `x (2)` as it is shown, or the `x` that was given; a number was not given
     values: Literal["all", "but the label"] | None
-    only_named: bool = False
 
 
 # In a file, which of several namesakes is `x (2)`, like the number of an unnamed row, depends on the order of the rows.
@@ -30,12 +29,12 @@ _IN_A_FILE = (
     _Way("given", "all"),
     _Way("shown", "all"),
     _Way("given", "but the label"),
-    _Way("shown", None, only_named=True),
-    _Way("given", None, only_named=True),
+    _Way("shown", None),
+    _Way("given", None),
 )
 # Two versions may have been built from files of their own, so a number that they share is not enough.
 _IN_A_VERSION = (
-    _Way("shown", None, only_named=True),
+    _Way("shown", None),
     _Way("shown", "all"),
     _Way("given", "all"),
     _Way("given", "but the label"),
@@ -147,7 +146,7 @@ def _match_rest(stored: Data, rows: Data, matches: Array, ways: Iterable[_Way]) 
         if np.count_nonzero(matches >= 0) == min(len(stored.objects), len(rows.objects)):
             break
         free = [reversed_matches(matches, len(stored.objects)) < 0, matches < 0]
-        if way.only_named:
+        if way.values is None:  # A name alone is enough only if it is no mere number.
             free = [own & (data.objects.naming != NUMBERED) for own, data in zip(free, (stored, rows), strict=True)]
         ours, theirs = map(np.flatnonzero, free)
         if len(ours) and len(theirs):
