@@ -48,9 +48,9 @@ def _new_words(column: Column, stored: Column) -> Texts:
     known = set(stored.words)
 
     def new(row: int) -> str:
-        return ", ".join(word for word in column.level_words[column.values[row]] if word not in known)
+        return ", ".join(word for word in column.level_items[column.values[row]] if word not in known)
 
-    strange = [not known.issuperset(words) for words in column.level_words]
+    strange = [not known.issuperset(words) for words in column.level_items]
     return Texts.where(np.array([*strange, False])[column.values], new, column.values)
 
 

@@ -179,7 +179,7 @@ class Wording:
     def _lists(self) -> set[str]:
         """The columns in which a row often has several values. JSON makes tags even of a list that seldom does."""
         tags = (column for column in self._columns.values() if column.kind == "tags")
-        return {each.name for each in tags if 4 * sum(len(cell) > 1 for cell in each.level_words) > len(each.levels)}
+        return {each.name for each in tags if 4 * sum(len(cell) > 1 for cell in each.level_items) > len(each.levels)}
 
     @kept
     def _vague_columns(self) -> set[str]:

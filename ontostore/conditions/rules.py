@@ -6,7 +6,9 @@ from typing import Any
 
 from ontostore.errors import InputError
 from ontostore.model.condition import Condition
+from ontostore.model.table import SET_KINDS, ColumnKind
 from ontostore.text.formatting import date_text, in_reading_order
+from ontostore.text.tokens import with_those_above
 
 # Whole, so with the conditions that it inherits, and as `canonical` returns it. The top's rule is empty.
 Rule = tuple[Condition, ...]
@@ -19,7 +21,7 @@ class ImpossibleRuleError(InputError):
 def canonical(conditions: Iterable[Condition]) -> Rule:
     """The one form that all rules with this meaning share: sorted, and with one condition for each column.
 
-    Only a column of tags may keep several, as a row can have both this tag and that one.
+    Only a column of tags, text or paths may keep several, as a row can have both this tag and that one.
     """
     by_column: dict[str, list[Condition]] = {}
     for condition in conditions:
@@ -36,16 +38,17 @@ def _merged(column: str, conditions: list[Condition]) -> list[Condition]:
         if len({condition.yes for condition in conditions}) == 1:
             return [Condition(column, kind, yes=conditions[0].yes)]
         reason = "be both yes and no"
-    elif kind == "tags":
+    elif kind in SET_KINDS:
         if all(sets):
-            narrowest = [tuple(in_reading_order(tags)) for tags in sets if not any(other < tags for other in sets)]
-            return [Condition(column, kind, tags) for tags in sorted(narrowest)]
-        reason = "have a tag from an empty list"
+            asked = {_shortest(column, kind, values) for values in sets}
+            narrowest = (each for each in asked if not any(other.implies(each) for other in asked - {each}))
+            return sorted(narrowest, key=lambda each: each.values)
+        reason = "have a value from an empty list"
     elif kind == "category":
         if shared := frozenset.intersection(*sets):
             return [Condition(column, kind, tuple(in_reading_order(shared)))]
-        asked = sorted("|".join(in_reading_order(values)) for values in sets)
-        reason = f"be {' and '.join(map(repr, asked))} at once"
+        choices = sorted("|".join(in_reading_order(values)) for values in sets)
+        reason = f"be {' and '.join(map(repr, choices))} at once"
     else:
         low, high = max(each.ends[0] for each in conditions), min(each.ends[1] for each in conditions)
         if low < high:
@@ -58,6 +61,13 @@ def _merged(column: str, conditions: list[Condition]) -> list[Condition]:
     raise ImpossibleRuleError(
         f"Nothing can meet this rule: {column!r} cannot {reason}. All conditions must hold, so remove or widen one."
     )
+
+
+def _shortest(column: str, kind: ColumnKind, values: frozenset[str]) -> Condition:
+    """A path says nothing beside one above it."""
+    if kind == "path":
+        values = frozenset(path for path in values if values.isdisjoint(with_those_above([path])[:-1]))
+    return Condition(column, kind, tuple(in_reading_order(values)))
 
 
 def implies(rule: Rule, other: Rule) -> bool:

@@ -66,7 +66,7 @@ def marks(table: Table | None, count: int) -> tuple[list[str], Sets]:
             continue
         names = [[], [column.name]]
         if column.kind == "tags":
-            names = [[f"{column.name}={tag}" for tag in cell if tag] for cell in column.level_words]
+            names = [[f"{column.name}={tag}" for tag in cell if tag] for cell in column.level_items]
         for row, value in zip(rows, column.values.tolist(), strict=True):
             if value >= 0:
                 row.extend(numbers.setdefault(name, len(numbers)) for name in names[value])

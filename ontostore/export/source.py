@@ -60,7 +60,7 @@ class SourceColumn:
 
     def _keys(self, value: float) -> list[str]:
         if self._column.kind == "tags":
-            return self._column.level_words[int(value)]
+            return self._column.level_items[int(value)]
         return [value_key(self._column.kind, self._column.levels, value)]
 
     def meaning(self, condition: Condition) -> Value:

@@ -5,6 +5,7 @@ import math
 from msgspec import Struct
 
 from ontostore.model.table import ColumnKind
+from ontostore.text.tokens import STEP
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -14,7 +15,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     | --- | --- |
     | cross | its value is `yes` |
     | category | its value is one of `values` |
-    | tags | it has any of `values` |
+    | tags, text | it has any of `values`, as a tag or as a word |
+    | path | it has any of `values`, or a path below one |
     | number, date | `min <= value < below`; an end that is None is open, and dates are seconds since 1970 |
     | number, date with `exactly` | its value is that one |
     """
@@ -47,5 +49,9 @@ class Condition(Struct, frozen=True, omit_defaults=True):
             (self.column, self.kind, self.yes) == (other.column, other.kind, other.yes)
             and other_low <= low
             and high <= other_high
-            and set(self.values) <= set(other.values)
+            and all(map(other.takes, self.values))
         )
+
+    def takes(self, value: str) -> bool:
+        """Whether a row meets it by having this category, tag, word or path."""
+        return value in self.values or (self.kind == "path" and value.startswith(tuple(p + STEP for p in self.values)))

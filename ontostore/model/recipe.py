@@ -23,7 +23,7 @@ class ColumnRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     order: tuple[str, ...] | None = None  # the words of an ordinal column, least first
     cuts: CutMethod | tuple[float | str, ...] | None = None  # how to find them, or numbers, or ISO dates
     bins: Annotated[int, Meta(ge=2, le=1000)] | None = None  # the most intervals that found cuts may make
-    separator: Annotated[str, Meta(min_length=1)] | None = None  # between tags
+    separator: Annotated[str, Meta(min_length=1)] | None = None  # between tags, or between the levels of a path
     exact: bool = False  # words that differ only in case stay apart
     missing: tuple[str, ...] | None = None  # these three take the place of the recipe's own
     decimal: DecimalMark | None = None

@@ -1,9 +1,11 @@
 """A table of typed columns, and the schema by which more rows are read."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -11,10 +13,13 @@ from msgspec import Struct
 
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
-from ontostore.model.sets import Array, Sets, offsets_of
+from ontostore.model.sets import Array, Sets
 from ontostore.text.formatting import date_text, in_reading_order, number_text
+from ontostore.text.tokens import with_those_above, words_in
 
-ColumnKind = Literal["cross", "category", "number", "date", "tags"]
+ColumnKind = Literal["cross", "category", "number", "date", "tags", "text", "path"]
+# A row has a set of words in a column of these kinds, so it can meet several conditions on it.
+SET_KINDS = ("tags", "text", "path")
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
@@ -36,8 +41,9 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
     span: tuple[float, float] | None = None  # its least and greatest number
     x_is_no: bool = False  # because a tick is its yes
     marks: tuple[str, ...] | None = None  # a cross's words for yes and no; without them, a blank is always a no
-    separator: str | None = None  # between tags
-    words: tuple[str, ...] = ()  # its categories or tags
+    separator: str | None = None  # between the tags or the paths of one cell
+    step: str | None = None  # between the levels of a path, unless that is `>`
+    words: tuple[str, ...] = ()  # its categories, tags or paths; the words of a text are not listed
     na_is_code: bool = False  # NA is a region or a country, and no gap
     word_or_gap: bool = False  # it held one word and gaps, so that even one category is an attribute
 
@@ -45,7 +51,7 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
 class Schema(Struct, frozen=True, omit_defaults=True):
     """How a table was read. New rows are read the same way, never guessed afresh."""
 
-    columns: tuple[ColumnType, ...]  # without the id, the label and the ignored ones
+    columns: tuple[ColumnType, ...]  # without the label and the ignored ones, and without the id unless that is text
     id: str | None = None
     label: str | None = None
     ignored: tuple[str, ...] = ()  # by the user or by default; new rows may have them
@@ -53,6 +59,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     spellings: dict[str, Spelling] = {}
     rdf: RdfSource | None = None
     encoding: str | None = None  # the first file's, if it was guessed; later files are in that or in Unicode
+    label_kind: ColumnKind = "category"  # or "tags" or "path", where a row can have several labels
 
     @property
     def kinds(self) -> dict[str, ColumnKind]:
@@ -61,7 +68,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     @property
     def names(self) -> list[str]:
         """Every column that new rows may have."""
-        return [*self.kinds, *filter(None, (self.id, self.label)), *self.ignored]
+        return list(dict.fromkeys([*self.kinds, *filter(None, (self.id, self.label)), *self.ignored]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +79,8 @@ class Column:
     | --- | --- | --- |
     | cross | int32: 1 for yes, 0 for no | -1 |
     | category | int32 positions in `levels` | -1 |
-    | tags | int32 positions in `levels`, each a set of words: see `level_words` | -1 |
+    | tags, path | int32 positions in `levels`, each a list of tags or of whole paths | -1 |
+    | text | int32 positions in `levels`, which are the texts themselves | -1 |
     | number | float64 | NaN |
     | date | float64 seconds since 1970, UTC | NaN |
     """
@@ -92,20 +100,46 @@ class Column:
         return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
 
     @cached_property
-    def level_words(self) -> list[list[str]]:
-        """The set of words that each level stands for. A category is a set of one."""
+    def level_items(self) -> list[list[str]]:
+        """What each level lists: its tags or whole paths, or its one category or text. Those of a label are labels."""
         return [level.split(_SEPARATOR) for level in self.levels]
 
+    def words_of(self, level: str) -> list[str]:
+        """What a row with this level has, and a condition can ask for. With a path it has all those above it."""
+        if self.kind == "text":
+            return words_in(level)
+        return with_those_above(level.split(_SEPARATOR)) if self.kind == "path" else level.split(_SEPARATOR)
+
     @cached_property
+    def _numbered(self) -> tuple[dict[str, int], Sets]:
+        """The words are numbered as they come, since the strings of many texts would not fit in memory together."""
+        arrival = defaultdict[str, int](count().__next__)
+        numbers, ends = array("i"), [0]
+        for level in self.levels:
+            numbers.extend(map(arrival.__getitem__, self.words_of(level)))
+            ends.append(len(numbers))
+        vocabulary = {word: number for number, word in enumerate(sorted(arrival))}
+        final = np.fromiter(map(vocabulary.__getitem__, arrival), np.int32)
+        return vocabulary, Sets(np.array(ends, np.int64), np.array(numbers, np.int32)).renumbered(final)
+
+    @property
     def vocabulary(self) -> dict[str, int]:
         """The words of all levels, numbered in code point order."""
-        return {word: number for number, word in enumerate(sorted(set(chain.from_iterable(self.level_words))))}
+        return self._numbered[0]
+
+    @property
+    def level_sets(self) -> Sets:
+        """For each level, its words by their numbers in the vocabulary."""
+        return self._numbered[1]
 
     @cached_property
     def holders(self) -> Sets:
         """For each word of the vocabulary, the levels that hold it."""
-        numbers = np.fromiter(map(self.vocabulary.__getitem__, chain.from_iterable(self.level_words)), np.int32)
-        return Sets(offsets_of([len(each) for each in self.level_words]), numbers).transposed(len(self.vocabulary))
+        return self.level_sets.transposed(len(self.vocabulary))
+
+    def row_sets(self, rows: Array | slice = slice(None)) -> Sets:
+        """For each of the rows, its words by their numbers in the vocabulary."""
+        return Sets.chained([Sets.empty(1), self.level_sets]).take(self.values[rows] + 1)
 
     def levels_with(self, words: Iterable[str]) -> Array:
         """The levels that hold any of the words."""
@@ -115,26 +149,30 @@ class Column:
     def word_counts(self, rows: Array | slice = slice(None)) -> Array:
         """For each word of the vocabulary, how many of the rows have it."""
         sizes = np.bincount(self.values[rows] + 1, minlength=len(self.levels) + 1)[1:]
-        return np.bincount(self.holders.owners, sizes[self.holders.members])
+        return np.bincount(self.level_sets.members, np.repeat(sizes, self.level_sets.sizes), len(self.vocabulary))
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """The categories or tags that some row has, in reading order."""
-        if not self.levels:
+        """The categories, tags or paths that some row has, in reading order. The words of a text are not listed."""
+        if not self.levels or self.kind == "text":
             return ()
         seen = np.zeros(len(self.levels) + 1, bool)
         seen[self.values] = True
         held = np.flatnonzero(seen[:-1]).tolist()
-        return tuple(in_reading_order({word for code in held for word in self.level_words[code]}))
+        return tuple(in_reading_order({word for code in held for word in self.words_of(self.levels[code])}))
 
     def text(self, value: float, separator: str = ", ") -> str:
         """One of its `values` that is not missing."""
         if self.kind in ("number", "date"):
             return date_text(value) if self.kind == "date" else number_text(value)
-        return ("no", "yes")[int(value)] if self.kind == "cross" else separator.join(self.level_words[int(value)])
+        return (
+            ("no", "yes")[int(value)]
+            if self.kind == "cross"
+            else self.levels[int(value)].replace(_SEPARATOR, separator)
+        )
 
     def respelt(self, spelling: Callable[[str], str]) -> "Column":
-        return replace(self, levels=tuple(level_of(map(spelling, words)) for words in self.level_words))
+        return replace(self, levels=tuple(level_of(map(spelling, items)) for items in self.level_items))
 
 
 def level_of(words: Iterable[str]) -> str:
@@ -147,7 +185,7 @@ class Table:
     objects: Objects
     columns: tuple[Column, ...]  # in the schema's order; new rows may lack some
     schema: Schema
-    label: Column | None = None  # always a category
+    label: Column | None = None  # of the schema's `label_kind`
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
 
     @property

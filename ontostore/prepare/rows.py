@@ -54,7 +54,8 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
         )
     )
     label_name = first.schema.label or second.schema.label
-    label = _joined(label_name, "category", (first.label, second.label), counts) if label_name else None
+    label_kind = (first if first.schema.label else second).schema.label_kind
+    label = _joined(label_name, label_kind, (first.label, second.label), counts) if label_name else None
 
     spellings = second.schema.spellings | first.schema.spellings
     for column in filter(None, (*columns, label)):
@@ -65,7 +66,9 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
     ignored = tuple(name for name in unused if name not in order and name not in (label_name, first.schema.id))
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
     typed = tuple(map(types.__getitem__, order))
-    schema = Schema(typed, first.schema.id, label_name, ignored, reasons, spellings, encoding=first.schema.encoding)
+    schema = Schema(
+        typed, first.schema.id, label_name, ignored, reasons, spellings, None, first.schema.encoding, label_kind
+    )
     newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
     renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
     schema = structs.replace(schema, rdf=_joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))

@@ -110,7 +110,7 @@ def numbers_of(column: Column, levels: Sequence[str] = (), tag: str | None = Non
     if column.kind in ("number", "date", "cross"):
         return np.where(column.missing, np.nan, column.values)
     if tag is not None:
-        by_level = [float(tag in words) for words in column.level_words]
+        by_level = [float(tag in words) for words in column.level_items]
     else:
         places = {level: float(place) for place, level in enumerate(levels)}
         by_level = [places.get(level, -1.0) for level in column.levels]

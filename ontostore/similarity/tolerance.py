@@ -94,7 +94,7 @@ class _Comparison:
             self.left[self.left < 0] = np.nan
         graded = rule.order or theirs.kind in ("number", "date")
         self.limit = (1 - self.threshold) * rule.span if graded else 0
-        self.tags = list(map(set, theirs.level_words)) if theirs.kind == "tags" else None
+        self.tags = list(map(set, theirs.level_items)) if theirs.kind == "tags" else None
 
     def alike(self, block: slice) -> Array:
         if self.tags is None:
@@ -103,6 +103,6 @@ class _Comparison:
 
     def _alike_tags(self, level: int, others: list[set[str]]) -> Array:
         """By Jaccard's index: the share of their tags that both have."""
-        tags = set(self.ours.level_words[level]) if level >= 0 else set()
+        tags = set(self.ours.level_items[level]) if level >= 0 else set()
         alike = [len(tags & other) >= self.threshold * len(tags | other) for other in others]
         return np.array([*alike, False])[self.theirs.values]

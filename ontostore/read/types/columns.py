@@ -14,6 +14,7 @@ from ontostore.read.types import codes, crosses, words
 from ontostore.read.types.quantities import Quantities
 from ontostore.read.types.spellings import commonest_spellings, known_spellings, still_written
 from ontostore.text.formatting import in_reading_order
+from ontostore.text.tokens import path_of
 
 _NO_YES = ("no", "yes")
 
@@ -55,7 +56,15 @@ class ColumnReader:
             return self.quantities.read(name, kind, stored)
         if kind == "cross":
             return self._crosses(name, stored)
-        return self._words(name, kind, stored)
+        return self._text(name) if kind == "text" else self._words(name, kind, stored)
+
+    def _text(self, name: str) -> tuple[Column, Spelling]:
+        cells, missing = self.sheet.columns[name], self.missing(name)
+        texts = ["" if text in missing else " ".join(words.split_tags(text, ())) for text in cells.texts]
+        levels = sorted(set(texts) - {""})
+        position = {level: code for code, level in enumerate(levels)}
+        values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
+        return Column(name, "text", values, tuple(levels)), Spelling()
 
     def label(self, name: str, stored: Spelling | None = None) -> tuple[Column, Spelling]:
         """Always a category. Where a bare X stands against an empty cell, those are yes and no."""
@@ -78,6 +87,9 @@ class ColumnReader:
             if stored:  # New rows may use any separator that no stored tag holds.
                 separators += (mark for mark in words.TAG_SEPARATORS if mark not in "".join(stored.words))
             lists = [words.split_tags(text, separators) if text not in missing else [] for text in cells.texts]
+        elif kind == "path":
+            step = part.separator or ">"
+            lists = [[path_of(path, step) for path in words.split_tags(text, ())] for text in cells.texts]
         else:
             lists = [[", ".join(words.split_tags(text, ()))] for text in cells.texts]
         counts: Counter[str] = Counter()
