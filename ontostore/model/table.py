@@ -195,5 +195,5 @@ class Table:
 
     @property
     def is_context(self) -> bool:
-        """A table of nothing but crosses is never pruned unasked."""
-        return all(column.kind == "cross" for column in self.columns)
+        """A table of nothing but crosses is never pruned unasked. Text beside them changes nothing in that."""
+        return {column.kind for column in self.columns} in (set(), {"cross"}, {"cross", "text"})

@@ -39,6 +39,8 @@ def with_terms(schema: Schema, sheet: Sheet, objects: Sequence[str], columns: It
 
 def _bound(given: RdfProperty, column: Column, cells: Cells) -> RdfProperty | None:
     """None if the column's values are not the property's own, as when numbers were read out of texts."""
+    if column.kind in ("text", "path"):
+        return None
     if column.kind == "tags":
         values = {word: given.values.get(word) for word in column.words}
     else:

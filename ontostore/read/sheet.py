@@ -1,5 +1,6 @@
 """A table as its source holds it: named columns of cells that have no type yet."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ Cell = str | float
 LIST_MARK = "␞"
 
 _SAMPLE = 400
+_VARIETY = 1000
 
 
 def cell_of(value: Any) -> Cell:
@@ -166,11 +168,30 @@ class Cells:
 
     @kept
     def _sample(self) -> "Cells":
-        # Steps of the golden ratio fall in with no pattern that the rows may have.
-        return self.take(np.sort((np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(self)).astype(np.int64)))
+        return self.take(_spread(_SAMPLE, len(self)))
+
+    def variety(self) -> dict[str, int]:
+        """Different cells from all over the column, with their line breaks, and how many rows hold each."""
+        codes = np.arange(self.size) if self.size <= _VARIETY else _spread(_VARIETY, self.size)
+        codes, found = np.unique(codes[codes < len(self.counts)]), Counter[str]()
+        for text, rows in zip(self.lined_texts(codes), self.counts[codes].tolist(), strict=True):
+            found[text] += rows
+        return found
+
+    def lined_texts(self, codes: Array) -> list[str]:
+        """As `texts_at`, but cleaning keeps the line breaks."""
+        if not isinstance(self._texts, list):
+            return self.texts_at(codes)
+        lines = (self._texts[code].strip().split("\n") for code in codes.tolist())
+        return ["\n".join(cleaned(own, from_cells=True)) for own in lines]
 
     def __len__(self) -> int:
         return len(self.codes)
+
+
+def _spread(count: int, size: int) -> Array:
+    """Steps of the golden ratio fall in with no pattern that the rows may have."""
+    return np.sort((np.arange(count) * 0.6180339887498949 % 1 * size).astype(np.int64))
 
 
 @dataclass(frozen=True)

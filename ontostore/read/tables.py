@@ -3,15 +3,15 @@
 import numpy as np
 from msgspec import structs
 
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
-from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore
+from ontostore.model.table import Column, ColumnKind, ColumnType, Schema, Spelling, Table
+from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore, translations
 from ontostore.read.names import ColumnFinder, PackedNames, given_objects
 from ontostore.read.rdf_terms import with_terms
-from ontostore.read.sheet import Sheet
-from ontostore.read.types import codes
+from ontostore.read.sheet import Cells, Sheet
+from ontostore.read.types import codes, prose
 from ontostore.read.types.columns import ColumnReader
 from ontostore.read.types.kinds import guess_kind, in_company, is_measured, stated_kind
 from ontostore.threads import side_by_side
@@ -32,9 +32,12 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         if name in ignored:
             raise InputError(f"Column {name!r} is both the {role} and ignored. Choose one.")
 
-    others = [name for name in sheet.columns if name not in ignored and name not in (id_name, label)]
+    others = [name for name in sheet.columns if name not in ignored and name != label]
 
     def profile_of(name: str) -> Profile:
+        if name == id_name:  # Ids may be anything, and only titles are more than ids.
+            is_text = (stated_kind(recipe.column(name)) or reader.shape(name).kind) == "text"
+            return Profile(name, "text" if is_text else None, ())
         return profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
 
     profiles = side_by_side(profile_of, others, sheet.row_count)
@@ -43,17 +46,28 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         corner = _corner_column(sheet)
         is_corner = corner in kinds and corner not in described
         id_name = corner if is_corner else naming_column(profiles, sheet.row_count, described)
-    profiles = [_as_codes(reader, column) for column in profiles if column.name != id_name]
+    again = translations(profiles, id_name)
+    names = [sheet.columns[column.name] for column in profiles if column.kind == "category" and not column.coded]
+    # Titles both name the rows and describe them, unless the table is a context.
+    is_context = "cross" in kinds.values() and all(kinds[name] in ("cross", None) for name in kinds.keys() - {id_name})
+    is_titled = kinds.get(id_name or "") == "text" and (id_name in described or not (is_context or sheet.declared.rdf))
+    profiles = [_as_codes(reader, column, names) for column in profiles if column.name != id_name or is_titled]
     kinds = {column.name: column.kind for column in profiles}
+    aside = dict.fromkeys(again, "translation") | sheet.declared.aside
     reasons = {
         column.name: reason
         for column in profiles
-        if column.name not in described
-        and (reason := sheet.declared.aside.get(column.name) or reason_to_ignore(column))
+        if column.name not in described and column.name != id_name
+        if (reason := aside.get(column.name) or reason_to_ignore(column))
     }
+    if unspaced := [name for name, reason in reasons.items() if reason == prose.UNSPACED]:
+        reader.notes.append(
+            f"Column {unspaced[0]!r} is text without spaces between its words, so it was left out. Put spaces between "
+            f"them, or give it {recipe_key('type', 'text')} in a recipe to take each run of letters for one word."
+        )
     kinds = in_company(reader, {name: kind for name, kind in kinds.items() if name not in reasons})
     # A context keeps an attribute that no object has. In any other table an empty column says nothing.
-    if any(kind not in ("cross", None) for kind in kinds.values()):
+    if set(kinds.values()) - {None} not in (set(), {"cross"}, {"cross", "text"}):
         reasons |= {name: "empty" for name, kind in kinds.items() if kind is None}
 
     read = [reader.read(name, kind or "cross") for name, kind in kinds.items() if name not in reasons]
@@ -65,7 +79,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
             "Check that commas, semicolons, tabs or spaces separate its columns, or give a column its type in a recipe."
         )
     if label:
-        read.append(reader.label(label))
+        read.append(reader.label(label, kind=_label_kind(reader, label)))
         if not read[-1][0].levels:
             raise InputError(f"{sheet.where}: the label {label!r} has no values. Name another with {option('label')}.")
     schema = Schema(
@@ -76,6 +90,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         reasons,
         spellings_of(sheet, read),
         encoding=sheet.encoding,
+        label_kind=read[-1][0].kind if label else "category",
     )
     label_column = read[-1][0] if label else None
     objects = object_names(sheet, id_name)
@@ -83,14 +98,25 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     return Table(objects, columns, schema, label_column, tuple(reader.notes))
 
 
-def _as_codes(reader: ColumnReader, column: Profile) -> Profile:
-    """Numbers that their heading shows to be codes are categories, unless they are further ids, which are left out."""
+def _label_kind(reader: ColumnReader, name: str) -> ColumnKind:
+    if kind := stated_kind(reader.recipe.column(name)):
+        return kind
+    if (kind := reader.shape(name).kind) not in ("tags", "path") or guess_kind(reader, name) != kind:
+        return "category"
+    return kind if kind == "path" or any(len(tags) > 1 for tags in reader.lists(name, kind)[0]) else "category"
+
+
+def _as_codes(reader: ColumnReader, column: Profile, names: list[Cells]) -> Profile:
+    """Numbers that are codes are categories, unless they are further ids, which are left out."""
     name, part = column.name, reader.recipe.column(column.name)
     if column.kind != "number" or stated_kind(part) or is_measured(part) or name in reader.sheet.declared.kinds:
         return column
     if reason_to_ignore(column) and not codes.is_class_heading(name):
         return column
-    coded = codes.are_headed_as_codes(name, reader.sheet.columns[name], reader.missing(name))
+    cells, missing = reader.sheet.columns[name], reader.missing(name)
+    coded = codes.are_headed_as_codes(name, cells, missing) or any(
+        codes.stand_for(cells, own, missing) for own in names
+    )
     return profile(reader, name, "category") if coded else column
 
 

@@ -29,7 +29,7 @@ def test_a_column_that_names_the_rows(heading, cell):
 @pytest.mark.parametrize(
     ("heading", "cell", "reason"),
     [
-        ("email", "p{}@example.org".format, "300 different values"),
+        ("email", "p{}@example.org".format, "e-mail addresses"),
         ("town", lambda row: f"town {row % 120}", "120 different values"),
         ("Sample Number", lambda row: row % 150, "ids"),
         ("customer_id", lambda row: 5000 + row % 40, "ids"),

@@ -17,6 +17,7 @@ from ontostore.read.names import cleaned
 from ontostore.read.rdf import BASE, BUILT_IN, label_of, labels_of, local_name, parsed
 from ontostore.read.sheet import LIST_MARK, Cell, Cells, Declared, Sheet, cell_of, text_of
 from ontostore.read.text import name_of
+from ontostore.read.types.numbers import is_number
 from ontostore.text.formatting import counted
 from ontostore.text.names import clean_name, distinct_names
 
@@ -50,11 +51,14 @@ def read_individuals(path: str | os.PathLike[str], suffix: str, asked: str, stor
         dict[str, ColumnKind](),
     )
     for predicate, name in headings.items():
+        if apart := _by_unit(name, values[predicate], stored):
+            columns |= {key: _column(graph, predicate, part, len(rows), None, False)[0] for key, part in apart.items()}
+            continue
         listed = predicate == RDF.type or bool(stored and stored.kinds.get(name) == "tags")
         columns[name], own = _column(graph, predicate, values[predicate], len(rows), known.columns.get(name), listed)
         properties |= {name: own} if own else {}
-        if own and own.datatype == IRI and not any(text.startswith(LIST_MARK) for text in columns[name].texts):
-            kinds[name] = "category"
+        if predicate == SKOS.notation or (own and own.datatype == IRI):
+            kinds[name] = "tags" if any(text.startswith(LIST_MARK) for text in columns[name].texts) else "category"
     individuals = {name: Individual(_iri(each), labels_of(graph, each)) for each, name in objects.items()}
     source = RdfSource("" if str(kind).startswith(str(OWL)) else _iri(kind), individuals, properties)
     return Sheet(
@@ -144,6 +148,22 @@ def _column(
         for text, each in zip(texts, ordered, strict=True)
     }
     return column, RdfProperty(str(predicate), IRI if links else "", meant)
+
+
+def _by_unit(name: str, values: dict[int, list[Node]], stored: Schema | None) -> dict[str, dict[int, list[Node]]]:
+    """A column for each unit, if numbers have units such as euros and yen for their datatypes. Otherwise none."""
+    apart: dict[str, dict[int, list[Node]]] = {}
+    for row, own in values.items():
+        for value in own:
+            unit = value.datatype if isinstance(value, Literal) and is_number(value) else None
+            is_unit = unit and not unit.startswith(str(XSD))
+            heading = clean_name(f"{name} ({local_name(unit)})") if unit and is_unit else name
+            apart.setdefault(heading, {}).setdefault(row, []).append(value)
+    units = apart.keys() - {name}
+    were_apart = stored and any(other.startswith(f"{name} (") for other in stored.names)
+    return (
+        apart if units and (were_apart if stored and (were_apart or name in stored.names) else len(units) > 1) else {}
+    )
 
 
 def _cell(literal: Literal) -> Cell:

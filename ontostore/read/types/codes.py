@@ -1,37 +1,39 @@
-"""Columns whose cells are codes, though they look like numbers, crosses or gaps. Mostly the heading shows it."""
+"""Cells that are codes or identifiers, though they may look like numbers, crosses or gaps."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+
+import numpy as np
 
 from ontostore.read.names import heading_words
-from ontostore.read.sheet import Cells, Sheet
+from ontostore.read.sheet import LIST_MARK, Cells, Sheet
 from ontostore.read.types.crosses import are_crosses
 from ontostore.read.types.words import MISSING
 
+# Cells cannot tell a class 3 from a count of 3, or Namibia from a gap, so there the heading does.
+_CODE_WORD = re.compile(r".*code|[ck][oó]d(ice|igo)?")
+_POSTCODE_WORD = re.compile(r"zip(code)?|post(al|code|alcode|leitzahl)|plz")
 _CLASS_WORD = re.compile(
-    r".*code|(sub)?class|zip|fips|category|type|kind|group|cluster|label|version"
-    r"|plz|postleitzahl|klasse|kategorie|typ|gruppe|postal|class?e|catégorie|categor[ií]a|tipo|groupe|grupo|código"
+    r"(sub)?[ck]lass?e?|[ck]at[eé]gor(y|ie|[ií]a)|t[iy]p[eo]?|gro?upp?[eo]?|kind|cluster|label|fips"
 )
-_COUNT_WORDS = {"number", "count", "total", "per", "of", "in", "by", "n", "num", "size"}
-_COUNT_WORDS |= {"anzahl", "pro", "je", "größe", "par", "por", "de", "du", "del"}
-_PLACE_WORDS = {
-    "country",
-    "nation",
-    "nationality",
-    "land",
-    "pays",
-    "pais",
-    "país",
-    "continent",
-    "kontinent",
-    "région",
-    "region",
-    "market",
-    "iso",
+_COUNT_WORD = re.compile(r"n|num(ber)?|count|total|size|anzahl|größe|p[aeo]r|pro|je|of|in|by|d[eu]l?")
+_PLACE_WORD = re.compile(r"country|nation(ality)?|land|pa[yií]s|[ck]ontinent|r[eé]gion|market|iso")
+
+_IDENTIFIERS = {
+    "web addresses": r"(?:(?:https?|ftp)://|www\.)\S+",
+    "e-mail addresses": r"[^\s@]+@[^\s@]+\.\w+",
+    "file names": r".+\.(?:jpe?g|png|gif|webp|svg|tiff?|pdf)(?:\?\S*)?",
+    "hashes": r"(?=.*[a-f])(?=.*\d)[0-9a-f-]{20,}",
+    "colour codes": r"#(?:[0-9a-f]{3}){1,2}|(?=.*[a-f])[0-9a-f]{6}",
+    "phone numbers": r"(?=(?:\D*\d){7})(?!.* - )(?:[+(0][\d ()./-]+|\d+[ .-]\d{3}[ .-]\d{4})(?<![ .]000)",
 }
+_STREET = re.compile(
+    r"(?i)\b(?:st(?:reet)?|r(?:oa)?d|av(?:e|enue|da|enida)?|lane|dr(?:ive)?|way|blvd|boulevard|ru[ae]|calle|via)\b"
+    r"|(?:str|stra(?:ß|ss)e|straat|weg|platz|gatan|vej)\b"
+)
 # Months and hours are padded too, so a leading zero takes three digits to make a code.
 _PADDED_OR_LONG = re.compile(r"0[0-9]{2,}|[0-9]{17,}")
-_WHOLE = re.compile(r"-?[0-9]+(?:\.0)?")
+_WHOLE = re.compile(r"-?[0-9]+(?:\.0|(?:,[0-9]+)*)")
 
 
 def are_digit_codes(cells: Cells, missing: frozenset[str]) -> bool:
@@ -41,10 +43,26 @@ def are_digit_codes(cells: Cells, missing: frozenset[str]) -> bool:
     return any(map(_PADDED_OR_LONG.fullmatch, cells.text_set))
 
 
+def identifiers_in(texts: Collection[str]) -> str | None:
+    """What the cells are, if most have the form of something that only points to a thing."""
+    firsts = [re.split(rf"[;|{LIST_MARK}]|, ", text.lstrip(LIST_MARK)[:300])[0] for text in list(texts)[:100]]
+    for what, form in _IDENTIFIERS.items():
+        if sum(bool(re.fullmatch(form, text, re.IGNORECASE)) for text in firsts) > 0.7 * len(firsts):
+            return what
+    numbered = [text for text in texts if " " in text and len(text) < 120 and re.search(r"\d", text)]
+    is_street = len(numbered) > 0.7 * len(texts) and 4 * sum(map(bool, map(_STREET.search, numbered))) > len(texts)
+    return "street addresses" if is_street else None
+
+
 def is_class_heading(name: str) -> bool:
     """`class`, `postcode` or `category_id`, but not `students per class`."""
     words = [word for word in heading_words(name) if word not in ("id", "no", "nr")]
-    return bool(words and _CLASS_WORD.fullmatch(words[-1])) and _COUNT_WORDS.isdisjoint(words)
+    headed = words and any(form.fullmatch(words[-1]) for form in (_CODE_WORD, _POSTCODE_WORD, _CLASS_WORD))
+    return bool(headed) and not any(map(_COUNT_WORD.fullmatch, words))
+
+
+def is_postcode_heading(name: str) -> bool:
+    return any(map(_POSTCODE_WORD.fullmatch, heading_words(name)))
 
 
 def is_version_heading(name: str) -> bool:
@@ -55,12 +73,24 @@ def are_headed_as_codes(name: str, cells: Cells, missing: frozenset[str]) -> boo
     """Whether the heading makes codes of a column of numbers."""
     if is_version_heading(name):
         return True
-    headed = is_class_heading(name) or heading_words(name)[-1] == "id"
+    words = heading_words(name)
+    headed = is_class_heading(name) or "id" in (words[0], words[-1])
+    # `code_rayon` holds codes, which are equally long, and `code_lines` does not.
+    headed = headed or bool(_CODE_WORD.fullmatch(words[0]) and len(set(map(len, cells.sample.text_set - missing))) == 1)
     return headed and all(map(_WHOLE.fullmatch, cells.text_set - missing))
 
 
+def stand_for(numbers: Cells, names: Cells, missing: frozenset[str]) -> bool:
+    """Whether whole numbers that recur go one to one with names, and so are their codes."""
+    if not 3 <= numbers.size == names.size <= len(numbers) / 3:
+        return False
+    name_of = np.zeros(numbers.size, names.codes.dtype)
+    name_of[numbers.codes] = names.codes
+    return bool((name_of[numbers.codes] == names.codes).all()) and all(map(str.isdigit, numbers.text_set - missing))
+
+
 def is_place_heading(name: str) -> bool:
-    return not _PLACE_WORDS.isdisjoint(heading_words(name))
+    return any(map(_PLACE_WORD.fullmatch, heading_words(name)))
 
 
 def na_is_code(name: str, cells: Cells, gaps_are_na: Callable[[], bool]) -> bool:

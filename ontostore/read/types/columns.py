@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from ontostore.errors import recipe_key
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, Schema, Spelling, level_of
-from ontostore.read.sheet import LIST_MARK, Sheet
-from ontostore.read.types import codes, crosses, words
+from ontostore.read.sheet import Sheet
+from ontostore.read.types import codes, crosses, prose, words
 from ontostore.read.types.quantities import Quantities
+from ontostore.read.types.shapes import LINE_BREAK, Shape, shape_of
 from ontostore.read.types.spellings import commonest_spellings, known_spellings, still_written
 from ontostore.text.formatting import in_reading_order
-from ontostore.text.tokens import path_of
+from ontostore.text.tokens import STEP, path_of, with_those_above
 
 _NO_YES = ("no", "yes")
 
@@ -49,6 +50,13 @@ class ColumnReader:
         self._gaps = _Gaps(sheet, recipe, spellings)
         self.missing = cache(self._gaps.words)
         self.quantities = Quantities(sheet, recipe, self.missing, self.notes, spellings)
+        self._label_kind = stored.label_kind if stored else "category"
+        self._shapes: dict[str, Shape] = {}
+
+    def shape(self, name: str) -> Shape:
+        if name not in self._shapes:
+            self._shapes[name] = shape_of(self.sheet.columns[name], self.missing(name))
+        return self._shapes[name]
 
     def read(self, name: str, kind: ColumnKind, stored: Spelling | None = None) -> tuple[Column, Spelling]:
         """A column, and how it is written. For new rows, `stored` is how the stored ones were."""
@@ -60,14 +68,18 @@ class ColumnReader:
 
     def _text(self, name: str) -> tuple[Column, Spelling]:
         cells, missing = self.sheet.columns[name], self.missing(name)
-        texts = ["" if text in missing else " ".join(words.split_tags(text, ())) for text in cells.texts]
+        texts = ["" if text in missing else prose.plain(" ".join(words.split_tags(text, ()))) for text in cells.texts]
         levels = sorted(set(texts) - {""})
         position = {level: code for code, level in enumerate(levels)}
         values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
         return Column(name, "text", values, tuple(levels)), Spelling()
 
-    def label(self, name: str, stored: Spelling | None = None) -> tuple[Column, Spelling]:
-        """Always a category. Where a bare X stands against an empty cell, those are yes and no."""
+    def label(
+        self, name: str, stored: Spelling | None = None, kind: ColumnKind | None = None
+    ) -> tuple[Column, Spelling]:
+        """A category, tags or paths. Where a bare X stands against an empty cell, those are yes and no."""
+        if (kind := kind or self._label_kind) in ("tags", "path"):
+            return self._words(name, kind, stored)
         texts = crosses.marks_in(self.sheet.columns[name])
         if stored:
             crossed = stored.words == _NO_YES and (marks := texts - {"", *_NO_YES}) and crosses.are_crosses(marks)
@@ -77,35 +89,44 @@ class ColumnReader:
             return Column(name, "category", self._crosses(name, Spelling())[0].values, _NO_YES), Spelling(words=_NO_YES)
         return self._words(name, "category", stored)
 
+    def lists(self, name: str, kind: ColumnKind, stored: Spelling | None = None) -> tuple[list[list[str]], Spelling]:
+        """What each different cell lists, and by which marks."""
+        cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
+        if kind == "category":
+            return [[", ".join(words.split_tags(text, ()))] for text in cells.texts], Spelling()
+        marks = stored or self.shape(name)
+        step = (part.separator or marks.step or ">") if kind == "path" else None
+        if step and not stored and step != marks.step:
+            marks = shape_of(cells, missing, step)
+        separator = (not step and part.separator) or marks.separator
+        separators = [separator] if separator else [] if step else list(words.TAG_SEPARATORS)
+        if stored:  # New rows may use any separator that no stored tag holds.
+            held = "".join((*stored.words, step or ""))
+            separators += (mark for mark in words.TAG_SEPARATORS if mark not in held)
+        texts = cells.lined_texts(np.arange(cells.size)) if separator == LINE_BREAK else cells.texts
+        lists = [words.split_tags(text, separators) if text not in missing else [] for text in texts]
+        if step:
+            lists = [[path_of(path, step) for path in listed] for listed in lists]
+        return lists, Spelling(separator=separator, step=None if step == ">" else step)
+
     def _words(self, name: str, kind: ColumnKind, stored: Spelling | None) -> tuple[Column, Spelling]:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
-        separator = None
-        if kind == "tags":
-            separator = part.separator or (stored.separator if stored else words.tag_separator(cells))
-            separator = None if separator == LIST_MARK else separator
-            separators = [separator] if separator else list(words.TAG_SEPARATORS)
-            if stored:  # New rows may use any separator that no stored tag holds.
-                separators += (mark for mark in words.TAG_SEPARATORS if mark not in "".join(stored.words))
-            lists = [words.split_tags(text, separators) if text not in missing else [] for text in cells.texts]
-        elif kind == "path":
-            step = part.separator or ">"
-            lists = [[path_of(path, step) for path in words.split_tags(text, ())] for text in cells.texts]
-        else:
-            lists = [[", ".join(words.split_tags(text, ()))] for text in cells.texts]
+        lists, spelling = self.lists(name, kind, stored)
         counts: Counter[str] = Counter()
         for listed, count in zip(lists, cells.counts.tolist(), strict=True):
             for word in listed:
                 counts[word] += count
-        respelt = self._respelt(name, {word: counts[word] for word in counts if word not in missing}, stored)
+        respell = self._respelt_paths if kind == "path" else self._respelt
+        respelt = respell(name, {word: counts[word] for word in counts if word not in missing}, stored)
         if part.order and stored is None:
             self._check_order(name, lists, {word for word in respelt if respelt[word] not in part.order})
         texts = [level_of(respelt[word] for word in listed if word in respelt) for listed in lists]
         levels = in_reading_order(set(texts) - {""})
         position = {level: code for code, level in enumerate(levels)}
         values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
-        spelling = Spelling(
-            separator=separator,
-            words=tuple(in_reading_order(set(respelt.values()))),
+        spelling = replace(
+            spelling,
+            words=tuple(in_reading_order(set((with_those_above if kind == "path" else list)(respelt.values())))),
             na_is_code="NA" not in missing and (self._gaps.na_is_code(name) or "NA" in levels),
             word_or_gap=len(levels) == 1 and bool((values < 0).any()),
         )
@@ -137,6 +158,19 @@ class ColumnReader:
             )
             changes |= merged
         return {word: changes.get(word, word) for word in counts}
+
+    def _respelt_paths(self, name: str, counts: dict[str, int], stored: Spelling | None) -> dict[str, str]:
+        """Level by level, so that `garden > Pots` comes to lie below `Garden`."""
+        names = {path: path.split(STEP) for path in counts}
+        for depth in range(1, max(map(len, names.values()), default=0) + 1):
+            starts = {path: STEP.join(own[:depth]) for path, own in names.items() if len(own) >= depth}
+            uses: Counter[str] = Counter()
+            for path, start in starts.items():
+                uses[start] += counts[path]
+            respelt = self._respelt(name, uses, stored)
+            for path, start in starts.items():
+                names[path][:depth] = respelt[start].split(STEP)
+        return {path: STEP.join(own) for path, own in names.items()}
 
     def _check_order(self, name: str, lists: list[list[str]], strays: set[str]) -> None:
         for code, listed in enumerate(lists):

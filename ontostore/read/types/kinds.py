@@ -6,9 +6,10 @@ from ontostore.errors import recipe_key
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.table import ColumnKind
 from ontostore.read.sheet import Cells
-from ontostore.read.types import codes, crosses, words
+from ontostore.read.types import codes, crosses
 from ontostore.read.types.columns import ColumnReader
 from ontostore.read.types.quantities import Quantity
+from ontostore.read.types.words import YES
 
 _DATE_HEADING = re.compile(r"(?i)(?:^|[^a-z])(?<!to.)(?:date|datum|fecha)(?:$|[^a-z])")
 
@@ -41,7 +42,7 @@ def guess_kind(reader: ColumnReader, name: str) -> ColumnKind | None:
         return declared
     if not measured and _are_crosses(name, cells, missing):
         return "cross"
-    if declared == "category" and not measured:
+    if declared in ("category", "tags") and not measured:
         return declared
     # Only a heading can tell 45322 or 20240131 from a number.
     called_date = _DATE_HEADING.search(name) and _tally(reader, name, "date", cells.sample)[1] == 0
@@ -55,7 +56,7 @@ def guess_kind(reader: ColumnReader, name: str) -> ColumnKind | None:
     dates, not_dates = _tally(reader, name, "date", cells.sample)
     if numbers <= others and dates >= not_dates and _holds(reader, name, "date"):
         return "date"
-    return "tags" if words.tag_separator(cells) else "category"
+    return reader.shape(name).kind
 
 
 def _are_crosses(name: str, cells: Cells, missing: frozenset[str]) -> bool:
@@ -75,6 +76,8 @@ def _are_number_lists(reader: ColumnReader, name: str) -> bool:
         return False
     if len(reader.quantities.parsed(name, "number", cells).strays):
         return True
+    if codes.is_class_heading(name) or any(re.match(r"0\d\d", text) for text in cells.sample.text_set):
+        return True
     samples = ((other, its.sample) for other, its in reader.sheet.columns.items())
     others = (
         reader.quantities.parsed(other, "number", its) for other, its in samples if not _may_list_numbers(its.text_set)
@@ -88,7 +91,7 @@ def _are_number_lists(reader: ColumnReader, name: str) -> bool:
 
 def _may_list_numbers(texts: set[str]) -> bool:
     lists = [text.replace(", ", ",").split(",") for text in texts if "," in text]
-    if len(lists) < 2 or not all(re.fullmatch(r"[1-9]\d*|0", part) for parts in lists for part in parts):
+    if len(lists) < 2 or not all(re.fullmatch(r"[1-9]\d*|0|0\d\d", part) for parts in lists for part in parts):
         return False
     later, first = {part for parts in lists for part in parts[1:]}, texts | {parts[0] for parts in lists}
     distinct = all(len(set(parts)) == len(parts) for parts in lists)
@@ -113,7 +116,9 @@ def in_company(reader: ColumnReader, kinds: dict[str, ColumnKind | None]) -> dic
         return kinds | dict.fromkeys(letters, "cross")
     if "number" not in kinds.values():
         return kinds
-    return kinds | {name: "number" for name in marks if marks[name] in ({"0"}, {"1"}, {"0.0"}, {"1.0"})}
+    constant = [name for name in marks if marks[name] in ({"0"}, {"1"}, {"0.0"}, {"1.0"})]
+    ticked = {name for name in constant if marks[name] <= YES and "" in reader.sheet.columns[name].text_set}
+    return kinds | {name: "category" if codes.is_class_heading(name) else "number" for name in set(constant) - ticked}
 
 
 def _is_number_or_blank(reader: ColumnReader, name: str) -> bool:

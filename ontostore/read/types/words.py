@@ -1,10 +1,9 @@
 """The words for yes, no and no value, and cells that list tags."""
 
-from collections import Counter
 from collections.abc import Collection
 
-from ontostore.model.recipe import MOST_WORDS, Recipe
-from ontostore.read.sheet import LIST_MARK, Cells
+from ontostore.model.recipe import Recipe
+from ontostore.read.sheet import LIST_MARK
 
 # "None" and "na" are left out: they are an answer and an element as often as a gap.
 MISSING = ("", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?")
@@ -37,27 +36,3 @@ def split_tags(text: str, separators: Collection[str]) -> list[str]:
     for separator in () if text.startswith(LIST_MARK) else separators:
         text = text.replace(separator, LIST_MARK)
     return [tag for part in text.split(LIST_MARK) if (tag := part.strip())]
-
-
-def tag_separator(cells: Cells) -> str | None:
-    """The mark between tags, if the cells list any: short ones that recur, in lists of varying length."""
-    texts = (cells.sample if cells.size > 1000 else cells).text_set
-    if any(text.startswith(LIST_MARK) for text in texts):
-        return LIST_MARK
-    joined = "\n".join(texts)
-    for separator in TAG_SEPARATORS:
-        if separator not in joined:
-            continue
-        lists = [split_tags(text, separator) for text in texts]
-        uses = Counter(tag for tags in lists for tag in set(tags))
-        recurring = sum(count > 1 for count in uses.values())
-        # "Lyon, France" has parts, each in a place of its own, and is no list.
-        moving = {tags[0] for tags in lists if len(tags) > 1} & {tag for tags in lists for tag in tags[1:]}
-        alone = {tags[0] for tags in lists if len(tags) == 1} & {tag for tags in lists if len(tags) > 1 for tag in tags}
-        if (
-            (moving or alone)
-            and recurring * (2 if separator == "," else 4) >= min(len(uses), MOST_WORDS)
-            and sum(len(tag.split()) for tag in uses) <= 4 * len(uses)
-        ):
-            return separator
-    return None

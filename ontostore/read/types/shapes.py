@@ -1,0 +1,139 @@
+"""Whether a column's cells are one value each, lists of values, paths or text. A sample of the cells decides."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ontostore.model.table import ColumnKind
+from ontostore.read.sheet import LIST_MARK, Cells
+from ontostore.read.types import prose
+from ontostore.read.types.codes import identifiers_in
+from ontostore.read.types.words import TAG_SEPARATORS, split_tags
+
+LINE_BREAK = "\n"
+_ARROWS = ("->", "=>", ">", "»", "›", "→", "::")  # These mean little else than "and below it".
+_STEPS = (*_ARROWS, "|", " / ", "/", "\\", " - ", " – ", ": ")
+_LETTER = re.compile(r"[^\W\d_]")
+_NUMBER = re.compile(r"[\[(]?-?\d+(\.\d+)?(?:e-?\d+)?[\])]?")
+
+# Some different cells, with the number of rows that hold each.
+Sample = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: ColumnKind = "category"
+    separator: str | None = None  # between the items of a cell, unless its source had lists of its own
+    step: str | None = None  # between the levels of a path
+    useless: str | None = None  # why such cells would say nothing
+
+
+def shape_of(cells: Cells, missing: Collection[str], step: str | None = None) -> Shape:
+    """With a `step`, the cells are known to be paths."""
+    lined = {text: rows for text, rows in cells.variety().items() if text not in missing}
+    sample = {text.replace(LINE_BREAK, " "): rows for text, rows in lined.items()}
+    listed = any(text.startswith(LIST_MARK) for text in sample)
+    if step:
+        return Shape("path", _between_paths(lined, step), step)
+    if useless := identifiers_in(sample) or _vectors_in(sample):
+        return Shape("tags" if listed else "category", useless=useless)
+    joined = "".join(sample)
+    for mark in filter(joined.__contains__, _STEPS):
+        separator = None if listed else _between_paths(lined, mark)
+        if _nest(_items(lined, separator), mark):
+            return Shape("path", separator, mark)
+    if listed:
+        items = _items(sample, None)
+        is_text = _length(items) > 4 and (prose.are_sentences(items) or sum(items.values()) < 2 * len(items))
+        return Shape("text" if is_text else "tags")
+    for separator in (*TAG_SEPARATORS, LINE_BREAK, " "):
+        if _are_lists(lined, separator):
+            return Shape("tags", separator)
+    is_text, useless = prose.judged(sample, cells.size)
+    return Shape("text" if is_text else "category", useless=useless)
+
+
+def _items(sample: Sample, separator: str | None) -> Counter[str]:
+    items: Counter[str] = Counter()
+    for text, rows in sample.items():
+        for item in split_tags(text, [separator] if separator else ()):
+            items[item] += rows
+    return items
+
+
+def _length(texts: Collection[str]) -> float:
+    return sum(len(text.split()) for text in texts) / max(len(texts), 1)
+
+
+def _vectors_in(sample: Sample) -> str | None:
+    """Numbers that have fractions, or repeat within a cell, are coordinates or a series, and no set of things."""
+    lists = [split_tags(text, ",;") for text in sample if text.startswith((LIST_MARK, "[")) or ", " in text]
+    if not lists or not all(_NUMBER.fullmatch(item) or item == "[]" for items in lists for item in items):
+        return None
+    uses = Counter(item for items in lists for item in items)
+    measured = 2 * sum("." in item for item in uses) > len(uses) > max(len(lists), 12) / 2
+    series = 4 * sum(len(set(items)) < len(items) for items in lists) > len(lists)
+    return "vectors" if (measured or series) and 2 * len(lists) > len(sample) else None
+
+
+def _are_lists(sample: Sample, separator: str) -> bool:
+    """The items of lists are short, and recur. A mark that may stand within one value needs more evidence."""
+    if not any(separator in text for text in sample):
+        return False
+    lists = [items for text in sample if (items := split_tags(text, [separator]))]
+    several, alone = [items for items in lists if len(items) > 1], {items[0] for items in lists if len(items) == 1}
+    uses = Counter(item for items in lists for item in set(items))
+    parts, later = {item for items in several for item in items}, {item for items in several for item in items[1:]}
+    recurring = sum(uses[item] > 1 for item in parts)
+    if not recurring or _length(uses) > 4 or prose.are_sentences(parts):
+        return False
+    # "Lyon, France" and "Ashby, Ann" have parts, but each keeps to its place and none stands alone.
+    free = sum(items[0] in later or not alone.isdisjoint(items) for items in several) / len(several)
+    if separator == " ":
+        return (
+            len(several) > 2 and len(parts & alone) >= 0.8 * len(parts) and any(items[0] in later for items in several)
+        )
+    punctuates = separator == "," and any(", " in text for text in sample)
+    are_pairs = sum(map(len, several)) < 2.2 * len(several)
+    if free > (0 if not punctuates else 0.45 if are_pairs else 0.2):
+        shared = sum(count for count in uses.values() if count > 1) / uses.total()
+        return 4 * recurring >= min(len(uses), 100) and (shared > 0.3 or not punctuates)
+    return recurring > 0.6 * len(parts) and not (punctuates and are_pairs)
+
+
+def _between_paths(sample: Sample, step: str) -> str | None:
+    """The mark after which a cell starts again from the top. A comma may also stand within the name of a level."""
+    for separator in (mark for mark in (LINE_BREAK, *TAG_SEPARATORS) if mark != step):
+        lists = [paths for text in sample if (paths := split_tags(text, [separator]))]
+        tops = {paths[0].split(step)[0].strip() for paths in lists}
+        later = [path for paths in lists for path in paths[1:]]
+        afresh = (path.split(step)[0].strip() in tops or (separator != "," and step in path) for path in later)
+        if 2 * sum(afresh) > len(later):
+            return separator
+    return None
+
+
+def _nest(items: Sample, step: str) -> bool:
+    """Whether these are paths: names that branch from a few at the top, and keep to their level and their parent."""
+    paths = {tuple(filter(None, map(str.strip, item.split(step)))) for item in items} - {()}
+    deep = [path for path in paths if len(path) > 1]
+    names = {name for path in deep for name in path}
+    worded = [name for name in names if len(name) > 1 or name.isupper() if _LETTER.search(name)]
+    if not deep or 5 * len(deep) < len(paths) or len(worded) < 0.7 * len(names) or _length(names) > 6:
+        return False
+    if 10 * sum("<" in item or "://" in item for item in items) > len(items):  # markup and web addresses
+        return False
+    below = Counter(path[0] for path in paths)
+    branching = sum(below[path[0]] > 1 for path in deep) / len(deep)
+    if step in _ARROWS:
+        return branching >= 0.5 or all(f" {step} " in item for item in items)
+    parents = Counter(name for _, name in {link for path in deep for link in pairwise(path)})
+    lower, depth = [path[-1] for path in deep], max(map(len, deep))
+    is_tree = sum(parents[name] == 1 for name in lower) >= 0.8 * len(deep) or (depth > 2 and step != "|")
+    # Titles such as "Oak chair - red" branch too, but each names one row.
+    are_shared = sum(items.values()) >= 1.5 * len(items) or (depth > 2 and all(path[:-1] in paths for path in deep))
+    forks = sum(count > 1 for count in Counter(path[:-1] for path in deep).values())
+    keep_level = 10 * sum(name in below for name in lower) <= len(deep)
+    return branching >= 0.7 and forks > 1 and is_tree and are_shared and keep_level
