@@ -60,6 +60,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     rdf: RdfSource | None = None
     encoding: str | None = None  # the first file's, if it was guessed; later files are in that or in Unicode
     label_kind: ColumnKind = "category"  # or "tags" or "path", where a row can have several labels
+    padded: bool = False  # the first file was a workbook whose numbers were read with the leading zeros that it shows
 
     @property
     def kinds(self) -> dict[str, ColumnKind]:

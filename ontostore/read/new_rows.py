@@ -143,5 +143,5 @@ def _names_rows(sheet: Sheet, name: str, schema: Schema, recipe: Recipe, absent:
     if _resembles(name, set(absent) - {schema.id or ""}):
         return False
     among_crosses = all(stored.kind == "cross" for stored in schema.columns)
-    like_names = column.kind == "category" or (leads and column.counting and sheet.row_count > 1)
+    like_names = column.kind in ("category", "text") or (leads and column.counting and sheet.row_count > 1)
     return column.called_id or (among_crosses and like_names and not sheet.of_records)

@@ -182,7 +182,7 @@ class Cells:
         """As `texts_at`, but cleaning keeps the line breaks."""
         if not isinstance(self._texts, list):
             return self.texts_at(codes)
-        lines = (self._texts[code].strip().split("\n") for code in codes.tolist())
+        lines = (self._texts[code].strip().splitlines() for code in codes.tolist())
         return ["\n".join(cleaned(own, from_cells=True)) for own in lines]
 
     def __len__(self) -> int:
@@ -202,6 +202,7 @@ class Declared:
     label: str | None = None
     aside: dict[str, str] = field(default_factory=dict)  # columns that are not to give attributes, and why
     missing: tuple[str, ...] | None = None  # the words for no value
+    padded: bool = False  # numbers have the leading zeros that their format shows
     rdf: RdfSource | None = None  # with an individual for each row, and values by the text of their cells
 
 

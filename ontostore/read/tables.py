@@ -7,7 +7,7 @@ from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, ColumnType, Schema, Spelling, Table
-from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore, translations
+from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore, translations, with_nesting
 from ontostore.read.names import ColumnFinder, PackedNames, given_objects
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Cells, Sheet
@@ -58,7 +58,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         column.name: reason
         for column in profiles
         if column.name not in described and column.name != id_name
-        if (reason := aside.get(column.name) or reason_to_ignore(column))
+        if (reason := aside.get(column.name) or reason_to_ignore(with_nesting(reader, column, profiles)))
     }
     if unspaced := [name for name, reason in reasons.items() if reason == prose.UNSPACED]:
         reader.notes.append(
@@ -90,6 +90,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         reasons,
         spellings_of(sheet, read),
         encoding=sheet.encoding,
+        padded=sheet.declared.padded,
         label_kind=read[-1][0].kind if label else "category",
     )
     label_column = read[-1][0] if label else None

@@ -65,6 +65,14 @@ def read_workbook(file: File) -> Sheet:
     for left, top, stop in spans:
         if left < len(columns) and (held := columns[left][top:stop]):
             columns[left][top:stop] = held[:1] * len(held)
+    # Rows that were stored without their zeros must keep their names.
+    if extent.widths and (not file.stored or file.stored.padded):
+        header = replace(header, declared=replace(header.declared, padded=True))
+        for at in extent.widths.keys() & range(len(columns)):
+            width = extent.widths[at]
+            columns[at] = [
+                cell.zfill(width) if isinstance(cell, str) and cell.isdigit() else cell for cell in columns[at]
+            ]
     return assemble(where, header, list(map(Cells.of, columns)), lambda row: f"row {start + row + 1}")
 
 

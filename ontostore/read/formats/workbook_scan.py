@@ -32,6 +32,7 @@ class Extent:
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(
         default_factory=list
     )  # only where calamine lacks them
+    widths: dict[int, int] = field(default_factory=dict)  # of the columns whose format is the likes of 00000
     first_formula: str | None = None
     any_result: bool = False  # a formula's result is not 0
 
@@ -54,7 +55,7 @@ def scan(data: bytes, where: str) -> dict[str, Extent]:
             if not any("workbook.xml" in part.filename.lower() for part in parts):
                 raise InputError(f"{where} is a zip archive, but no workbook. Unpack it, and give the table itself.")
             scanner = _XlsxScanner(where)
-            parts.sort(key=lambda part: "sharedstrings" not in part.filename.lower())
+            parts.sort(key=lambda part: not re.search("sharedstrings|styles", part.filename.lower()))
             extents = {_key(part.filename): scanner.measure(archive, part) for part in parts}
     except OntostoreError:
         raise
@@ -135,6 +136,8 @@ class _XlsxScanner(_Scanner):
         self.targets: dict[str, str] = {}
         self.shared: list[int] = []  # the length of each shared text
         self.to_calculate = False
+        self.zeros: dict[str, int] = {}  # the width of each number format that is all zeros
+        self.styles: list[int] = []  # and that of each style
 
     def measure(self, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Extent:
         self.part, self.extent, self.cell = part.filename.lower(), Extent(), dict[str, str]()
@@ -151,6 +154,8 @@ class _XlsxScanner(_Scanner):
             self.column += 1
             if reference := _REFERENCE.match(attributes.get("r", "")):
                 self.column, self.row = _column_number(reference[1]), int(reference[2])
+            if self.zeros and (style := int(attributes.get("s", 0))) < len(self.styles) and self.styles[style]:
+                self.extent.widths[self.column - 1] = self.styles[style]
         elif tag == "v":
             self.last_text = ""
         elif tag == "f":
@@ -160,6 +165,12 @@ class _XlsxScanner(_Scanner):
             self.extent.hidden_rows += [range(self.row - 1, self.row)] * hidden
         elif tag == "col" and hidden:
             self.extent.hidden_columns.append(range(int(attributes["min"]) - 1, int(attributes["max"])))
+        elif tag == "numFmt" and re.fullmatch("0{2,30}", attributes.get("formatCode", "")):
+            self.zeros[attributes["numFmtId"]] = len(attributes["formatCode"])
+        elif tag == "cellXfs":
+            self.styles = []
+        elif tag == "xf":
+            self.styles.append(self.zeros.get(attributes.get("numFmtId", ""), 0))
         elif tag == "calcPr":
             self.to_calculate = attributes.get("fullCalcOnLoad") in ("1", "true")
         elif tag == "si":

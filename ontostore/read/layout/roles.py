@@ -21,6 +21,7 @@ _NAME_WORD = re.compile(r"names?|obje[ck]ts?|title|nom(bre)?|gegenstand")
 _ID_WORD = re.compile(r"(uu|gu|row)?id|identifier|isbn|sku|phone")
 _NUMBER_WORD = re.compile(r"n[or]|num(ber|mer)?|#")
 _REMARK_WORD = re.compile(r"([ck]omment|note|remark|bemerkung)(s|ar|en)?")
+_CODED = re.compile(r"\S*\d\S*|\d+ \w{1,4}|[A-Z]{1,6}|[a-z]+(-[a-z]+){2,}")
 _ACRONYM_OR_ID = re.compile(r"[A-Z][A-Z0-9]{2}|(?i:id|n[or]|num|number|key)$")
 
 
@@ -35,12 +36,13 @@ class Profile:
     distinct: int = 0  # of numbers, counted only if they may be ids
     words_per_cell: float = 0
     sentences: bool = False
-    coded: bool = False  # most of its values have a digit, or are a few capitals
+    coded: bool = False  # most of its values are no words, such as A12, 90 min, USD or a-long-slug
     useless: str | None = None  # why its cells say nothing, however often they repeat
     whole: bool = False  # whole numbers, none negative
     counting: bool = False  # 1, 2, 3, … from the first row to the last
     serial: bool = False  # numbers that all differ, fill their range or are equally long
     assigned: bool = False  # numbers so close together that some would be equal, had they been measured
+    nests: bool = False  # each of its values lies within one value of another column
     recurring: float = 0  # of tags: the share of their uses that are of a tag which several rows have
 
     def ends_in(self, word: re.Pattern[str]) -> bool:
@@ -81,7 +83,7 @@ def profile(reader: ColumnReader, name: str, kind: ColumnKind | None) -> Profile
         distinct=cells.different - len(gaps),
         words_per_cell=" ".join(texts).count(" ") / max(len(texts), 1) + 1,
         sentences=prose.are_sentences(texts),
-        coded=2 * sum(bool(re.fullmatch(r"\S*\d\S*|[A-Z]{1,6}", text)) for text in texts) > len(texts),
+        coded=2 * sum(bool(_CODED.fullmatch(text)) for text in texts) > len(texts),
         useless=None if name in reader.sheet.declared.kinds else reader.shape(name).useless,
     )
     if kind != "tags":
@@ -155,7 +157,23 @@ def translations(profiles: list[Profile], id_name: str | None) -> set[str]:
     """The columns of text that give a name again in another language."""
     names = [column for column in profiles if column.kind == "text" and _language_of_name(column)]
     first = min(names, key=lambda column: (column.name != id_name, column.heading[-1] != "en"), default=None)
+    # No table has five columns of short phrases that all differ, unless they say the same.
+    phrases = [each for each in profiles if 0 < 0.98 * each.filled < each.distinct and each.words_per_cell <= 5]
+    phrases = [each for each in phrases if each.words_per_cell > 1 and not (each.coded or each.useless)]
+    names += [column for column in phrases if column.kind == "text" and len(phrases) >= 5]
     return {column.name for column in names if column is not first}
+
+
+def with_nesting(reader: ColumnReader, column: Profile, profiles: list[Profile]) -> Profile:
+    """A level of the table's own hierarchy is wanted, though it has many values and few rows for each."""
+    if column.kind != "category" or not MOST_WORDS < column.distinct <= column.filled / 2:
+        return column
+    cells = reader.sheet.columns
+    above = (
+        cells[each.name] for each in profiles if each.kind == "category" and 2 < each.distinct < column.distinct / 2
+    )
+    varied = (other for other in above if other.counts.max() < 0.8 * len(other))
+    return replace(column, nests=any(codes.share_settled(cells[column.name], other) > 0.98 for other in varied))
 
 
 def reason_to_ignore(column: Profile) -> str | None:
@@ -181,7 +199,9 @@ def reason_to_ignore(column: Profile) -> str | None:
     if is_key and column.distinct > _FEW_CODES and not codes.is_class_heading(column.name):
         return "ids"
     # Hundreds of words are categories if rows share them, and hundreds of codes are not.
-    are_shared = column.recurring >= _RECURRING or column.distinct <= min(column.filled / 5, MOST_CONCEPTS)
+    are_shared = (
+        column.nests or column.recurring >= _RECURRING or column.distinct <= min(column.filled / 3, MOST_CONCEPTS)
+    )
     if (column.distinct > MOST_WORDS and (column.coded or not are_shared)) or (mostly_single and column.distinct > 20):
         return f"{column.distinct:,} different values"
     unique = column.kind == "category" and column.distinct == column.filled

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from ontostore.read.names import heading_words
-from ontostore.read.sheet import LIST_MARK, Cells, Sheet
+from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types.crosses import are_crosses
 from ontostore.read.types.words import MISSING
 
@@ -45,7 +45,7 @@ def are_digit_codes(cells: Cells, missing: frozenset[str]) -> bool:
 
 def identifiers_in(texts: Collection[str]) -> str | None:
     """What the cells are, if most have the form of something that only points to a thing."""
-    firsts = [re.split(rf"[;|{LIST_MARK}]|, ", text.lstrip(LIST_MARK)[:300])[0] for text in list(texts)[:100]]
+    firsts = [re.split(r"[;|]|, ", text[:300])[0] for text in list(texts)[:100]]
     for what, form in _IDENTIFIERS.items():
         if sum(bool(re.fullmatch(form, text, re.IGNORECASE)) for text in firsts) > 0.7 * len(firsts):
             return what
@@ -82,11 +82,15 @@ def are_headed_as_codes(name: str, cells: Cells, missing: frozenset[str]) -> boo
 
 def stand_for(numbers: Cells, names: Cells, missing: frozenset[str]) -> bool:
     """Whether whole numbers that recur go one to one with names, and so are their codes."""
-    if not 3 <= numbers.size == names.size <= len(numbers) / 3:
-        return False
-    name_of = np.zeros(numbers.size, names.codes.dtype)
-    name_of[numbers.codes] = names.codes
-    return bool((name_of[numbers.codes] == names.codes).all()) and all(map(str.isdigit, numbers.text_set - missing))
+    fits = 3 <= numbers.size == names.size <= len(numbers) / 3
+    return fits and share_settled(numbers, names) == 1 and all(map(str.isdigit, numbers.text_set - missing))
+
+
+def share_settled(cells: Cells, others: Cells) -> float:
+    """In what share of the rows the first cell tells the other, as a town tells its country."""
+    other_of = np.zeros(cells.size, others.codes.dtype)
+    other_of[cells.codes] = others.codes
+    return float((other_of[cells.codes] == others.codes).mean())
 
 
 def is_place_heading(name: str) -> bool:

@@ -12,7 +12,7 @@ from ontostore.model.table import Column, ColumnKind, Schema, Spelling, level_of
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes, crosses, prose, words
 from ontostore.read.types.quantities import Quantities
-from ontostore.read.types.shapes import LINE_BREAK, Shape, shape_of
+from ontostore.read.types.shapes import Shape, shape_of
 from ontostore.read.types.spellings import commonest_spellings, known_spellings, still_written
 from ontostore.text.formatting import in_reading_order
 from ontostore.text.tokens import STEP, path_of, with_those_above
@@ -103,7 +103,7 @@ class ColumnReader:
         if stored:  # New rows may use any separator that no stored tag holds.
             held = "".join((*stored.words, step or ""))
             separators += (mark for mark in words.TAG_SEPARATORS if mark not in held)
-        texts = cells.lined_texts(np.arange(cells.size)) if separator == LINE_BREAK else cells.texts
+        texts = cells.lined_texts(np.arange(cells.size)) if separator == words.LINE_BREAK else cells.texts
         lists = [words.split_tags(text, separators) if text not in missing else [] for text in texts]
         if step:
             lists = [[path_of(path, step) for path in listed] for listed in lists]

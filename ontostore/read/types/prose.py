@@ -34,14 +34,14 @@ def judged(sample: Mapping[str, int], different: int) -> tuple[bool, str | None]
     """Whether the cells are text and, if they are long but not, why they are of no use."""
     joined, count = " ".join(sample), len(sample)
     is_unspaced = not joined.isascii() and len(_UNSPACED_SIGN.findall(joined)) > max(10 * count, len(joined) / 2)
-    if not sample or (joined.count(" ") < 2 * count and not is_unspaced):
+    if not sample or (joined.count(" ") < 0.9 * count and not is_unspaced):
         return False, None
     texts = [plain(text[: 4 * _JUDGED_SIGNS]) for text in sample]
     cells = [[word for word in words_in(text[:_JUDGED_SIGNS]) if not re.search(r"\d", word)] for text in texts]
     length, repeats = sum(map(len, cells)) / count, sum(sample.values()) / count
     is_prose = are_sentences(texts) or length > 12
     if repeats >= 2 and different <= (
-        _FEW if is_prose else MOST_WORDS if length > 5 or repeats < 5 else 20 * MOST_WORDS
+        _FEW if is_prose else MOST_WORDS if length > 5 or repeats < 3 else 20 * MOST_WORDS
     ):
         return False, "boilerplate" if length > 5 and are_sentences(texts) else None
     uses = Counter(word for words in cells for word in words)
@@ -52,15 +52,18 @@ def judged(sample: Mapping[str, int], different: int) -> tuple[bool, str | None]
     if is_unspaced and telling < 1:
         return False, UNSPACED
     if length <= 5 and not is_prose:
-        return count >= _FEW and length >= 2.5 and telling >= 1 and not _are_people(texts), None
+        # Two words with capitals are as likely somebody's name.
+        are_several = length >= 2.5 or (length >= 1.9 and count >= _FEW and 2 * sum(map(str.istitle, texts)) < count)
+        are_worded = len(re.findall(r"\d+", joined)) < 0.6 * length * count  # unlike 24 x 200 g jars
+        return count >= 8 and are_several and are_worded and telling >= 1 and not are_people(texts), None
     frames = Counter(tuple(word for word in words if uses[word] > 1) for words in cells)
     framed = sum(rows for frame, rows in frames.most_common(3) if rows > 2 and len(frame) > length / 2)
     if framed > 0.8 * count or (length < 30 and 2 * sum(bool(_CREDIT.search(text)) for text in texts) > count):
         return False, "boilerplate"
-    return count > 1 and not _are_people(texts), None
+    return count > 1 and not are_people(texts), None
 
 
-def _are_people(texts: list[str]) -> bool:
+def are_people(texts: list[str]) -> bool:
     """Every word has a capital, and there are initials and titles, or last words that seldom recur."""
     named = [text for text in texts if re.sub(r"\W", " ", text).istitle() and not re.search(r"\d", text)]
     if len(named) < 0.8 * len(texts) or sum(text.count(" ") for text in named) > 4 * len(named):

@@ -10,11 +10,10 @@ from ontostore.model.table import ColumnKind
 from ontostore.read.sheet import LIST_MARK, Cells
 from ontostore.read.types import prose
 from ontostore.read.types.codes import identifiers_in
-from ontostore.read.types.words import TAG_SEPARATORS, split_tags
+from ontostore.read.types.words import BRACKETS, LINE_BREAK, PRINTED_LIST, TAG_SEPARATORS, split_tags
 
-LINE_BREAK = "\n"
 _ARROWS = ("->", "=>", ">", "»", "›", "→", "::")  # These mean little else than "and below it".
-_STEPS = (*_ARROWS, "|", " / ", "/", "\\", " - ", " – ", ": ")
+_STEPS = (*_ARROWS, "|", " / ", "/", "\\", " - ", " – ")
 _LETTER = re.compile(r"[^\W\d_]")
 _NUMBER = re.compile(r"[\[(]?-?\d+(\.\d+)?(?:e-?\d+)?[\])]?")
 
@@ -34,22 +33,22 @@ def shape_of(cells: Cells, missing: Collection[str], step: str | None = None) ->
     """With a `step`, the cells are known to be paths."""
     lined = {text: rows for text, rows in cells.variety().items() if text not in missing}
     sample = {text.replace(LINE_BREAK, " "): rows for text, rows in lined.items()}
-    listed = any(text.startswith(LIST_MARK) for text in sample)
+    printed = BRACKETS if sample and all(map(PRINTED_LIST.fullmatch, sample)) else None
+    listed = printed or any(text.startswith(LIST_MARK) for text in sample)
+    items = _items(sample, printed)
     if step:
-        return Shape("path", _between_paths(lined, step), step)
-    if useless := identifiers_in(sample) or _vectors_in(sample):
-        return Shape("tags" if listed else "category", useless=useless)
-    joined = "".join(sample)
-    for mark in filter(joined.__contains__, _STEPS):
-        separator = None if listed else _between_paths(lined, mark)
-        if _nest(_items(lined, separator), mark):
+        return Shape("path", printed if listed else _between_paths(lined, step), step)
+    if useless := identifiers_in(items) or _vectors_in(sample):
+        return Shape("tags" if listed else "category", printed, useless=useless)
+    for mark in filter("".join(items).__contains__, _STEPS):
+        separator = printed if listed else _between_paths(lined, mark)
+        if _nest(_items(lined if separator == LINE_BREAK else sample, separator), mark):
             return Shape("path", separator, mark)
     if listed:
-        items = _items(sample, None)
         is_text = _length(items) > 4 and (prose.are_sentences(items) or sum(items.values()) < 2 * len(items))
-        return Shape("text" if is_text else "tags")
+        return Shape("text" if is_text else "tags", printed)
     for separator in (*TAG_SEPARATORS, LINE_BREAK, " "):
-        if _are_lists(lined, separator):
+        if _are_lists(lined if separator == LINE_BREAK else sample, separator):
             return Shape("tags", separator)
     is_text, useless = prose.judged(sample, cells.size)
     return Shape("text" if is_text else "category", useless=useless)
@@ -80,27 +79,28 @@ def _vectors_in(sample: Sample) -> str | None:
 
 def _are_lists(sample: Sample, separator: str) -> bool:
     """The items of lists are short, and recur. A mark that may stand within one value needs more evidence."""
-    if not any(separator in text for text in sample):
+    marked = [text for text in sample if separator in text]
+    if not marked or (separator == "," and not any(re.search(r"(?<!\d),|,(?!\d{3}\b)", text) for text in marked)):
         return False
-    lists = [items for text in sample if (items := split_tags(text, [separator]))]
+    lists = [items for text in sample if (items := split_tags(text.casefold(), [separator]))]
     several, alone = [items for items in lists if len(items) > 1], {items[0] for items in lists if len(items) == 1}
     uses = Counter(item for items in lists for item in set(items))
-    parts, later = {item for items in several for item in items}, {item for items in several for item in items[1:]}
+    parts, later = {item for items in several for item in items}, [item for items in several for item in items[1:]]
     recurring = sum(uses[item] > 1 for item in parts)
     if not recurring or _length(uses) > 4 or prose.are_sentences(parts):
         return False
     # "Lyon, France" and "Ashby, Ann" have parts, but each keeps to its place and none stands alone.
-    free = sum(items[0] in later or not alone.isdisjoint(items) for items in several) / len(several)
+    leading = {items[0] for items in several}
+    moving = sum(item in leading for item in later) / len(later)
     if separator == " ":
-        return (
-            len(several) > 2 and len(parts & alone) >= 0.8 * len(parts) and any(items[0] in later for items in several)
-        )
-    punctuates = separator == "," and any(", " in text for text in sample)
-    are_pairs = sum(map(len, several)) < 2.2 * len(several)
-    if free > (0 if not punctuates else 0.45 if are_pairs else 0.2):
-        shared = sum(count for count in uses.values() if count > 1) / uses.total()
-        return 4 * recurring >= min(len(uses), 100) and (shared > 0.3 or not punctuates)
-    return recurring > 0.6 * len(parts) and not (punctuates and are_pairs)
+        return len(several) > 2 and len(parts & alone) >= 0.8 * len(parts) and moving > 0
+    free = max(moving, sum(not alone.isdisjoint(items) for items in several) / len(several))
+    are_pairs, keep_recurring = len(later) < 1.2 * len(several), recurring > 0.6 * len(parts)
+    if separator != "," or not any(", " in text for text in marked):
+        return 4 * recurring >= min(len(uses), 100) if free else keep_recurring
+    if free > (0.45 if are_pairs else 0.25):
+        return 4 * recurring >= min(len(uses), 100) and sum(n for n in uses.values() if n > 1) > 0.3 * uses.total()
+    return not are_pairs and (keep_recurring or prose.are_people(list(_items(sample, separator))))
 
 
 def _between_paths(sample: Sample, step: str) -> str | None:
@@ -108,9 +108,14 @@ def _between_paths(sample: Sample, step: str) -> str | None:
     for separator in (mark for mark in (LINE_BREAK, *TAG_SEPARATORS) if mark != step):
         lists = [paths for text in sample if (paths := split_tags(text, [separator]))]
         tops = {paths[0].split(step)[0].strip() for paths in lists}
-        later = [path for paths in lists for path in paths[1:]]
-        afresh = (path.split(step)[0].strip() in tops or (separator != "," and step in path) for path in later)
-        if 2 * sum(afresh) > len(later):
+        afresh = later = 0
+        for paths in lists:
+            own = Counter(path.split(step)[0].strip() for path in paths)
+            for path in paths[1:]:
+                top = path.split(step)[0].strip()
+                afresh += top in tops or own[top] > 1 or (separator != "," and step in path)
+                later += 1
+        if 2 * afresh > later:
             return separator
     return None
 
@@ -136,4 +141,6 @@ def _nest(items: Sample, step: str) -> bool:
     are_shared = sum(items.values()) >= 1.5 * len(items) or (depth > 2 and all(path[:-1] in paths for path in deep))
     forks = sum(count > 1 for count in Counter(path[:-1] for path in deep).values())
     keep_level = 10 * sum(name in below for name in lower) <= len(deep)
-    return branching >= 0.7 and forks > 1 and is_tree and are_shared and keep_level
+    return (
+        branching >= 0.7 and forks > 1 and is_tree and are_shared and keep_level and _length(set().union(*paths)) <= 4
+    )

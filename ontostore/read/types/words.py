@@ -1,9 +1,11 @@
 """The words for yes, no and no value, and cells that list tags."""
 
+import re
 from collections.abc import Collection
 
 from ontostore.model.recipe import Recipe
 from ontostore.read.sheet import LIST_MARK
+from ontostore.text.names import clean_name
 
 # "None" and "na" are left out: they are an answer and an element as often as a gap.
 MISSING = ("", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?")
@@ -23,6 +25,12 @@ NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", 
 )
 
 TAG_SEPARATORS = (";", "|", ",")
+LINE_BREAK = "\n"
+# In the place of a separator, for lists as programs print them: ['red', 'blue'].
+BRACKETS = "[]"
+
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+PRINTED_LIST = re.compile(rf"\[ ?(?:{_QUOTED},? ?)*\]")
 
 
 def missing_words(recipe: Recipe, column: str, usual: Collection[str] = MISSING) -> frozenset[str]:
@@ -32,7 +40,14 @@ def missing_words(recipe: Recipe, column: str, usual: Collection[str] = MISSING)
     return frozenset(given).difference(part.order or ()) | {""}
 
 
+def _unquoted(quoted: str) -> str:
+    escape = r"\\u([0-9a-fA-F]{4})|\\[nrt]|\\(.)"
+    return clean_name(re.sub(escape, lambda sign: chr(int(sign[1], 16)) if sign[1] else sign[2] or " ", quoted[1:-1]))
+
+
 def split_tags(text: str, separators: Collection[str]) -> list[str]:
+    if BRACKETS in separators and PRINTED_LIST.fullmatch(text):
+        return [tag for quoted in re.findall(_QUOTED, text) if (tag := _unquoted(quoted))]
     for separator in () if text.startswith(LIST_MARK) else separators:
         text = text.replace(separator, LIST_MARK)
     return [tag for part in text.split(LIST_MARK) if (tag := part.strip())]
