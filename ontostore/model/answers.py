@@ -55,6 +55,14 @@ class Voter(Struct, frozen=True):
     share: float  # of the vote
 
 
+class Word(Struct, frozen=True):
+    """A word or a path that a row shares with the stored rows that decided its answer."""
+
+    word: str
+    column: str
+    share: float  # of all that such words add to the likeness
+
+
 class Matching(Struct, frozen=True):
     """The stored objects that have all of some attributes."""
 
@@ -82,6 +90,7 @@ class Classification(Struct, frozen=True):
     near_misses: list[NearMiss] = []
     confidence: float | None = None  # the chance that the prediction is right
     voters: list[Voter] = []  # the nearest rows, whose vote is the prediction
+    words: list[Word] = []  # those that counted most
 
 
 class Narrowing(Struct, frozen=True):

@@ -46,10 +46,16 @@ class Feature(Struct, frozen=True, omit_defaults=True):
     weight: float = 1.0
     mean_distance: float = 0.0  # what a value missing from a stored row counts as
     tag: str | None = None
-    levels: tuple[str, ...] = ()  # of a category
+    levels: tuple[str, ...] = ()  # of a category; of a text or a path, the words that have `masses`
     nominal: bool = False  # values are equal or different, never near
     scale: tuple[float, float] = (0.0, 1.0)  # the values that count as 0 and 1
     seen: tuple[float, float] = (0.0, 1.0)  # the least and greatest stored value
+    masses: tuple[int, ...] = ()  # the squares of the words' weights
+    rare_mass: int = 0  # that of any other word
+
+    @property
+    def of_words(self) -> bool:
+        return self.rare_mass > 0
 
 
 class ColumnTolerance(Struct, frozen=True, omit_defaults=True):
@@ -80,5 +86,6 @@ class Similarity(Struct, frozen=True, omit_defaults=True):
     tolerance: Tolerance | None = None
     voters: int = 12  # how many of the nearest rows vote on a label
     by_squares: bool = True  # whether they are ranked by squared differences, so that one large one counts for more
+    sharpness: float = 0.0  # where words count, it takes the place of those two: how fast a vote falls with distance
     calibration: Calibration | None = None
     copy_calibration: Calibration | None = None  # for a new row that equals a stored one, if many stored rows do

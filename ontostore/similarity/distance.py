@@ -15,6 +15,7 @@ from ontostore.model.space import Feature
 from ontostore.similarity.scan import BLOCK, scan
 
 WEIGHT_STEP = 1 / 64  # multiples of it add up exactly, so that equal rows are at a distance of exactly 0
+UNLIKE = 0.9999  # where words count, rows that are farther apart have nothing in common, and are no neighbours
 _BLOCK_CELLS = 1 << 16  # two blocks of float32 stay in the processor's cache
 _PRODUCT_ROWS = 64  # fewer rows at a time would leave BLAS waiting for memory
 _WORTH_COMPILING = 5 * 10**8  # terms, which take numpy as long as it takes to load the kernel

@@ -12,6 +12,8 @@ from ontostore.model.space import Feature
 from ontostore.model.table import Column, Table
 from ontostore.prepare.contexts import check_cells
 from ontostore.prepare.named_sets import order_of
+from ontostore.similarity.word_weights import word_feature
+from ontostore.similarity.words import WORD_KINDS, has_value
 
 _MAX_TAGS = 256  # the commonest of a column; rarer ones seldom make two rows alike
 _FENCE = 2.0  # a value this many times the width of the central 90% beyond it does not stretch its column's scale
@@ -19,7 +21,7 @@ _FENCE = 2.0  # a value this many times the width of the central 90% beyond it d
 
 def known_columns(table: Table, names: set[str]) -> Array:
     """For each row, how many of the named columns have a value."""
-    known = (~column.missing for column in table.columns if column.name in names)
+    known = (has_value(column) for column in table.columns if column.name in names)
     return sum(known, np.zeros(len(table.objects), np.int32))
 
 
@@ -30,10 +32,11 @@ def learn_features(table: Table, rows: Array, recipe: Recipe) -> tuple[Feature, 
         raise not_found("column", name, names)
     features: list[Feature] = []
     for whole in table.columns:
-        column = Column(whole.name, whole.kind, whole.values[rows & ~whole.missing], whole.levels)
+        column = Column(whole.name, whole.kind, whole.values[rows & has_value(whole)], whole.levels)
         weight = recipe.similarity.weights.get(column.name, 1.0)
         if weight and len(column.values) and column.values.min() < column.values.max():
-            features += _features_of(column, weight, recipe)
+            is_worded = column.kind in WORD_KINDS
+            features += [word_feature(whole, weight, rows)] if is_worded else _features_of(column, weight, recipe)
     if not features:
         raise InputError(
             "No column tells the rows apart, so none is more alike than another. "
@@ -44,10 +47,12 @@ def learn_features(table: Table, rows: Array, recipe: Recipe) -> tuple[Feature, 
 
 
 def widened(features: Sequence[Feature], table: Table) -> tuple[Feature, ...]:
-    """The same terms of the distance, which now also know the table's further categories and extremes."""
+    """The same terms of the distance, which now also know the table's further categories, paths and extremes."""
     columns = {column.name: column for column in table.columns}
 
     def knowing(feature: Feature, column: Column) -> Feature:
+        if column.kind == "path" and column.words:
+            return word_feature(column, feature.weight, ~column.missing)
         if feature.nominal:
             return replace(feature, levels=tuple(dict.fromkeys([*feature.levels, *sorted(column.words)])))
         if column.kind not in ("number", "date"):
@@ -118,12 +123,18 @@ def numbers_of(column: Column, levels: Sequence[str] = (), tag: str | None = Non
 
 
 def encoded(table: Table, features: Sequence[Feature]) -> tuple[Array, Array]:
-    """The rows as `[feature, row]`, NaN where missing; and how far each row lies beyond the stored ranges."""
+    """The rows as `[feature, row]`, NaN where missing; and how far each row lies beyond the stored ranges.
+
+    Words are compared apart from these values, which only say whether a row has any.
+    """
     columns = {column.name: column for column in table.columns}
     values = np.full((len(features), len(table.objects)), np.nan, np.float32)
     beyond = np.zeros(len(table.objects))
     for place, feature in enumerate(features):
         if feature.column not in columns:
+            continue
+        if feature.of_words:
+            values[place, has_value(columns[feature.column])] = 0
             continue
         numbers = numbers_of(columns[feature.column], feature.levels, feature.tag)
         if feature.nominal:

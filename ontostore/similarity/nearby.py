@@ -1,10 +1,11 @@
 """The stored objects around each of some new ones, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ontostore.model.sets import Array, Sets
+from ontostore.similarity.words import Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,11 @@ class Candidates:
     ranks: Array  # for each of those, how many objects are nearer
     own: Array | None = None  # where the objects are stored ones, their rows, which do not vote
     own_groups: Array | None = None
+    weights: Array | None = None  # for each of the near groups, what one of its rows counts, if that is not by rank
+
+    def keeping(self, kept: Array) -> "Candidates":
+        weights = None if self.weights is None else self.weights[kept]
+        return replace(self, near=self.near.keeping(kept), ranks=self.ranks[kept], weights=weights)
 
     @staticmethod
     def of(neighbours: Sets, count: int) -> "Candidates":
@@ -32,6 +38,7 @@ class Nearby:
     lacking: Array  # if it lacks more of them than stored rows usually do, their share of all weight
     repeats: Array  # it equals a stored row
     far: Array  # it lies far outside the distances seen among the stored rows
+    words: tuple[Words, ...] = ()  # the new objects' own
 
     @staticmethod
     def named(neighbours: list[int], count: int, own: int = -1) -> "Nearby":

@@ -10,12 +10,14 @@ from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity, Space
 from ontostore.model.table import Table
 from ontostore.progress import report
-from ontostore.similarity.distance import distances_of, points_of
+from ontostore.similarity.distance import UNLIKE, distances_of, points_of
 from ontostore.similarity.features import known_columns, learn_features
 from ontostore.similarity.points import Points
-from ontostore.similarity.search import nearest_points
+from ontostore.similarity.search import EXACT_POINTS, nearest_points
 from ontostore.similarity.tolerance import learn_tolerance, tolerance_neighbours
 from ontostore.similarity.weights import SAMPLE, learn_weights, weighted
+from ontostore.similarity.word_search import EXACT_WITH_WORDS, WordSearch
+from ontostore.similarity.word_weights import telling
 
 _LEAST_REACH = 0.05
 _SEARCHED = 16  # nearest points: the search through cells needs more than a neighbourhood to find the true ones
@@ -28,22 +30,30 @@ class RowSpace:
     points: Points
     near: Array  # for each point, the nearest others
 
+    @property
+    def exact_points(self) -> int:
+        return EXACT_WITH_WORDS if self.points.words else EXACT_POINTS
+
 
 def row_space(table: Table, similarity: Similarity) -> RowSpace:
     points = Points.of(table, similarity)
-    keys = nearest_points(points, max(_SEARCHED, similarity.nearest) + 1)
+    count = max(_SEARCHED, similarity.nearest) + 1
+    keys = WordSearch(points).nearest(None, count) if points.words else nearest_points(points, count)
     # A point with gaps need not be nearest to itself.
     others = np.argsort(points_of(keys) == np.arange(len(keys))[:, None], axis=1, kind="stable")[:, :-1]
     keys = np.take_along_axis(keys, others, axis=1)
     near, distances = points_of(keys), distances_of(keys, points.values, points.features)
     usual = float(np.quantile(distances[:, 0], 0.99)) if distances.size else 0
-    similarity = replace(similarity, reach=max(2 * usual, _LEAST_REACH))
+    similarity = replace(similarity, reach=min(max(2 * usual, _LEAST_REACH), UNLIKE if points.words else np.inf))
     if similarity.tolerance:
         neighbours = tolerance_neighbours(table, points.point_of >= 0, similarity.tolerance)
     else:
         usable, everyone = np.flatnonzero(points.point_of >= 0), np.arange(len(points.point_of))
         lines = np.column_stack((np.arange(len(points)), near[:, : similarity.nearest - 1]))[points.point_of[usable]]
-        found = points.first_rows(lines, similarity.nearest - 1, usable)[0]
+        found, places = points.first_rows(lines, similarity.nearest - 1, usable)
+        if points.words:
+            away = np.column_stack((np.zeros(len(points)), distances))
+            found = found.keeping(away[points.point_of[usable[found.owners]], places] <= UNLIKE)
         pairs = np.append(usable[found.owners], everyone), np.append(found.members, everyone)
         neighbours = Sets.from_pairs(*pairs, len(everyone))
     return RowSpace(Space(table.objects, neighbours), similarity, points, near)
@@ -82,4 +92,9 @@ def learn_similarity(table: Table, recipe: Recipe) -> Similarity:
     points, given = Points.of(table, similarity), recipe.similarity.weights
     labelled = ~table.label.missing if table.label and len(table.label.words) > 1 else usable
     learnt = learn_weights(points, points.one_of_each(labelled, SAMPLE), given)
+    if label := table.label:  # only now, since words would flatter their column on the rows that weighed them
+        columns = {column.name: column for column in table.columns}
+        features = tuple(
+            telling(each, columns[each.column], label, usable) if each.of_words else each for each in features
+        )
     return replace(similarity, features=weighted(features, learnt), weights=learnt | given)

@@ -6,10 +6,29 @@ from functools import cached_property
 
 import numpy as np
 
-from ontostore.model.sets import Array, Sets, offsets_of
+from ontostore.model.sets import Array, Sets, mixed, offsets_of
 from ontostore.model.space import Feature, Similarity
 from ontostore.model.table import Table
 from ontostore.similarity.features import encoded, known_columns
+from ontostore.similarity.words import Words
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Some rows as they are compared."""
+
+    values: Array  # float32 [feature, row], NaN where missing
+    words: tuple[Words, ...]  # for each feature that is of words
+
+    def take(self, rows: Array) -> "Encoded":
+        return Encoded(self.values[:, rows], tuple(each.take(rows) for each in self.words))
+
+    @property
+    def hashes(self) -> Array:
+        hashes = _hashes(self.values)
+        for each in self.words:
+            mixed(hashes, each.sets.sums(each.lexicon.marks))
+        return hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +40,8 @@ class Points:
     values: Array  # float32 [feature, point], NaN where missing
     point_of: Array  # for each row; -1 if it lacks too many columns to be anybody's neighbour
     rows: Sets  # of each point
+    hashes: Array  # of each point, ascending
+    words: tuple[Words, ...] = ()  # for each feature that is of words
 
     @staticmethod
     def of(table: Table, similarity: Similarity) -> "Points":
@@ -28,12 +49,32 @@ class Points:
         usable = np.flatnonzero(
             known_columns(table, {feature.column for feature in features}) >= similarity.least_known
         )
-        values = encoded(table, features)[0][:, usable]
-        _, first, group = np.unique(_hashes(values), return_index=True, return_inverse=True)
-        point_of = np.full(len(table.objects), -1)
+        columns = {column.name: column for column in table.columns}
+        words = (Words.stored(columns[each.column], each, usable) for each in features if each.of_words)
+        rows = Encoded(encoded(table, features)[0][:, usable], tuple(words))
+        return Points._distinct(table, features, rows, usable, len(table.objects))
+
+    @staticmethod
+    def _distinct(table: Table, features: tuple[Feature, ...], rows: Encoded, usable: Array, count: int) -> "Points":
+        hashes, first, group = np.unique(rows.hashes, return_index=True, return_inverse=True)
+        point_of = np.full(count, -1)
         point_of[usable] = group
-        distinct = np.ascontiguousarray(values[:, first])
-        return Points(table, features, distinct, point_of, Sets.from_pairs(group, usable, len(first)))
+        distinct, members = rows.take(first), Sets.from_pairs(group, usable, len(first))
+        return Points(table, features, np.ascontiguousarray(distinct.values), point_of, members, hashes, distinct.words)
+
+    def without_words(self) -> "Points":
+        """The groups of points that differ only in their words. Their `rows` are these points."""
+        return Points._distinct(self.table, self.features, Encoded(self.values, ()), np.arange(len(self)), len(self))
+
+    @property
+    def encoded(self) -> Encoded:
+        return Encoded(self.values, self.words)
+
+    def encode(self, rows: Table) -> tuple[Encoded, Array]:
+        """New rows, and how far each lies beyond the stored ranges."""
+        columns, (values, beyond) = {column.name: column for column in rows.columns}, encoded(rows, self.features)
+        words = (each.read(columns.get(each.lexicon.feature.column), len(beyond)) for each in self.words)
+        return Encoded(values, tuple(words)), beyond
 
     def __len__(self) -> int:
         return len(self.rows)

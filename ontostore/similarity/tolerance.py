@@ -8,7 +8,7 @@ from ontostore.errors import TooLargeError
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.space import ROUNDING, ColumnTolerance, Tolerance
-from ontostore.model.table import Column, Table
+from ontostore.model.table import SET_KINDS, Column, Table
 from ontostore.prepare.named_sets import order_of
 from ontostore.progress import report
 from ontostore.similarity.features import numbers_of
@@ -31,9 +31,10 @@ def learn_tolerance(table: Table, rows: Array, recipe: Recipe) -> Tolerance | No
             f"not {len(table.objects):,}. Take `tolerance` and `agreement` out of the recipe to use the nearest rows."
         )
     columns = []
-    for column in table.columns:
-        if asked.weights.get(column.name) == 0:
-            continue
+    weighed = [column for column in table.columns if asked.weights.get(column.name) != 0]
+    # Hardly any two texts are as alike as two numbers must be, so a text would keep all rows apart.
+    wanted = [each for each in weighed if each.kind != "text" or recipe.column(each.name).tolerance is not None]
+    for column in wanted or weighed:
         given, order = recipe.column(column.name), order_of(column, recipe)
         values = numbers_of(column)[rows]
         values = values[~np.isnan(values)]
@@ -94,15 +95,16 @@ class _Comparison:
             self.left[self.left < 0] = np.nan
         graded = rule.order or theirs.kind in ("number", "date")
         self.limit = (1 - self.threshold) * rule.span if graded else 0
-        self.tags = list(map(set, theirs.level_items)) if theirs.kind == "tags" else None
 
     def alike(self, block: slice) -> Array:
-        if self.tags is None:
+        if self.theirs.kind not in SET_KINDS:
             return np.abs(self.left[block, None] - self.right) <= self.limit
-        return np.array([self._alike_tags(level, self.tags) for level in self.ours.values[block]])
+        return np.array([self._alike_sets(level) for level in self.ours.values[block]])
 
-    def _alike_tags(self, level: int, others: list[set[str]]) -> Array:
-        """By Jaccard's index: the share of their tags that both have."""
-        tags = set(self.ours.level_items[level]) if level >= 0 else set()
-        alike = [len(tags & other) >= self.threshold * len(tags | other) for other in others]
-        return np.array([*alike, False])[self.theirs.values]
+    def _alike_sets(self, level: int) -> Array:
+        """By Jaccard's index: the share of their tags, words or levels that both have."""
+        words, theirs = self.ours.words_of(self.ours.levels[level]) if level >= 0 else [], self.theirs
+        known = np.array([theirs.vocabulary[word] for word in words if word in theirs.vocabulary], np.int64)
+        shared = np.bincount(theirs.holders.take(known).members, minlength=len(theirs.levels))
+        alike = shared >= self.threshold * (len(words) + theirs.level_sets.sizes - shared)
+        return np.append(alike & (shared > 0), False)[theirs.values]

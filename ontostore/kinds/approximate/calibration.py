@@ -6,12 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.classify.confidence import calibration_of
-from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
+from ontostore.kinds.approximate.prediction import Ballots
 from ontostore.model.calibration import Calibration
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Sets
 from ontostore.model.space import Similarity
 from ontostore.progress import report
+from ontostore.similarity.labels import hold, labels_of
 from ontostore.similarity.new_neighbours import Finder
+from ontostore.similarity.vote_weights import SHARPNESSES
 
 _MOST_TRIALS = 2_000
 _FEWEST_TRIALS = 500  # even where each takes long
@@ -26,29 +28,34 @@ def calibrated(finder: Finder, neighbours: Sets, *, choose_vote: bool = True) ->
     if label is None:
         return similarity
     report("Learning how far to trust a prediction")
-    codes = sorted_codes(label)[1]
+    labels, labelled = labels_of(label)[1], ~label.missing
     most = min(max(_MOST_TERMS // points.values.size, _FEWEST_TRIALS), _MOST_TRIALS)
-    distinct = points.one_of_each(codes >= 0, most)
-    copies = np.array(points.lined_up((codes >= 0) & (points.counts[points.point_of] > 1)), int)
+    distinct = points.one_of_each(labelled, most)
+    copies = np.array(points.lined_up(labelled & (points.counts[points.point_of] > 1)), int)
     copies = copies[:: max(1, -(-len(copies) // most))] if len(copies) >= _REPEATS else copies[:0]
     trials = [
-        (codes[rows], [Ballots(each, codes) for each in finder.leaving_out(rows, neighbours, with_copies)])
+        (labels.take(rows), [Ballots(each, labels) for each in finder.leaving_out(rows, neighbours, with_copies)])
         for rows, with_copies in ((distinct, False), (copies, True))
         if len(rows) or not with_copies
     ]
-    if choose_vote and len(distinct) and not similarity.tolerance:
+    way = int(similarity.by_squares)
+    if points.words and not similarity.tolerance:
+        sums = [sum(each[way].merit(truth, 1) for truth, each in trials) for way in range(len(SHARPNESSES))]
+        way = int(np.argmax(np.round(sums, 3)))
+        similarity = replace(similarity, sharpness=SHARPNESSES[way])
+    elif choose_vote and len(distinct) and not similarity.tolerance:
         merits = {
             (voters, by_squares): round(sum(each[by_squares].merit(truth, voters) for truth, each in trials), 6)
             for by_squares, choices in _VOTERS.items()
             for voters in choices
         }
-        voters, by_squares = max(merits, key=merits.__getitem__)
-        similarity = replace(similarity, voters=voters, by_squares=by_squares)
+        voters, way = max(merits, key=merits.__getitem__)
+        similarity = replace(similarity, voters=voters, by_squares=bool(way))
 
-    def learnt(truth: Array, ballots: Sequence[Ballots]) -> Calibration:
-        votes = ballots[similarity.by_squares].votes(similarity.voters)
-        made = votes.winners >= 0
-        return calibration_of(votes.scores[made], votes.winners[made] == truth[made])
+    def learnt(truth: Sets, ballots: Sequence[Ballots]) -> Calibration:
+        votes = ballots[way].votes(similarity.voters)
+        made = np.flatnonzero(votes.winners >= 0)
+        return calibration_of(votes.scores[made], hold(truth, made, votes.winners[made]))
 
     calibration, *for_copies = (learnt(*each) for each in trials)
     return replace(similarity, calibration=calibration, copy_calibration=next(iter(for_copies), None))

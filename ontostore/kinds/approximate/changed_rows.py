@@ -27,6 +27,7 @@ from ontostore.model.table import Column, Table
 from ontostore.prepare import take_rows
 from ontostore.prepare.respelling import Corrections, corrections, respelt
 from ontostore.similarity.features import known_columns, widened
+from ontostore.similarity.labels import has_several
 from ontostore.similarity.nearby import Nearby
 from ontostore.similarity.neighbours import row_space
 from ontostore.similarity.new_neighbours import Finder
@@ -62,13 +63,14 @@ def refiled(model: ApproximateOntology, table: Table, came_from: Array) -> Appro
         for old, approximate in ((model.lower, lower_sets), (model.upper, upper_sets))
     )
     lower, upper = product(transposed(above), lower), product(transposed(above), upper)
-    if model.strict:
+    strict = model.strict and not (model.values and table.label and has_several(table.label))
+    if strict:
         related = (above + above.T).toarray() > 0
         lower = without(lower, product(from_dense(~related), _only(upper, touched)))
         lower = product(above, lower, sizes(above))  # What a concept has had to give up, those below it must too.
 
     filed = with_members(Pairs(lower, upper, [()] * len(model.ids), base), rows.space, model.parents)
-    filed = replace(filed, method=model.method, strict=model.strict, recipe=model.recipe, table=table, ids=model.ids)
+    filed = replace(filed, method=model.method, strict=strict, recipe=model.recipe, table=table, ids=model.ids)
     # A concept that has emptied has no members to be described by, and keeps its label.
     kept = [() if size else (label,) for label, size in zip(model.labels, filed.upper.sizes, strict=True)]
     filed = named(replace(filed, values=model.values), kept, rows.points.point_of)
@@ -101,10 +103,15 @@ def _by_label(model: ApproximateOntology, base: Family, above: Family, label: Co
     """A new row with a label is in that value's set and those above, and keeps only the kinds of that value."""
     concepts = {values[0]: concept for concept, values in model.values.items() if len(values) == 1}
     labelled = new & ~label.missing
-    own = np.where(labelled, np.array([*(concepts.get(level, -1) for level in label.levels), -1])[label.values], -1)
-    chosen = _selecting(own, len(model.ids))
-    kinds = base.multiply(above @ chosen)
-    return Family(_only(base, ~labelled) + kinds + transposed(above) @ chosen)
+    own = Sets.of(
+        [(), *([concepts[word] for word in label.words_of(each) if word in concepts] for each in label.levels)]
+    )
+    chosen = transposed(family_of(own.take(np.where(labelled, label.values + 1, 0)), len(model.ids)))
+    is_kind = np.array([concept not in model.values for concept in range(len(model.ids))], np.int32)
+    kinds = base.multiply(above @ chosen).multiply(is_kind[:, None])
+    joined = Family(_only(base, ~labelled) + kinds + transposed(above) @ chosen)
+    joined.eliminate_zeros()
+    return joined
 
 
 def _selecting(sources: Array, count: int) -> Family:

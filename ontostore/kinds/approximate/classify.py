@@ -17,13 +17,14 @@ from ontostore.files import query_beside
 from ontostore.kinds.approximate.calibration import calibrated
 from ontostore.kinds.approximate.model import ApproximateOntology
 from ontostore.kinds.approximate.placing import Placement, place
-from ontostore.kinds.approximate.prediction import Ballots, sorted_codes
+from ontostore.kinds.approximate.prediction import Ballots
 from ontostore.model.answers import Classification, Neighbour, Voter
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity
 from ontostore.model.table import Table
+from ontostore.similarity.labels import labels_of
 from ontostore.similarity.nearby import Nearby
 from ontostore.similarity.new_neighbours import Finder
 from ontostore.text.names import places_of
@@ -52,13 +53,13 @@ def _finder(model: ApproximateOntology) -> Finder:
 
 
 @once_for_each
-def _voting(model: ApproximateOntology) -> tuple[list[str], Array, Similarity]:
-    """The labels, each row's code, and how to vote. Format 1 stored no calibration."""
+def _voting(model: ApproximateOntology) -> tuple[list[str], Sets, Similarity]:
+    """The labels, each row's places among them, and how to vote. Format 1 stored no calibration."""
     assert model.table and model.table.label and model.similarity
     similarity = model.similarity
     if similarity.calibration is None:
         similarity = calibrated(_finder(model), model.space.neighbours, choose_vote=False)
-    return *sorted_codes(model.table.label), similarity
+    return *labels_of(model.table.label), similarity
 
 
 class ApproximateClassifier(Classifier[ApproximateOntology]):
@@ -135,7 +136,7 @@ class ApproximateClassifier(Classifier[ApproximateOntology]):
             np.select([unknown, nearby.scant | scattered], [UNKNOWN, POSSIBLE], CERTAIN),
             Texts(scattered.astype(np.int32), ("", _SCATTERED)).followed_by(reasons),
             predictions,
-            lambda row: self._details(nearby, ballots, row),
+            lambda row: self._details(nearby, ballots, row, int(predictions.labels.codes[row]) - 1),
         )
 
     def _predicted(
@@ -165,11 +166,11 @@ class ApproximateClassifier(Classifier[ApproximateOntology]):
         doubts = Texts.where(unexplained, why_not_sure, votes.winners, percents, lacks, has_unseen)
         return replace(predicted, sure=sure), reasons.followed_by(doubts)
 
-    def _details(self, nearby: Nearby, ballots: Ballots | None, position: int) -> dict[str, Any]:
+    def _details(self, nearby: Nearby, ballots: Ballots | None, position: int, winner: int) -> dict[str, Any]:
         objects, label = self.model.objects, self.model.table.label if self.model.table else None
 
         def label_of(row: int) -> Any:
-            return label.levels[label.values[row]] if label and label.values[row] >= 0 else None
+            return label.text(label.values[row]) if label and label.values[row] >= 0 else None
 
         start = nearby.neighbours.offsets[position]
         neighbours = [
@@ -178,10 +179,16 @@ class ApproximateClassifier(Classifier[ApproximateOntology]):
             )
             for at, row in enumerate(nearby.neighbours[position][:_SHOWN_NEIGHBOURS].tolist(), start)
         ]
-        if ballots is None:
-            return {"neighbours": neighbours}
-        shown = (
-            each[:_SHOWN_NEIGHBOURS].tolist() for each in ballots.voters_of(position, _voting(self.model)[2].voters)
-        )
-        voters = [Voter(objects[row], label_of(row), round(share, 4)) for row, share in zip(*shown, strict=True)]
-        return {"neighbours": neighbours, "voters": voters}
+        details: dict[str, Any] = {"neighbours": neighbours}
+        rows, shares = nearby.neighbours[position], np.ones(len(nearby.neighbours[position]))
+        if ballots is not None:
+            _, labels, similarity = _voting(self.model)
+            rows, shares = ballots.voters_of(position, similarity.voters)
+            shown = zip(rows[:_SHOWN_NEIGHBOURS].tolist(), shares[:_SHOWN_NEIGHBOURS].tolist(), strict=True)
+            details["voters"] = [Voter(objects[row], label_of(row), round(share, 4)) for row, share in shown]
+            if nearby.words:
+                given = labels.take(rows)
+                shares = shares * np.bincount(given.owners, given.members == winner, len(rows))
+        if nearby.words:
+            details["words"] = _finder(self.model).words_that_count(nearby, position, rows, shares)
+        return details

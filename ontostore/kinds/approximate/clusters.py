@@ -4,7 +4,6 @@ Sets that are nested or disjoint give a strict ontology by construction.
 """
 
 import heapq
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +14,8 @@ from scipy.special import gammaln
 from ontostore.errors import TooLargeError
 from ontostore.kinds.approximate.matrices import Family, family_of
 from ontostore.model.sets import Array, Sets
-from ontostore.model.space import Feature
+from ontostore.similarity.points import Points
+from ontostore.similarity.topics import topic_axes
 
 SAMPLE = 3_000  # Ward's method is quadratic, so further points join the nearest of these
 _MAX_LEVELS = 32  # of a category, one-hot
@@ -60,10 +60,10 @@ class Tree:
         return Family(family_of(Sets.of(holders).take(self.leaf_of % len(holders)), len(nodes)).T)
 
 
-def coordinates(values: Array, features: Sequence[Feature], near: Array) -> Array:
+def coordinates(points: Points, near: Array) -> Array:
     """`[point, axis]` for Ward's method. A gap takes the mean of the point's nearest ones."""
-    axes = []
-    for column, feature in zip(values, features, strict=True):
+    axes = [topic_axes(each, near) * np.float32(each.weight * _CATEGORY_GAP / 2**0.5) for each in points.words]
+    for column, feature in zip(points.values, points.features, strict=True):
         gaps = np.isnan(column)
         spread = [column]
         if feature.nominal:

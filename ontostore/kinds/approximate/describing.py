@@ -13,6 +13,8 @@ from ontostore.conditions.phrasing import Wording
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
+from ontostore.similarity.keywords import Keywords
+from ontostore.similarity.words import WORD_KINDS
 from ontostore.text.formatting import in_reading_order
 
 _MOST_PHRASES = 3
@@ -25,6 +27,8 @@ _EXCEPTIONS = 0.2  # the greatest share of the members that a phrase with "mostl
 _BY_CHANCE = 0.15
 _MOSTLY = 0.85  # how well such a phrase reads
 _ONE_SIDE = 0.1  # an end of a range is left open if it rules out less than this share of what the other does
+_BY_WORDS = 1.5  # how well words read
+_HEDGES = ("", "mostly ", "often ")
 _DAY = 86_400
 
 
@@ -35,12 +39,16 @@ class _Candidates(NamedTuple):
 
 
 class Describer:
-    """A phrase is true of every member that has a value, or of four in five if it says "mostly"."""
+    """A phrase is true of every member that has a value, or of four in five if it says "mostly".
 
-    def __init__(self, table: Table, wording: Wording, sample: Array) -> None:
+    Texts on one topic share no few words, so a phrase about those may say "often".
+    """
+
+    def __init__(self, table: Table, wording: Wording, sample: Array, ranks: Array) -> None:
         self.wording, self.sample = wording, sample
         self.categories = [column for column in table.columns if column.kind == "category"]
-        parts = [part for column in table.columns if column.kind != "category" for part in _graded(column)]
+        self.ranks, self.worded = ranks, [Keywords(each, sample) for each in table.columns if each.kind in WORD_KINDS]
+        parts = [part for each in table.columns if each.kind not in ("category", *WORD_KINDS) for part in _graded(each)]
         self.graded = [condition for condition, _ in parts]
         self.values = np.array([values for _, values in parts], float).reshape(len(parts), len(table.objects))
         self.sampled = self.values[:, sample]
@@ -51,23 +59,34 @@ class Describer:
     def phrases(self, members: Array, weights: Array, most: int = _MOST_PHRASES) -> list[str]:
         """`weights` says, for each sampled row, how much it matters to rule it out. They add up to 1."""
         exact, usual = self._candidates(members, 0), self._candidates(members, _EXCEPTIONS)
-        excludes, appeal = np.vstack((exact.excludes, usual.excludes)), np.append(exact.appeal, _MOSTLY * usual.appeal)
+        worded, covered = self._by_words(members)
+        count, candidates = len(exact.conditions), (exact, usual, worded)
+        excludes = np.vstack([each.excludes for each in candidates])
+        appeal = np.concatenate((exact.appeal, _MOSTLY * usual.appeal, worded.appeal))
+        conditions = [condition for each in candidates for condition in each.conditions]
+        hedges = [0] * count + [1] * count + [int(share < 1) + int(share < 1 - _EXCEPTIONS) for share in covered]
+        # A phrase with exceptions would rule out some outsiders even if they were just like the members.
+        by_chance = np.append(np.repeat([0, _BY_CHANCE], count), 1 - np.array(covered))
         ruled_out, weights = excludes.astype(np.float32), weights.astype(np.float32)
-        count = len(exact.conditions)
-        found: list[tuple[bool, str]] = []
-        while len(found) < most:
-            # A phrase with exceptions would rule out some outsiders even if they were just like the members.
-            by_chance = np.repeat([0, _BY_CHANCE * weights.sum()], count)
-            gains = ((ruled_out @ weights - by_chance) * appeal).round(5)
+        found: list[tuple[int, str]] = []
+        while len(found) < most and len(conditions):
+            gains = ((ruled_out @ weights - by_chance * weights.sum()) * appeal).round(5)
             best = int(gains.argmax())
             if gains[best] <= (_LEAST_GAIN if found else 0):
                 break
-            condition = (usual if best >= count else exact).conditions[best % count](weights)
-            found.append((best >= count, self.wording.phrase(condition)))
+            found.append((hedges[best], self.wording.phrase(conditions[best](weights))))
             weights[excludes[best]] = 0
-            appeal[[best % count, best % count + count]] = 0
+            appeal[[best % count, best % count + count] if best < 2 * count else best] = 0
         # Those that are always true come first, so that no "mostly" seems to cover them.
-        return [f"mostly {text}" if is_usual else text for is_usual, text in sorted(found, key=lambda each: each[0])]
+        return [_HEDGES[hedge] + text for hedge, text in sorted(found, key=lambda each: each[0])]
+
+    def _by_words(self, members: Array) -> tuple[_Candidates, list[float]]:
+        """At most one condition on each column of text or paths, and the share of the members that meet each."""
+        ordered = members[np.argsort(self.ranks[members], kind="stable")] if self.worded else members
+        found = [own for each in self.worded if (own := each.of(ordered))]
+        excludes = np.array([~each.in_sample for each in found], bool).reshape(len(found), len(self.sample))
+        conditions: list[Callable[[Array], Condition]] = [partial(_always, each.condition) for each in found]
+        return _Candidates(excludes, np.full(len(found), _BY_WORDS), conditions), [each.share for each in found]
 
     def _candidates(self, members: Array, exceptions: float) -> _Candidates:
         """A condition on each column, which all but a share of the members meet."""
@@ -136,6 +155,10 @@ def _usual_words(column: Column, members: Array, exceptions: float) -> list[int]
         if sum(count for count, _ in common[:size]) >= (1 - exceptions) * known:
             return [code for _, code in common[:size]]
     return []
+
+
+def _always(condition: Condition, weights: Array) -> Condition:
+    return condition
 
 
 def _one_of(column: Column, codes: list[int], weights: Array) -> Condition:

@@ -1,9 +1,11 @@
 """The base sets of a table with a label: each value, groups of values above, and kinds of a value below.
 
-They are nested or disjoint, as clusters are, so the ontology is strict.
+They are nested or disjoint, as clusters are, so the ontology is strict. Only rows with several labels
+make them overlap.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -12,9 +14,10 @@ from scipy.spatial.distance import squareform
 from ontostore.kinds.approximate.clusters import Tree, clusters_by_labels
 from ontostore.kinds.approximate.matrices import Family, family_of, sizes
 from ontostore.kinds.approximate.pairs import Pairs, approximations, lower_sets
-from ontostore.kinds.approximate.prediction import sorted_codes
 from ontostore.model.sets import Array, Sets
+from ontostore.similarity.labels import labels_of
 from ontostore.similarity.neighbours import RowSpace
+from ontostore.text.tokens import STEP
 
 MOST_VALUES = 1_000
 _MOST_CONCEPTS = 400  # unless the values alone are more
@@ -30,7 +33,9 @@ Values = tuple[str, ...]
 def label_pairs(rows: RowSpace, tree: Tree, neighbours: Family, most: int | None, kept: Sequence[Values]) -> Pairs:
     """A pair's names are the values that it stands for. The `kept` values and groups come before any others."""
     assert rows.points.table.label
-    names, codes = sorted_codes(rows.points.table.label)
+    names, labels = labels_of(rows.points.table.label)
+    codes = np.full(len(labels), -1)
+    codes[labels.owners] = labels.members
     places = {name: place for place, name in enumerate(names)}
     value_of = _value_of(rows, codes)
     counts = np.bincount(value_of[value_of >= 0], minlength=len(names))
@@ -55,13 +60,36 @@ def label_pairs(rows: RowSpace, tree: Tree, neighbours: Family, most: int | None
     return pairs.followed_by(approximations(kinds[: max(room - len(chosen), 0)], neighbours))
 
 
+def listed_pairs(rows: RowSpace, neighbours: Family, most: int | None, kept: Sequence[Values]) -> Pairs:
+    """Where the label lists tags or paths: a pair for each tag, or for each path and each of those above it."""
+    label = rows.points.table.label
+    assert label
+    names = list(label.vocabulary)
+    # A row that lacks most columns counts only for labels that no other row has.
+    usable, filled = rows.points.point_of >= 0, _filled(rows, label.values)
+    labels = Sets.chained([Sets.empty(1), label.level_sets]).take(filled + 1)
+    labels = labels.keeping(usable[labels.owners] | ~np.isin(labels.members, labels.members[usable[labels.owners]]))
+    members, staying = labels.transposed(len(names)), {name for each in kept for name in each}
+    counts = members.sizes.tolist()
+    ranked = sorted(
+        np.flatnonzero(counts).tolist(),
+        key=lambda code: (names[code] not in staying, label.kind == "path" and names[code].count(STEP), -counts[code]),
+    )
+    chosen = np.array(ranked[: max(min(most - 2, MOST_VALUES) if most else MOST_VALUES, len(staying))], np.int64)
+    pairs = approximations(family_of(members.take(chosen), len(labels)), neighbours, [(names[at],) for at in chosen])
+    return replace(pairs, stated=label.kind)
+
+
 def _value_of(rows: RowSpace, codes: Array) -> Array:
     """Each row's label, or else that of the nearest labelled row. One that lacks most columns has none."""
-    points = rows.points
-    usable = points.point_of >= 0
+    usable = rows.points.point_of >= 0
     # A value that only such rows have must still be a concept.
-    value_of = np.where(usable | ~np.isin(codes, codes[usable]), codes, -1)
-    if len(unlabelled := np.flatnonzero(usable & (codes < 0))):
+    return np.where(usable | ~np.isin(codes, codes[usable]), _filled(rows, codes), -1)
+
+
+def _filled(rows: RowSpace, codes: Array) -> Array:
+    points, value_of = rows.points, codes.copy()
+    if len(unlabelled := np.flatnonzero((points.point_of >= 0) & (codes < 0))):
         of_point = codes[[points.in_line(point)[0] for point in range(len(points))]]
         own = points.point_of[unlabelled]
         around = of_point[np.column_stack((own, rows.near[own]))]

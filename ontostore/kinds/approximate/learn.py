@@ -14,7 +14,7 @@ from ontostore.kinds.approximate.cliques import cliques
 from ontostore.kinds.approximate.components import components
 from ontostore.kinds.approximate.constraints import Vocabulary, allowed
 from ontostore.kinds.approximate.given import restricted
-from ontostore.kinds.approximate.label_sets import Values, label_pairs
+from ontostore.kinds.approximate.label_sets import Values, label_pairs, listed_pairs
 from ontostore.kinds.approximate.levels import generalised
 from ontostore.kinds.approximate.matrices import Family, family_of
 from ontostore.kinds.approximate.model import ApproximateOntology
@@ -30,9 +30,9 @@ from ontostore.model.table import Table
 from ontostore.prepare import take_rows
 from ontostore.prepare.named_sets import kept_rows, named_sets
 from ontostore.progress import report
+from ontostore.similarity.labels import has_several
 from ontostore.similarity.neighbours import RowSpace, learn_similarity, row_space
 from ontostore.similarity.new_neighbours import Finder
-from ontostore.similarity.search import EXACT_POINTS
 from ontostore.similarity.tolerance import tolerance_neighbours
 from ontostore.text.formatting import counted
 
@@ -82,7 +82,13 @@ def build(
     if given and given.sets is not None:
         pairs = _given_pairs(given, neighbours)
     elif method == "clusters" and rows and (label := rows.points.table.label) and len(label.words) > 1:
-        pairs = label_pairs(rows, _ward_tree(rows), neighbours, recipe.similarity.max_concepts, kept_values)
+        if label.kind == "category":
+            pairs = label_pairs(rows, _ward_tree(rows), neighbours, recipe.similarity.max_concepts, kept_values)
+        else:
+            pairs = listed_pairs(rows, neighbours, recipe.similarity.max_concepts, kept_values)
+        if strict and has_several(label):
+            notes.append(f"Some rows have several values of {label.name}, so the ontology is not strict.")
+            strict = False
         if missing := len(label.words) - sum(len(names) == 1 for names in pairs.names):
             notes.append(f"There was no room for a concept for {counted(missing, 'rare value')} of {label.name}.")
         if lasting:
@@ -165,8 +171,7 @@ def _generated(method: str, neighbours: Family, ranks: Array, rows: RowSpace | N
 
 
 def _ward_tree(rows: RowSpace) -> clusters.Tree:
-    points = rows.points
-    return clusters.ward_tree(clusters.coordinates(points.values, points.features, rows.near), points.point_of)
+    return clusters.ward_tree(clusters.coordinates(rows.points, rows.near), rows.points.point_of)
 
 
 def _with_lasting(pairs: Pairs, lasting: Family, neighbours: Family) -> Pairs:
@@ -210,8 +215,9 @@ def _row_notes(rows: RowSpace) -> list[str]:
     notes = []
     if scant := int(np.count_nonzero(rows.points.point_of < 0)):
         notes.append(f"Only the top concept holds {counted(scant, 'row')} without a value in most columns.")
-    if len(rows.points) > EXACT_POINTS:
-        notes.append(f"Past {EXACT_POINTS:,} distinct rows, the stored rows' neighbours are found approximately.")
+    if len(rows.points) > rows.exact_points:
+        whose = "" if rows.points.words else "the stored rows' "
+        notes.append(f"Past {rows.exact_points:,} distinct rows, {whose}neighbours are found approximately.")
     return notes
 
 

@@ -66,7 +66,7 @@ class _RowNamer:
         ordered = usable[np.argsort(ranks[usable], kind="stable")]
         self.sample = ordered[:: -(-len(ordered) // _SAMPLE)]
         self.wording = Wording(model.recipe, table)
-        self.describer = Describer(table, self.wording, self.sample)
+        self.describer = Describer(table, self.wording, self.sample, ranks)
         self.label = table.label
 
     def name(self, concept: int) -> str:

@@ -54,6 +54,9 @@ def general_first(pairs: Pairs, ranks: Array) -> Pairs:
     # Nested pairs may be equal but for their base sets. Of any others, the base set is one of several that would do.
     families = (pairs.base, pairs.lower, pairs.upper) if pairs.nested else (pairs.lower, pairs.upper)
     keys = [*(fingerprints(each, ranks) for each in families), *(-sizes(each) for each in families)]
+    if pairs.stated:  # A path may have all the rows of the one above it, and sorts after it.
+        keys.insert(-1, np.unique(["".join(names) for names in pairs.names], return_inverse=True)[1])
+        keys[-1] = -sizes(pairs.base)
     return pairs.take(np.lexsort(keys))
 
 

@@ -30,15 +30,33 @@ CALL (version, lookup, cells) {
       WHEN scaled > column.most THEN scaled - column.most
       ELSE 0.0
     END) AS beyond
-  WHERE terms <> []
-  CALL (version, lookup, terms) {
+  // Each word of a text or a path has a mass. The last of a column's masses is that of any word that it does not list.
+  WITH terms, weight, beyond, [cell IN reduce(found = [], turn IN range(0, coalesce(lookup.with_words, 0) - 1) |
+    found + [cell IN cells WHERE cell.column.turn = turn]) | {
+      turn: cell.column.turn, total_at: cell.column.total_at, weight: cell.column.weight,
+      words: [word IN cell.words | ['\n' + word + '\n', cell.column.masses[
+        coalesce([i IN range(0, size(cell.column.weighed) - 1) WHERE cell.column.weighed[i] = word][0], -1)]]]
+    }] AS texts
+  WITH terms, beyond, reduce(sum = weight, text IN texts | sum + text.weight) AS weight,
+    [text IN texts | text {.*, total: reduce(sum = 0.0, word IN text.words | sum + word[1])}] AS texts
+  WHERE terms <> [] OR texts <> []
+  CALL (version, lookup, terms, texts, weight, beyond) {
     MATCH (point:OntostorePoint {of: version}) WHERE point.number >= 0
     WITH point, point.values AS stored
-    WITH point, reduce(total = 0.0, term IN terms | reduce(sum = total + CASE
+    WITH point, stored, reduce(total = 0.0, term IN terms | reduce(sum = total + CASE
       WHEN isNaN(stored[term[0]]) THEN term[1]
       WHEN stored[term[0]] = term[2] THEN 0.0
       ELSE coalesce(term[3], reduce(x = abs(stored[term[0]] - term[2]), once IN [1] | x * 536870913.0 - (x * 536870913.0 - x)))
     END, once IN [1] | sum * 536870913.0 - (sum * 536870913.0 - sum))) AS total
+    // Two sets of words are as alike as their cosine.
+    WITH point, reduce(sum = total, text IN texts | sum + text.weight * (1 - CASE
+      WHEN stored[text.total_at] = 0 THEN 0.0
+      ELSE reduce(shared = 0.0, word IN text.words | shared + CASE WHEN point.tags[text.turn] CONTAINS word[0] THEN word[1] ELSE 0 END)
+        / sqrt(text.total * stored[text.total_at])
+    END)) AS total
+    WITH point, total * 536870913.0 - (total * 536870913.0 - total) AS total
+    WHERE lookup.unlike IS NULL OR (total + beyond) / weight <= lookup.unlike
+    WITH point, total
     ORDER BY total, point.number
     WITH collect(point) AS points, min(total) AS least
     RETURN reduce(found = [], point IN points[..lookup.nearest] | found + point.rows)[..lookup.nearest] AS neighbours,
@@ -49,7 +67,7 @@ CALL (version, lookup, cells) {
   UNION ALL
   // Or, where a recipe gave a tolerance, all rows that are alike in enough columns.
   WITH [cell IN cells WHERE cell.column.place IS NOT NULL |
-    cell {.number, .words, place: cell.column.place, limit: cell.column.limit, are_tags: cell.column.kind = 'tags'}] AS given
+    cell {.number, .words, place: cell.column.place, limit: cell.column.limit, are_tags: cell.column.kind IN ['tags', 'text', 'path']}] AS given
   WHERE lookup.needed IS NOT NULL
   MATCH (point:OntostorePoint {of: version}) WHERE point.number >= 0
   WITH given, point, point.values AS stored
