@@ -84,8 +84,7 @@ class Similarity(Struct, frozen=True, omit_defaults=True):
     nearest: int = 3  # the size of a neighbourhood, unless `tolerance` decides it
     reach: float = 1.0  # a new row that is farther than this from every stored row is unknown
     tolerance: Tolerance | None = None
-    voters: int = 12  # how many of the nearest rows vote on a label
+    voters: int = 12  # how many of the nearest rows vote on a label, unless words count
     by_squares: bool = True  # whether they are ranked by squared differences, so that one large one counts for more
-    sharpness: float = 0.0  # where words count, it takes the place of those two: how fast a vote falls with distance
     calibration: Calibration | None = None
     copy_calibration: Calibration | None = None  # for a new row that equals a stored one, if many stored rows do

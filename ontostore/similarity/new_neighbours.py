@@ -1,6 +1,6 @@
 """The neighbours of new rows among the stored ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from ontostore.similarity.features import known_columns
 from ontostore.similarity.nearby import Candidates, Nearby
 from ontostore.similarity.points import Encoded, Points
 from ontostore.similarity.tolerance import alike_rows
-from ontostore.similarity.vote_weights import SHARPNESSES, vote_weights
+from ontostore.similarity.vote_weights import vote_weights
 from ontostore.similarity.word_search import WordSearch
 from ontostore.similarity.word_weights import telling
 from ontostore.similarity.words import Words
@@ -85,11 +85,8 @@ class Finder:
             words=asking.words,
         )
 
-    def leaving_out(self, rows: Array, neighbours: Sets, with_copies: bool) -> tuple[Candidates, ...]:
-        """The voters around stored rows, as if each were new, in each way of voting.
-
-        They are ranked by the plain distance and by squares or, where words count, weighed at each sharpness.
-        """
+    def leaving_out(self, rows: Array, neighbours: Sets, with_copies: bool) -> tuple[Candidates, Candidates]:
+        """The voters around stored rows, as if each were new: ranked by the plain distance, and by squares."""
         points, own = self.points, self.points.point_of[rows]
         if self.similarity.tolerance:
             alike = neighbours.take(rows)
@@ -98,7 +95,8 @@ class Finder:
             return (Candidates.of(alike.keeping(kept), len(points.point_of)),) * 2
         if not points.words:
             near, away = self._others(own, with_copies)
-            return tuple(self._ranked(points.values[:, own], near, away, way, rows) for way in (False, True))
+            plain, squared = (self._ranked(points.values[:, own], near, away, way, rows) for way in (False, True))
+            return plain, squared
         # A row's own label must not have weighed its words.
         folds, order, found = int(np.clip(-(-_FOLDS * len(rows) // len(points)), 1, _FOLDS)), [], []
         for fold in range(folds):
@@ -106,9 +104,9 @@ class Finder:
             finder = self._unaware_of(rows[places] if with_copies else points.rows.take(own[places]).members)
             near, away = finder._others(own[places], with_copies)
             asking = finder.points.encoded.take(own[places])
-            found.append((near, *finder._weights(asking, near, away, SHARPNESSES, rows[places])))
-        near, *weights = (np.concatenate(each)[np.argsort(np.concatenate(order))] for each in zip(*found, strict=True))
-        return tuple(self._weighed(near, each, rows) for each in weights)
+            found.append((near, finder._weights(asking, near, away, rows[places])))
+        near, weights = (np.concatenate(each)[np.argsort(np.concatenate(order))] for each in zip(*found, strict=True))
+        return (self._weighed(near, weights, rows),) * 2
 
     def _unaware_of(self, rows: Array) -> "Finder":
         table, known = self.points.table, self.points.point_of >= 0
@@ -174,18 +172,15 @@ class Finder:
     def _voters(self, rows: Encoded, near: Array, distances: Array, own: Array | None = None) -> Candidates:
         if not (rows.words and self.points.table.label):
             return self._ranked(rows.values, near, distances, self.similarity.by_squares, own)
-        distances = distances[:, : near.shape[1]]
-        return self._weighed(near, self._weights(rows, near, distances, [self.similarity.sharpness], own)[0], own)
+        return self._weighed(near, self._weights(rows, near, distances[:, : near.shape[1]], own), own)
 
-    def _weights(
-        self, rows: Encoded, near: Array, distances: Array, sharpnesses: Sequence[float], own: Array | None
-    ) -> Array:
+    def _weights(self, rows: Encoded, near: Array, distances: Array, own: Array | None) -> Array:
         points, label = self.points, self.points.table.label
         assert label
         voters = points.rows.count_in(~label.missing)[near]
         if own is not None:
             voters -= (near == points.point_of[own, None]) & ~label.missing[own, None]
-        return vote_weights(points, rows, near, distances, voters, sharpnesses)
+        return vote_weights(points, rows, near, distances, voters)
 
     def _weighed(self, near: Array, weights: Array, own: Array | None) -> Candidates:
         kept, own_points = weights > 0, None if own is None else self.points.point_of[own]

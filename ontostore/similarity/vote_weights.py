@@ -5,38 +5,33 @@ ridge regression among the nearest points: they are shared between points that a
 model this stores nothing, and costs the same for any number of labels.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ontostore.model.sets import Array
 from ontostore.similarity.points import Encoded, Points
 
-SHARPNESSES = (0.25, 2.0, 5.0, 12.0, 30.0)  # how fast likeness may fall with distance
-_NOISE = 0.5  # of one row's label
+_SHARPNESS = 2  # how fast likeness falls with distance
+_NOISE = 0.3  # of one row's label
 _BLOCK = 64
 
 
-def vote_weights(
-    points: Points, rows: Encoded, near: Array, distances: Array, voters: Array, sharpnesses: Sequence[float]
-) -> Array:
-    """`[sharpness, row, choice]`: the weight of each of the `voters` that a near point has. None is negative."""
-    found = np.zeros((len(sharpnesses), *near.shape))
-    diagonal = np.arange(near.shape[1])
+def vote_weights(points: Points, rows: Encoded, near: Array, distances: Array, voters: Array) -> Array:
+    """`[row, choice]`: the weight of each of the `voters` that a near point has. None is negative."""
+    weights, diagonal = np.zeros(near.shape), np.arange(near.shape[1])
+    # Where all the points are close, small differences must decide. No two of them are farther apart than this.
+    widths = (2 * distances.max(axis=1, initial=0)).clip(1e-6, 1)[:, None, None]
     for start in range(0, len(near) if near.size else 0, _BLOCK):
         block = slice(start, start + _BLOCK)
-        apart = _distances_among(points, ~np.isnan(rows.values[:, block]), near[block])
-        for weights, sharpness in zip(found, sharpnesses, strict=True):
-            alike = _likeness(apart, sharpness)
-            alike[:, diagonal, diagonal] = 1 + _NOISE / voters[block].clip(1e-9)
-            weights[block] = np.linalg.solve(alike, _likeness(distances[block, :, None], sharpness))[:, :, 0]
+        alike = _likeness(_distances_among(points, ~np.isnan(rows.values[:, block]), near[block]) / widths[block])
+        alike[:, diagonal, diagonal] = 1 + _NOISE / voters[block].clip(1e-9)
+        weights[block] = np.linalg.solve(alike, _likeness(distances[block, :, None] / widths[block]))[:, :, 0]
     # Rounding lets equal votes tie on every machine.
-    return found.clip(0).round(5) / voters.clip(1) * (voters > 0)
+    return weights.clip(0).round(5) / voters.clip(1) * (voters > 0)
 
 
-def _likeness(distances: Array, sharpness: float) -> Array:
+def _likeness(distances: Array) -> Array:
     """From 1 for equal rows to 0 for rows that have nothing in common."""
-    return np.expm1(sharpness * (1 - distances.clip(max=1))) / np.expm1(sharpness)
+    return np.expm1(_SHARPNESS * (1 - distances.clip(max=1))) / np.expm1(_SHARPNESS)
 
 
 def _distances_among(points: Points, given: Array, near: Array) -> Array:

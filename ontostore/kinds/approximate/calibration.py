@@ -13,7 +13,6 @@ from ontostore.model.space import Similarity
 from ontostore.progress import report
 from ontostore.similarity.labels import hold, labels_of
 from ontostore.similarity.new_neighbours import Finder
-from ontostore.similarity.vote_weights import SHARPNESSES
 
 _MOST_TRIALS = 2_000
 _FEWEST_TRIALS = 500  # even where each takes long
@@ -38,22 +37,17 @@ def calibrated(finder: Finder, neighbours: Sets, *, choose_vote: bool = True) ->
         for rows, with_copies in ((distinct, False), (copies, True))
         if len(rows) or not with_copies
     ]
-    way = int(similarity.by_squares)
-    if points.words and not similarity.tolerance:
-        sums = [sum(each[way].merit(truth, 1) for truth, each in trials) for way in range(len(SHARPNESSES))]
-        way = int(np.argmax(np.round(sums, 3)))
-        similarity = replace(similarity, sharpness=SHARPNESSES[way])
-    elif choose_vote and len(distinct) and not similarity.tolerance:
+    if choose_vote and len(distinct) and not similarity.tolerance and not points.words:
         merits = {
             (voters, by_squares): round(sum(each[by_squares].merit(truth, voters) for truth, each in trials), 6)
             for by_squares, choices in _VOTERS.items()
             for voters in choices
         }
-        voters, way = max(merits, key=merits.__getitem__)
-        similarity = replace(similarity, voters=voters, by_squares=bool(way))
+        voters, by_squares = max(merits, key=merits.__getitem__)
+        similarity = replace(similarity, voters=voters, by_squares=by_squares)
 
     def learnt(truth: Sets, ballots: Sequence[Ballots]) -> Calibration:
-        votes = ballots[way].votes(similarity.voters)
+        votes = ballots[similarity.by_squares].votes(similarity.voters)
         made = np.flatnonzero(votes.winners >= 0)
         return calibration_of(votes.scores[made], hold(truth, made, votes.winners[made]))
 

@@ -34,7 +34,8 @@ CALL (version, lookup, cells) {
   WITH terms, weight, beyond, [cell IN reduce(found = [], turn IN range(0, coalesce(lookup.with_words, 0) - 1) |
     found + [cell IN cells WHERE cell.column.turn = turn]) | {
       turn: cell.column.turn, total_at: cell.column.total_at, weight: cell.column.weight,
-      words: [word IN cell.words | ['\n' + word + '\n', cell.column.masses[
+      words: [word IN [i IN range(0, size(cell.words) - 1) WHERE NOT cell.words[i] IN cell.words[..i] | cell.words[i]] |
+        ['\n' + word + '\n', cell.column.masses[
         coalesce([i IN range(0, size(cell.column.weighed) - 1) WHERE cell.column.weighed[i] = word][0], -1)]]]
     }] AS texts
   WITH terms, beyond, reduce(sum = weight, text IN texts | sum + text.weight) AS weight,
