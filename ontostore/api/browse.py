@@ -13,6 +13,7 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Column
 
 _MOST_COLUMNS = 100
+_LONGEST = 200  # characters of a text
 _MOST_COMPARED = 40  # concepts, in looking for overlaps
 _FIRST_CHILDREN = slice(40)
 _WHOLE_TREE = 300  # concepts
@@ -40,6 +41,7 @@ class Members(Struct, frozen=True):
     """A page of a concept's members. `possible` are those that are not certain; `labels` counts all certain ones.
 
     `values` has each listed member's cells in `columns`, which are the first 100 of `column_count`.
+    A text is cut after 200 characters.
     """
 
     certain: list[str]
@@ -110,10 +112,11 @@ def _cells(model: Hierarchy, objects: Array) -> tuple[dict[str, list[str]], int]
 
 
 def _texts(column: Column, objects: Array) -> list[str]:
-    return [
+    texts = (
         "" if gap else column.text(value)
         for value, gap in zip(column.values[objects].tolist(), column.missing[objects], strict=True)
-    ]
+    )
+    return [f"{text[:_LONGEST]}…" if column.kind == "text" and len(text) > _LONGEST else text for text in texts]
 
 
 def tree(ontology: Ontology, to: int, part: slice) -> list[Twig]:

@@ -11,6 +11,7 @@ from ontostore.kinds.lattice.learn import lattice_of
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import describe_columns
+from ontostore.prepare.left_out import for_lattice
 
 _TOO_MANY_TO_READ = 1_000
 
@@ -44,7 +45,8 @@ def build(
     """
     settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
     data, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
-    size = SizeOptions(min_support, max_concepts, aoc)
+    data, size = for_lattice(data, settled), SizeOptions(min_support, max_concepts, aoc)
+    notes += data.notes
     lattice = lattice_of(data, settled, size, algorithm=algorithm, threads=threads)
     columns = describe_columns(data, lattice.scaling) if isinstance(data, Table) else []
     if lattice.table and (count := len(lattice.parents)) >= _TOO_MANY_TO_READ:

@@ -13,6 +13,7 @@ from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
+from ontostore.prepare.left_out import for_lattice, without_columns
 from ontostore.prepare.recipe_text import recipe_text
 from ontostore.read import FORMATS, extension_of, read_data
 from ontostore.read.writers import context_as_csv, context_as_cxt, table_as_csv
@@ -21,15 +22,24 @@ __all__ = ["convert", "draft_recipe", "names_a_file", "stored_recipe"]
 
 
 def convert(
-    source: TableSource | Ontology, path: FilePath, recipe: Recipe, *, rows: bool = False, format: str | None = None
+    source: TableSource | Ontology,
+    path: FilePath,
+    recipe: Recipe,
+    *,
+    rows: bool = False,
+    text: bool = False,
+    format: str | None = None,
 ) -> list[str]:
     """Write an ontology's data, or that of anything that `build` reads, as a .cxt or as a cross table in CSV.
 
-    With `rows`, the CSV holds a table's values instead of its crosses. It returns the lines that say how it was read.
+    With `rows`, the CSV holds a table's values instead of its crosses, but its columns of text only with `text`.
+    It returns the lines that say how it was read.
     """
     extension = Path(path).suffix.lower()
     if extension not in ((".csv",) if rows else (".cxt", ".csv")):
         raise InputError(f"Cannot write {path}. Give a name that ends in .csv{'' if rows else ' or .cxt'}.")
+    if text and not rows:
+        raise InputError(f"Crosses have no place for text. Add {option('rows', True)}, or leave {option('text')} out.")
     spare_source(path, source)
     if not isinstance(source, Ontology):
         data = read_data(source, recipe, format=format)
@@ -41,10 +51,18 @@ def convert(
         model, recipe = source.model, source.model.recipe
         data = model.crosses if isinstance(model, Closed) and not rows else stored
 
+    if rows and isinstance(data, Table):
+        # The names are written in any case, so a column that holds them would be there twice.
+        texts = [
+            each.name for each in data.columns if each.kind == "text" and (each.name == data.schema.id or not text)
+        ]
+        data = without_columns(data, dict.fromkeys(texts, f"text, which {option('text', True)} writes"))
+    else:
+        data = for_lattice(data, recipe)
     notes = list(data.notes)
     if isinstance(data, Table):
         scaling = None if rows else fit_scaling(data, recipe)
-        notes = [*describe_columns(data, scaling), *notes]
+        notes = [*describe_columns(data, scaling, stored=False), *notes]
         data = apply_scaling(data, scaling) if scaling else data
     if isinstance(data, Table):
         pieces = table_as_csv(data)

@@ -189,6 +189,7 @@ class Ontology(Questions):
         licence: str | None = None,
         lang: str | None = None,
         individuals: bool = True,
+        text: bool = False,
     ) -> "Graph":
         """The "owl" or "skos" form, as an rdflib graph. The other arguments are those of `export`.
 
@@ -196,7 +197,7 @@ class Ontology(Questions):
         >>> len(list(instruments.to_rdflib("skos").subjects(SKOS.topConceptOf)))
         5
         """
-        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals)
+        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
         return export.to_graph(self.outline(publication), form)
 
     def export(
@@ -211,12 +212,14 @@ class Ontology(Questions):
         licence: str | None = None,
         lang: str | None = None,
         individuals: bool = True,
+        text: bool = False,
     ) -> None:
         """Write the "owl", "skos" or "csv" form, in the syntax that `format` or the extension names.
 
         - `base_iri` is the start of every IRI, and `lang` the language tag of labels and definitions.
         - `title`, `creator` and `licence` describe the ontology itself.
         - `individuals=False` leaves the objects out.
+        - `text=True` gives the objects their columns of text, which are otherwise left out, since they may be private.
 
         The file appears whole or not at all. It raises `InputError` rather than replace a file that it was made from.
 
@@ -225,7 +228,7 @@ class Ontology(Questions):
         usual = "csv" if (form or "").lower() == "csv" else "ttl"
         syntax = format or (Path(path).suffix if isinstance(path, str | os.PathLike) else usual)
         checked_syntax(form := form or default_form(syntax), syntax)
-        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals)
+        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
         pieces = export.document(self.outline(publication), form, syntax)
         if isinstance(path, str | os.PathLike):
             self.write(path, pieces)

@@ -68,9 +68,10 @@ def _samples(name: str, sheet: Sheet) -> list[str]:
 def _column(name: str, table: Table, sheet: Sheet) -> ReadColumn:
     samples, schema = _samples(name, sheet), table.schema
     if name == schema.id:
-        return ReadColumn(name, "id", "names the objects", samples)
+        return ReadColumn(name, "id", "names the objects" + ", and its words count" * (name in schema.kinds), samples)
     if table.label and name == schema.label:
         return ReadColumn(name, "label", describe_column(table.label, None), samples)
     if column := next((each for each in table.columns if each.name == name), None):
-        return ReadColumn(name, column.kind, describe_column(column, None), samples)
+        private = "; it is stored unless you leave it out" * (column.kind == "text")
+        return ReadColumn(name, column.kind, describe_column(column, None) + private, samples)
     return ReadColumn(name, "ignored", schema.reasons.get(name, "left out"), samples)

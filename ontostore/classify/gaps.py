@@ -21,7 +21,8 @@ class Gaps:
     ) -> None:
         count, earlier = len(rows.objects), {column.name: column for column in stored.columns} if stored else {}
         pairs = [(column, earlier[column.name]) for column in rows.columns if column.name in earlier]
-        found = {new.name: _new_words(new, old) for new, old in pairs if new.levels} | (unseen or {})
+        # Nearly every new text has some new word, so that says nothing.
+        found = {new.name: _new_words(new, old) for new, old in pairs if new.words} | (unseen or {})
         self._unseen = {new.name: found[new.name] for new, _ in pairs if new.name in found}
         self.has_unseen: Array = reduce(np.logical_or, (each.filled for each in found.values()), np.zeros(count, bool))
 

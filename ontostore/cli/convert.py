@@ -16,6 +16,7 @@ def convert(
     source: Annotated[str, Argument(metavar="FILE|NAME", help="A file, - for standard input, or a stored ontology.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A name that ends in .cxt or .csv.")],
     rows: Annotated[bool, Option("--rows", help="Write a table's values to the CSV, instead of crosses.")] = False,
+    text: Annotated[bool, Option("--text", help="With --rows, write the columns of text too.")] = False,
     store: options.StoreOption = None,
     **reading: Unpack[options.FirstReading],
 ) -> None:
@@ -23,6 +24,6 @@ def convert(
     settled, format = options.recipe_of(reading), reading.get("format")
     with ExitStack() as stack:
         data = source if names_a_file(source) else stack.enter_context(ontostore.connect(store)).get(source)
-        for line in write(data, output, settled, rows=rows, format=format):
+        for line in write(data, output, settled, rows=rows, text=text, format=format):
             note(line)
     note(f"Wrote {output}")

@@ -27,6 +27,7 @@ Output = Annotated[
     ),
 ]
 NoIndividuals = Annotated[bool, Option("--no-individuals", help="Leave out the objects and their rows.")]
+Text = Annotated[bool, Option("--text", help="In OWL and SKOS, give the objects their columns of text too.")]
 
 
 class Publishing(TypedDict, total=False):
@@ -43,13 +44,14 @@ def export(
     output: Output = None,
     format: options.Format = None,
     no_individuals: NoIndividuals = False,
+    text: Text = False,
     store: options.StoreOption = None,
     **about: Unpack[Publishing],
 ) -> None:
     """Write an ontology as OWL, SKOS or CSV."""
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
-        write = partial(stored.export, form=form, format=format, individuals=not no_individuals, **about)
+        write = partial(stored.export, form=form, format=format, individuals=not no_individuals, text=text, **about)
         if output is None or output == Path("-"):
             clear_progress()
             # Progress would be drawn through the text, if both go to a terminal.

@@ -4,10 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontostore.caching import once_for_each
 from ontostore.conditions.rules import Rule
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
+
+
+@once_for_each
+def known_levels(column: Column) -> dict[Condition, Array]:
+    """The levels that are known to meet some conditions. A store keeps them, since many texts take long to search."""
+    return {}
+
+
+def levels_meeting(column: Column, condition: Condition) -> Array:
+    known = known_levels(column).get(condition) if column.kind == "text" else None
+    return column.levels_with(condition.values) if known is None else known
 
 
 def meets(column: Column, condition: Condition, rows: Array | slice = slice(None)) -> Array:
@@ -18,7 +30,7 @@ def meets(column: Column, condition: Condition, rows: Array | slice = slice(None
     if condition.kind == "cross":
         return values == int(condition.yes)
     fits = np.zeros(len(column.levels) + 1, bool)
-    fits[column.levels_with(condition.values)] = True
+    fits[levels_meeting(column, condition)] = True
     return fits[values]
 
 
@@ -27,7 +39,7 @@ def cases(column: Column, conditions: Sequence[Condition]) -> tuple[Array, int, 
     if column.kind == "cross":
         return column.values, 2, [np.array([int(each.yes)]) for each in conditions]
     if column.kind not in ("number", "date"):
-        return column.values, len(column.levels), [column.levels_with(each.values) for each in conditions]
+        return column.values, len(column.levels), [levels_meeting(column, each) for each in conditions]
     ends = np.array([each.ends for each in conditions])
     edges = np.unique(np.append(ends, -np.inf))
     if len(edges) > 16:

@@ -1,20 +1,22 @@
 """Rules as people type them: `gear=barbell & muscle=calves|quadriceps & weight>=2 & flies=no`.
 
-A name that holds one of these signs stands in double quotes, with its own quotes doubled.
+A name that holds one of these signs stands in double quotes, with its own quotes doubled. A text is asked for its
+words, as in `summary=mail|imap`, and a path for itself and all below it, as in `category=Garden > Tools`.
 """
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
 
 from ontostore.conditions.rules import Rule, canonical
-from ontostore.errors import InputError, not_found
+from ontostore.errors import InputError, NotFoundError, not_found
 from ontostore.model.condition import Condition
 from ontostore.model.recipe import loosely
-from ontostore.model.table import Column, Table
+from ontostore.model.table import Column, Spelling, Table
 from ontostore.text.formatting import EPOCH, date_text, number_text
 from ontostore.text.names import as_typed, clean_name
+from ontostore.text.tokens import path_of, words_in
 
 _QUOTED = r'"(?:[^"]|"")*"'
 _SIGN = r"\s*(>=|<=|!=|[≥≤≠=<>])\s*"
@@ -97,14 +99,42 @@ def _condition(text: str, table: Table, named: list[Condition]) -> Condition:
         if rest.casefold() not in _ANSWERS:
             raise InputError(f"Column {column.name!r} is yes or no, and cannot be {rest!r}. Write =yes or =no.")
         return Condition(column.name, "cross", yes=_ANSWERS[rest.casefold()])
-    words = [*column.words, *(value for each in named if each.column == column.name for value in each.values)]
+    asked = [value for each in named if each.column == column.name for value in each.values]
+    step = table.schema.spellings.get(column.name, Spelling()).step or ">"
     typed = []
     for match in _VALUE.finditer(rest):
         typed.append(_unquoted(match[1]))
         if not match[2]:
             break
-    values = [_matching(value, words, f"{column.name} value", str.casefold) for value in typed]
-    return Condition(column.name, column.kind, tuple(values))
+    try:
+        return Condition(column.name, column.kind, tuple(value_meant(each, column, step, asked) for each in typed))
+    except NotFoundError:
+        if "|" not in step:
+            raise
+        return Condition(column.name, column.kind, (value_meant(rest, column, step, asked),))
+
+
+def value_meant(typed: str, column: Column, step: str = ">", asked: Collection[str] = ()) -> str:
+    """The category, tag, word or path that some row has, or that is among those `asked` for already."""
+    if (value := as_held(typed, column, step)) in asked:  # which spares finding the words of every text
+        return value
+    if column.kind == "text":
+        return _matching(value, [*column.vocabulary, *asked], f"{column.name} word", str.casefold)
+    return _matching(value, [*column.words, *asked], f"{column.name} value", str.casefold)
+
+
+def as_held(typed: str, column: Column, step: str = ">") -> str:
+    """A word in lower case, or a path in its one spelling. `step` is the file's own mark between levels."""
+    if column.kind != "text":
+        return path_of(typed, step) if column.kind == "path" else typed
+    if (words := words_in(typed)) == [typed.lower()]:
+        return words[0]
+    each = rule_text(tuple(Condition(column.name, "text", (word,)) for word in words))
+    advice = f"To ask for {'all of its words' if len(words) > 1 else 'its word'}, write {each}." if words else ""
+    raise InputError(
+        f"Column {column.name!r} is asked for single words, which hold only letters and digits, and {typed!r} is not "
+        f"one. {advice}".strip()
+    )
 
 
 def _split(text: str, table: Table) -> tuple[Column, str, str]:
@@ -118,7 +148,7 @@ def _split(text: str, table: Table) -> tuple[Column, str, str]:
     if not match:
         raise InputError(f"{text!r} is not a condition. {_HOW}")
     name = _unquoted(match[1])
-    if name not in columns and name in (table.schema.id, table.schema.label, *table.schema.ignored):
+    if name not in columns and name in table.schema.names:
         role = "names the objects" if name == table.schema.id else "is the label" if name == table.schema.label else ""
         raise InputError(f"Column {name!r} {role or 'is ignored'}, so no rule can use it. Choose another column.")
     return columns[_matching(name, list(columns), "column", loosely)], as_typed(match[2]), match[3]

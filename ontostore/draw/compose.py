@@ -13,6 +13,7 @@ from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed, Rough
 from ontostore.hierarchy.curated import Curated
+from ontostore.model.labels import labels_in
 from ontostore.text.formatting import counted, listed
 
 _SMALL = 12  # concepts
@@ -84,8 +85,9 @@ def _classes(hierarchy: Hierarchy) -> dict[str, str]:
     """A value such as 1 or yes says nothing without its column."""
     if not (label := hierarchy.table and hierarchy.table.label):
         return {}
-    is_bare = all(value.isdecimal() or value.lower() in ("yes", "no", "true", "false") for value in label.levels)
-    return {value: f"{label.name}={value}" if is_bare else value for value in label.levels}
+    names = labels_in(label).names
+    is_bare = all(value.isdecimal() or value.lower() in ("yes", "no", "true", "false") for value in names)
+    return {value: f"{label.name}={value}" if is_bare else value for value in names}
 
 
 def _reduced_labels(

@@ -25,11 +25,10 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
         known = {column.name: set(column.words) for column in old.table.columns}
         asked = later.meanings.by_column()
         for column in later.table.columns:
-            covered = known.get(column.name, set(column.words)).union(
-                *(each.condition.values for each in asked.get(column.name, ()))
-            )
-            if new := [word for word in column.words if word and word not in covered]:
-                uncovered[column.name] = new
+            before, tests = known.get(column.name, set(column.words)), asked.get(column.name, ())
+            new = (word for word in column.words if word and word not in before)
+            if left := [word for word in new if not any(each.condition.takes(word) for each in tests)]:
+                uncovered[column.name] = left
 
     real = later.parents.block(0, later.empty_bottom or len(later.parents))
     has_children = np.isin(np.arange(len(later.parents)), real.members)

@@ -9,6 +9,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Holdout, Recall
+from ontostore.model.labels import labels_in
 from ontostore.model.version import SizeOptions
 from ontostore.prepare.rows import labelled_by_content, take_rows
 
@@ -25,7 +26,8 @@ def check_share(share: float) -> None:
 def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
     """How well the same recipe, given the other rows, predicts the label of a share of an ontology's rows.
 
-    The split keeps each label's share, and goes by the rows' content, never by their order.
+    The split keeps each label's share, and goes by the rows' content, never by their order. A prediction is right
+    if it is one of the row's labels.
     """
     check_share(share)
     table, kind = model.table, kind_named(model.kind)
@@ -33,7 +35,7 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
         raise InputError(
             f"{option('holdout')} tests how well a table's label is predicted. Give a table, and a {option('label')}."
         )
-    names, codes = table.label.levels, table.label.values
+    labels = labels_in(table.label)
     rows = labelled_by_content(table, table.label)
     held = rows[np.diff(np.floor(np.arange(len(rows) + 1) * share + 0.5)) > 0]
     if len(held) == 0 or len(rows) - len(held) < 2:
@@ -41,15 +43,13 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
             f"{option('holdout', share)} of {len(rows):,} labelled rows leaves too few to test on or to learn from. "
             "Choose another share, or give more rows."
         )
-    kept = np.setdiff1d(np.arange(len(codes)), held)
+    kept = np.setdiff1d(np.arange(len(table.objects)), held)
     trained = kind.relearn(model, take_rows(table, kept), (), size)
     tested = held[:: -(-len(held) // MOST_TESTED)]
     batches = list(kind.classifier(Curated(trained)).batches(take_rows(table, tested)))
     predicted = [each.predictions for each in batches]
-    right = (
-        np.concatenate([np.array(each.labels.texts)[each.labels.codes] for each in predicted])
-        == np.array(names)[codes[tested]]
-    )
+    own, named = labels.of_rows(tested), [np.array(each.labels.texts)[each.labels.codes] for each in predicted]
+    right = own.keeping(np.concatenate(named)[own.owners] == np.array(labels.names)[own.members]).sizes > 0
     sure, confidence = (
         np.concatenate([each.sure for each in predicted]),
         np.concatenate([each.confidence for each in predicted]),
@@ -59,14 +59,14 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
         tested=len(tested),
         concepts=trained.counts.concepts,
         accuracy=float(right.mean()),
-        baseline=float((codes[tested] == np.bincount(codes[np.setdiff1d(rows, held)]).argmax()).mean()),
+        baseline=float(labels.counts(tested)[labels.counts(kept).argmax()] / len(tested)),
         sure=float(sure.mean()),
         sure_accuracy=float(right[sure].mean()) if sure.any() else None,
         unknown=float(np.mean(np.concatenate([each.verdicts for each in batches]) == UNKNOWN)),
         calibration_error=calibration_error(confidence, right),
         labels=[
-            Recall(name, int(own.sum()), float(right[own].mean()))
-            for code, name in enumerate(names)
-            if (own := codes[tested] == code).any()
+            Recall(name, len(holders), float(right[holders].mean()))
+            for name, holders in zip(labels.names, own.transposed(len(labels.names)), strict=True)
+            if len(holders)
         ],
     )

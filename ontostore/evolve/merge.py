@@ -17,6 +17,7 @@ from ontostore.model.table import Column, Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
+from ontostore.text.tokens import STEP
 
 
 def merged(first: Curated[Hierarchy], second: Curated[Hierarchy], size: SizeOptions, used: Used) -> Hierarchy:
@@ -92,13 +93,21 @@ def _spelt_like(theirs: Table, ours: Table, recipe: Recipe) -> Table:
 
     def respelt(column: Column) -> Column:
         stored = ours.schema.spellings.get(column.name)
-        if stored is None or recipe.column(column.name).exact:
+        if not (stored and stored.words) or recipe.column(column.name).exact:
             return column
-        words = {word.casefold(): word for word in stored.words}
-        return column.respelt(lambda word: word if word in stored.words else words.get(word.casefold(), word))
+        known, alike = set(stored.words), {word.casefold(): word for word in stored.words}
+
+        def spelt(word: str) -> str:
+            if word in known or word.casefold() in alike:
+                return word if word in known else alike[word.casefold()]
+            above, step, last = word.rpartition(STEP)
+            return spelt(above) + step + last if column.kind == "path" and above else word
+
+        return column.respelt(spelt)
 
     return replace(theirs, columns=tuple(map(respelt, theirs.columns)), label=theirs.label and respelt(theirs.label))
 
 
 def _text(column: Column, row: int) -> str:
-    return repr(column.text(column.values[row])) if column.levels else column.text(column.values[row])
+    text = column.text(column.values[row])
+    return repr(text if len(text) <= 200 else f"{text[:200]}…") if column.levels else text

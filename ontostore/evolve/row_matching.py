@@ -10,7 +10,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
 from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.sets import Array, hashes_of, mixed, reversed_matches
-from ontostore.model.table import Column, Table
+from ontostore.model.table import SET_KINDS, Column, Table
 from ontostore.threads import side_by_side
 
 Data = Context | Table
@@ -123,7 +123,7 @@ def _contents(ours: Data, our_rows: Rows, theirs: Data, their_rows: Rows, label:
         hashes = np.zeros(len(data.objects.numbers[rows]), np.uint64)
         for column in (pair[side] for pair in pairs):
             values = column.values[rows]
-            if column.kind in ("category", "tags"):
+            if column.kind in ("category", *SET_KINDS):
                 mixed(hashes, hashes_of([*column.levels, ""])[values])
             else:
                 mixed(hashes, np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64))

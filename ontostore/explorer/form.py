@@ -12,13 +12,15 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.table import Column, ColumnKind
 from ontostore.text.formatting import date_text
+from ontostore.text.tokens import STEP
 
 _MOST_CHOICES = 150
 
 
 class InputField(Struct, frozen=True):
-    """`complete` says that `choices` lists every stored value. `hint` is the stored range of a number or a date.
+    """`complete` says that `choices` lists every stored value; a text has none.
 
+    `hint` is the stored range of a number or a date.
     `shared` are the choices that every stored object has, without which a new one fits no concept.
     """
 
@@ -53,8 +55,13 @@ def _choosing(name: str, kind: ColumnKind, choices: Sequence[str]) -> InputField
 
 
 def _field(column: Column) -> InputField:
+    if column.kind == "text":
+        return InputField(column.name, column.kind, [], False)
     if column.kind not in ("number", "date"):
-        return _choosing(column.name, column.kind, ("yes", "no") if column.kind == "cross" else column.words)
+        choices = ("yes", "no") if column.kind == "cross" else column.words
+        if column.kind == "path" and len(choices) > _MOST_CHOICES:  # The upper levels cover the most.
+            choices = tuple(sorted(choices, key=lambda path: path.count(STEP)))
+        return _choosing(column.name, column.kind, choices)
     values, text = column.values[~column.missing], date_text if column.kind == "date" else "{:.12g}".format
     hint = f"{text(values.min())} to {text(values.max())}" if len(values) else ""
     return InputField(column.name, column.kind, [], False, hint)

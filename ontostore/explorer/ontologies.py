@@ -88,6 +88,7 @@ def download_an_export(
     licence: str | None = None,
     lang: str | None = None,
     individuals: bool = True,
+    text: bool = False,
 ) -> Response:
     """What `ontostore export` writes, such as `owl.ttl`, `skos.jsonld` or `csv.csv`."""
     syntax = checked_syntax(form, extension)
@@ -104,6 +105,7 @@ def download_an_export(
             licence=licence,
             lang=lang,
             individuals=individuals,
+            text=text,
         )
         cleanup.pop_all()
 

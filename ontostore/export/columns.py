@@ -10,12 +10,11 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache, partial
 
-import numpy as np
 from rdflib import OWL, RDFS, XSD, Literal, URIRef
 
 from ontostore.export.nodes import TYPE, Collection, Node, Properties
 from ontostore.model.condition import Condition
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import number_text
 
@@ -24,53 +23,30 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_MILLISECOND = 253_402_300_799_999  # Databases write the end of 9999 for "never", and a float rounds it up.
 
 
-def valued_columns(table: Table | None) -> list[Column]:
-    """The columns with one value for each row. Crosses and tags are classes instead."""
-    columns = table.with_label if table else ()
-    return sorted((column for column in columns if column.kind in DATATYPES), key=lambda column: column.name)
+def is_valued(column: Column, table: Table | None) -> bool:
+    """Whether it is a data property. Crosses, tags and paths are classes instead, unless they are the label."""
+    return column.kind in (*DATATYPES, "text") or bool(table and column is table.label)
 
 
 def data_property(iri: URIRef, column: Column, language: str) -> Node:
     return Node(
         iri,
         [
-            (TYPE, [OWL.DatatypeProperty, OWL.FunctionalProperty]),
+            (TYPE, [OWL.DatatypeProperty, *([] if column.kind in ("tags", "path") else [OWL.FunctionalProperty])]),
             (RDFS.label, [Literal(column.name, lang=language)]),
-            (RDFS.range, [DATATYPES[column.kind]]),
+            (RDFS.range, [DATATYPES.get(column.kind, XSD.string)]),
         ],
     )
 
 
 def cells(column: Column, rows: Array) -> list[list[Literal]]:
-    """For each row its value, or nothing where that is missing."""
+    """For each row its values, or nothing where it has a gap."""
     values = column.values[rows].tolist()
-    if column.kind == "category":
-        literals = {value: [Literal(column.levels[value])] for value in set(values) if value >= 0}
-    else:
+    if column.kind in ("number", "date"):
         literals = {value: [quantity(column.kind, value)] for value in set(values) if math.isfinite(value)}
+    else:
+        literals = {value: list(map(Literal, column.level_items[value])) for value in set(values) if value >= 0}
     return [literals.get(value, []) for value in values]
-
-
-def only(rows: Sets, wanted: list[bool]) -> Sets:
-    """The rows with the wanted attributes alone."""
-    kept = np.array(wanted, bool)[rows.members]
-    return Sets.from_pairs(rows.owners[kept], rows.members[kept], len(rows))
-
-
-def marks(table: Table | None, count: int) -> tuple[list[str], Sets]:
-    """The crosses and tags of a table that was never scaled, and those of each of its `count` rows."""
-    numbers: dict[str, int] = {}
-    rows: list[list[int]] = [[] for _ in range(count)]
-    for column in table.columns if table else ():
-        if column.kind in DATATYPES:
-            continue
-        names = [[], [column.name]]
-        if column.kind == "tags":
-            names = [[f"{column.name}={tag}" for tag in cell if tag] for cell in column.level_items]
-        for row, value in zip(rows, column.values.tolist(), strict=True):
-            if value >= 0:
-                row.extend(numbers.setdefault(name, len(numbers)) for name in names[value])
-    return list(numbers), Sets.of(rows)
 
 
 def restriction(iri: URIRef, condition: Condition) -> Node:

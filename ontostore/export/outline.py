@@ -17,6 +17,7 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import Field, Words, all_texts, preferred
 from ontostore.model.publication import Publication, well_formed_start
 from ontostore.model.sets import Array, Sets
+from ontostore.model.table import Column
 from ontostore.progress import report
 from ontostore.text.names import clean_name, label_key
 
@@ -73,6 +74,13 @@ class Outline:
         """The objects by name, shorter names first so that numbers count up; none if individuals are left out."""
         names = self.model.objects if self.publication.individuals else []
         return np.array(sorted(range(len(names)), key=lambda index: (len(names[index]), names[index])), np.int64)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """The label and the other columns by name. A text may be private, so it is there only if it was asked for."""
+        table, with_text = self.model.table, self.publication.text and self.publication.individuals
+        kept = (each for each in table.with_label if with_text or each.kind != "text") if table else ()
+        return sorted(kept, key=lambda column: column.name)
 
     @cached_property
     def _id_order(self) -> tuple[Array, Array]:

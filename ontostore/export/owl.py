@@ -7,12 +7,14 @@ to the concepts that introduce them. A concept without one is two classes, with 
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
 
 from ontostore.export import columns
+from ontostore.export.attributes import attributes_of, stated
 from ontostore.export.iris import Iris
 from ontostore.export.metadata import MATCHES, about, deprecations, in_languages, in_words, tagged
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
@@ -24,6 +26,7 @@ from ontostore.model import rdf_terms
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
+from ontostore.text.tokens import with_those_above
 
 _AUXILIARY, _UPPER = URIRef(rdf_terms.AUXILIARY), URIRef(rdf_terms.UPPER)
 _CLASS, _INDIVIDUAL, _EQUIVALENT, _INTERSECTION = (
@@ -64,20 +67,24 @@ def _terminology(outline: Outline, iris: Iris, memberships: Memberships) -> Iter
     for column in _own_columns(outline, iris):
         yield columns.data_property(iris.column(column.name), column, publication.language)
     yield from (Node(iri, [(TYPE, [_CLASS])]) for iri in _scope(iris))
-    for sourced in source_columns(model.table, iris).values():
+    for sourced in source_columns(outline, iris).values():
         yield from sourced.declarations()
 
     concepts = list(map(iris.concept, outline.ids))
     memberships.append((model.homes, concepts))
-    if isinstance(model, Defined):
-        yield from _defined(model, outline, iris, concepts, memberships)
-    elif isinstance(model, Rough):
-        yield from _asserted(model, outline, iris, concepts, memberships)
+    if isinstance(model, Rough):
+        memberships.append((model.possible_homes, uppers := list(map(iris.upper, outline.ids))))
+        classes = _asserted(outline, iris, concepts, uppers)
+    else:
+        classes = _defined(outline, iris, concepts)
+    yield from _attributes(outline, iris, memberships)
+    yield from classes
     yield from deprecations(outline, iris.concept, [_CLASS], _LABEL)
 
 
 def _own_columns(outline: Outline, iris: Iris) -> list[Column]:
-    return [column for column in columns.valued_columns(outline.model.table) if column.name not in iris.properties]
+    ours = (column for column in outline.columns if column.name not in iris.properties)
+    return [column for column in ours if columns.is_valued(column, outline.model.table)]
 
 
 def _scope(iris: Iris) -> list[URIRef]:
@@ -86,20 +93,17 @@ def _scope(iris: Iris) -> list[URIRef]:
     return [URIRef(iri)] if iri and not is_reserved(iri) else []
 
 
-def _defined(
-    model: Defined, outline: Outline, iris: Iris, concepts: list[URIRef], memberships: Memberships
-) -> Iterator[Node]:
-    classes = {name: iris.attribute(name) for name in model.attributes}
-    valued = {column.name for column in columns.valued_columns(model.table)}
-    tests = {each.name: each.condition for each in model.meanings.attributes}
+def _attributes(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
+    tests, sourced = attributes_of(outline), source_columns(outline, iris)
+    classes = {name: iris.attribute(name) for name in tests}
     plain = {(test.column, *test.values): classes[name] for name, test in tests.items() if test.yes}
 
-    sourced = source_columns(model.table, iris)
-
     def meaning(test: Condition) -> list[Value]:
-        if test.column in sourced and test.yes:
+        if not isinstance(outline.model, Defined):
+            return []
+        if test.column in sourced and test.yes and test.kind not in ("text", "path"):
             return [sourced[test.column].meaning(test)]
-        if test.column in valued:
+        if test.kind in columns.DATATYPES:
             return [columns.restriction(iris.column(test.column), test)]
         if not test.yes:
             return [Node(None, [(TYPE, [_CLASS]), (OWL.complementOf, [plain[test.column,]])])]
@@ -108,24 +112,30 @@ def _defined(
             return [Node(None, [(TYPE, [_CLASS]), (OWL.unionOf, [tags])])]
         return []
 
-    for name in sorted(classes):
-        yield _attribute(classes[name], name, outline, meaning(tests[name]))
+    for name, test in sorted(tests.items()):
+        above = with_those_above(test.values)[-2:-1] if test.kind == "path" and len(test.values) == 1 else []
+        yield Node(
+            classes[name],
+            [
+                (TYPE, [_CLASS]),
+                (_LABEL, tagged(name, outline.publication)),
+                (_AUXILIARY, [Literal("attribute")]),
+                (_EQUIVALENT, meaning(test)),
+                (_SUBCLASS, [plain[test.column, path] for path in above]),
+            ],
+        )
+    memberships.append((stated(outline, list(tests.values())), list(classes.values())))
+
+
+def _defined(outline: Outline, iris: Iris, concepts: list[URIRef]) -> Iterator[Node]:
+    attribute = cache(iris.attribute)
     for entry in outline.entries():
-        definition = _intersection([*_scope(iris), *(classes[name] for name in entry.intent)])
+        definition = _intersection([*_scope(iris), *map(attribute, entry.intent)])
         parents = [concepts[parent] for parent in entry.parents]
         yield _concept(concepts[entry.concept], entry, outline, [(_EQUIVALENT, [definition]), (_SUBCLASS, parents)])
-    # The rest follows from an individual's values. A no does not, as what is not said is unknown in OWL.
-    stated = [tests[name].column not in valued for name in classes]
-    memberships.append((columns.only(model.object_attributes, stated), list(classes.values())))
 
 
-def _asserted(
-    model: Rough, outline: Outline, iris: Iris, lowers: list[URIRef], memberships: Memberships
-) -> Iterator[Node]:
-    names, marked = columns.marks(model.table, len(model.objects))
-    for name in sorted(names):
-        yield _attribute(iris.attribute(name), name, outline, [])
-    uppers = list(map(iris.upper, outline.ids))
+def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], uppers: list[URIRef]) -> Iterator[Node]:
     for entry in outline.entries():
         upper = uppers[entry.concept]
         above = [lowers[parent] for parent in entry.parents] or _scope(iris)
@@ -144,17 +154,11 @@ def _asserted(
     language = outline.publication.language
     for gone in deprecations(outline, iris.upper, [_CLASS], _LABEL, lambda text: _possibly(text, language)):
         yield Node(gone.subject, [*gone.properties, (_AUXILIARY, [Literal("upper")])])
-    memberships += [(model.possible_homes, uppers), (marked, list(map(iris.attribute, names)))]
 
 
 def _possibly(label: str, language: str) -> str:
     """◇ is the sign for "possibly" that belongs to no language."""
     return f"{'possibly' if is_english(language) else '◇'} {label}"
-
-
-def _attribute(iri: URIRef, name: str, outline: Outline, meaning: list[Value]) -> Node:
-    label = tagged(name, outline.publication)
-    return Node(iri, [(TYPE, [_CLASS]), (_LABEL, label), (_AUXILIARY, [Literal("attribute")]), (_EQUIVALENT, meaning)])
 
 
 def _concept(iri: URIRef, entry: Exported, outline: Outline, axioms: Properties) -> Node:
@@ -169,7 +173,7 @@ def _intersection(classes: list[URIRef]) -> Value:
 
 def _individuals(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
     valued = [(iris.column(column.name), column) for column in _own_columns(outline, iris)]
-    sourced, scope = source_columns(outline.model.table, iris).values(), _scope(iris)
+    sourced, scope = source_columns(outline, iris).values(), _scope(iris)
     in_order: list[tuple[Sets, Array, Any]] = []
     for sets, classes in memberships:
         order = np.argsort(np.array(list(map(str, classes)), object))

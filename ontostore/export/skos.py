@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from rdflib import DCTERMS, RDFS, SKOS, URIRef
 
+from ontostore.export import columns
 from ontostore.export.iris import Iris
 from ontostore.export.metadata import MATCHES, about, deprecations, in_words
 from ontostore.export.nodes import TYPE, Node, Properties
@@ -25,15 +26,18 @@ def skos(outline: Outline, iris: Iris) -> Iterator[Node]:
     yield from (_concept(outline, iris, entry, iri) for entry in outline.entries() if entry.concept != left_out)
     # With the type skos:Concept and no parent, thesaurus tools would make each a top concept.
     yield from deprecations(outline, iris.concept, [], _PREFERRED)
+    texts = [(iris.column(column.name), column) for column in outline.columns if column.kind == "text"]
     for block in blocks("Writing objects", outline.objects):
+        cells = [(key, columns.cells(column, block)) for key, column in texts]
         certain = outline.by_id(model.homes.take(block))
         possible = (
             outline.by_id(model.possible_homes.take(block)) if isinstance(model, Uncertain) else [[]] * len(block)
         )
-        for member, surely, maybe in zip(block.tolist(), certain, possible, strict=True):
+        for row, (member, surely, maybe) in enumerate(zip(block.tolist(), certain, possible, strict=True)):
             name, subjects = model.objects[member], [iri(each) for each in surely if each != left_out]
+            places: Properties = [(_SUBJECT, subjects), (_POSSIBLY_IN, [*map(iri, maybe)])]
             yield Node(
-                iris.object(name), [object_labels(name, iris), (_SUBJECT, subjects), (_POSSIBLY_IN, [*map(iri, maybe)])]
+                iris.object(name), [object_labels(name, iris), *places, *((key, own[row]) for key, own in cells)]
             )
 
 

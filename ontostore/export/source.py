@@ -10,10 +10,11 @@ from rdflib import OWL, RDF, RDFS, XSD, Literal, URIRef
 from ontostore.export import columns
 from ontostore.export.iris import Iris
 from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
+from ontostore.export.outline import Outline
 from ontostore.model.condition import Condition
 from ontostore.model.rdf_source import IRI, RdfProperty, value_key
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, Table
+from ontostore.model.table import SET_KINDS, Column
 from ontostore.text.formatting import number_text
 
 
@@ -59,7 +60,7 @@ class SourceColumn:
         return [terms.get(value, []) for value in values]
 
     def _keys(self, value: float) -> list[str]:
-        if self._column.kind == "tags":
+        if self._column.kind in SET_KINDS:
             return self._column.level_items[int(value)]
         return [value_key(self._column.kind, self._column.levels, value)]
 
@@ -79,9 +80,10 @@ class SourceColumn:
         return Node(None, [(TYPE, [OWL.Restriction]), (OWL.onProperty, [self.iri]), *test])
 
 
-def source_columns(table: Table | None, iris: Iris) -> dict[str, SourceColumn]:
-    stored = sorted(table.with_label if table else (), key=lambda column: column.name)
-    return {each.name: SourceColumn(each, own, iris) for each in stored if (own := iris.properties.get(each.name))}
+def source_columns(outline: Outline, iris: Iris) -> dict[str, SourceColumn]:
+    return {
+        each.name: SourceColumn(each, own, iris) for each in outline.columns if (own := iris.properties.get(each.name))
+    }
 
 
 def object_labels(name: str, iris: Iris) -> tuple[URIRef, list[Literal]]:

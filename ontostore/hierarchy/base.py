@@ -11,6 +11,7 @@ import numpy as np
 
 from ontostore.model.answers import Concept, Counts
 from ontostore.model.context import Context, bits_of, places_of_bits
+from ontostore.model.labels import labels_in
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
@@ -222,12 +223,12 @@ class Hierarchy(ABC):
         return [(one, other, places_of_bits(bits[one] & bits[other])) for size, one, other in widest if size]
 
     def label_counts(self, members: Array) -> dict[str, int]:
-        """How many of the objects have each value of the label column, commonest first."""
+        """How many of the objects have each label, commonest first."""
         if not (label := self.table and self.table.label):
             return {}
-        values = label.values[members]
-        counts = np.bincount(values[values >= 0])
-        return {label.levels[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
+        labels = labels_in(label)
+        counts = labels.counts(members)
+        return {labels.names[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
 
     def object_names(self, objects: Array) -> list[str]:
         return list(self.objects.take(objects))

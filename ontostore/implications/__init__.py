@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from ontostore.conditions.evaluation import meets
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed
@@ -13,6 +14,7 @@ from ontostore.implications.fitting import WHOLE_STEPS, commonest
 from ontostore.implications.limits import MAX_RULES, SECONDS, Limits, PastLimitError
 from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_positive
 from ontostore.model.answers import Implication
+from ontostore.model.condition import Condition
 from ontostore.model.context import Context, bits_of
 from ontostore.model.scaling import Scaling
 from ontostore.prepare import apply_scaling, fit_scaling
@@ -88,8 +90,11 @@ def _concluding(
     for number, attribute in enumerate(scaling.attributes):
         (values if attribute.condition.column == name else premises)[attribute.name] = context.extent_bits([number])
     column = columns.get(name)
-    if column and column.kind == "category":
-        values = {f"{name}={level}": bits_of(column.values == code) for code, level in enumerate(column.levels)}
+    if column and column.kind == "text" and not values:
+        raise InputError(f"Column {name!r} is text, whose words give no attributes here. Choose another column.")
+    if column and column.words:
+        tests = {word: Condition(name, column.kind, (word,)) for word in column.words}
+        values = {f"{name}={word}": bits_of(meets(column, test)) for word, test in tests.items()}
     known = bits_of(~column.missing) if column else context.extent_bits([])
     values = {value: bits for value, bits in values.items() if bits}
     found = list(islice(concluding(premises, values, known, min_confidence, support, limits), limits.max_rules + 1))

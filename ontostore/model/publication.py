@@ -44,6 +44,7 @@ class Publication:
     licence: str | None = None  # a name or a URL
     lang: str | None = None  # the language of the data's own names; by default English
     individuals: bool = True
+    text: bool = False  # the objects' texts, which may be private
     version: int | None = None
     prior_version: int | None = None
 

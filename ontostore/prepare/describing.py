@@ -4,25 +4,29 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontostore.errors import option
+from ontostore.model.labels import labels_in
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Table
 from ontostore.prepare.scales import has_exact_values
-from ontostore.text.formatting import number_text
+from ontostore.text.formatting import counted, number_text
+from ontostore.text.tokens import STEP
 
 _MOST_LINES = 24
 
 
-def describe_columns(table: Table, scaling: Scaling | None = None) -> list[str]:
+def describe_columns(table: Table, scaling: Scaling | None = None, *, stored: bool = True) -> list[str]:
     schema = table.schema
     by_column = scaling.by_column() if scaling else None
-    lines = [(schema.id, "names the objects")] if schema.id else []
-    if table.label:
-        lines.append((table.label.name, f"the label: {listed(table.label.words)}{_gaps(table.label)}"))
+    lines = [(schema.id, "names the objects")] if schema.id and schema.id not in schema.kinds else []
+    if label := table.label:
+        several = ", of which a row may have several" * any(len(items) > 1 for items in label.level_items)
+        lines.append((label.name, f"the label{several}: {listed(_items(label))}{_gaps(label)}"))
     others = [column for column in table.columns if column.kind != "cross"]
+    others.sort(key=lambda column: column.name != schema.id)
     for column in others[:_MOST_LINES]:
-        lines.append(
-            (column.name, describe_column(column, None if by_column is None else by_column.get(column.name, [])))
-        )
+        text = describe_column(column, None if by_column is None else by_column.get(column.name, []))
+        lines.append((column.name, "names the objects; " * (column.name == schema.id) + text))
     if rest := [column.name for column in others[_MOST_LINES:]]:
         lines.append(("…", f"and {listed(rest, 3)}; `ontostore recipe` shows them all"))
     if crosses := [column.name for column in table.columns if column.kind == "cross"]:
@@ -30,7 +34,18 @@ def describe_columns(table: Table, scaling: Scaling | None = None) -> list[str]:
     if ignored := [f"{name} ({schema.reasons[name]})" if name in schema.reasons else name for name in schema.ignored]:
         lines.append(("ignored", listed(ignored, 12)))
     width = min(28, max((len(name) for name, _ in lines), default=0))
-    return [f"{name:<{width}}  {text}" for name, text in lines]
+    return [f"{name:<{width}}  {text}" for name, text in lines] + (_on_stored_text(table) if stored else [])
+
+
+def _on_stored_text(table: Table) -> list[str]:
+    """Remarks may be private, and nobody should find out later that they were kept."""
+    names = [column.name for column in table.columns if column.kind == "text" and column.name != table.schema.id]
+    if not names:
+        return []
+    return [
+        f"The text of {' and '.join(map(repr, names))} is stored, and exports leave it out. "
+        f"If it is private, {option('ignore', names[0])} keeps it out of the store too."
+    ]
 
 
 def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
@@ -39,6 +54,15 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
         return f"yes or no{_gaps(column)}"
     if column.missing.all():
         return "has no values"
+    if column.kind == "text":
+        words = [attribute.condition.values[0] for attribute in attributes or ()]
+        return f"text{f', with the words {listed(words)}' if words else ''}{_gaps(column)}"
+    if column.kind == "path":
+        tops, depth = (
+            [path for path in column.words if STEP not in path],
+            max(path.count(STEP) for path in column.words),
+        )
+        return f"paths of up to {counted(depth + 1, 'level')}, from {listed(tops)}{_gaps(column)}"
     if column.kind in ("category", "tags"):
         words = column.words
         if column.kind == "category" and len(words) == 1 and not attributes:
@@ -70,6 +94,12 @@ def cuts_of(attributes: list[Attribute]) -> list[float]:
 def listed(words: Sequence[str], most: int = 5) -> str:
     shown = ", ".join(word if len(word) <= 48 else f"{word[:47]}…" for word in words[:most])
     return f"{shown} and {len(words) - most:,} more" if len(words) > most else shown
+
+
+def _items(column: Column) -> list[str]:
+    """Its categories, tags or whole paths, without those that only lie above one."""
+    whole = set(labels_in(column).names)
+    return [word for word in column.words if word in whole]
 
 
 def _gaps(column: Column) -> str:

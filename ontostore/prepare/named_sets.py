@@ -8,13 +8,14 @@ import numpy as np
 from msgspec.structs import asdict
 
 from ontostore.conditions.evaluation import meets
+from ontostore.conditions.syntax import as_held, value_meant
 from ontostore.errors import InputError, not_found
 from ontostore.model.condition import Condition
 from ontostore.model.context import Context
 from ontostore.model.knowledge import Interval, Knowledge, Where
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, Table
+from ontostore.model.table import SET_KINDS, Column, Spelling, Table
 from ontostore.prepare.contexts import as_table, take
 from ontostore.text.formatting import counted, number_text
 from ontostore.text.names import clean_name
@@ -83,20 +84,23 @@ def _meeting(where: Where, table: Table | None, recipe: Recipe, checked: bool) -
         if isinstance(test, Interval):
             either = [_within(column, test, order_of(column, recipe))]
         else:
-            either = _among(column, test if isinstance(test, tuple) else (test,), recipe, checked)
+            step = table.schema.spellings.get(column.name, Spelling()).step or ">"
+            either = _among(column, test if isinstance(test, tuple) else (test,), step, recipe, checked)
         mask &= np.any([meets(column, condition) for condition in either], axis=0)
     return mask
 
 
-def _among(column: Column, values: Sequence[object], recipe: Recipe, checked: bool) -> list[Condition]:
+def _among(column: Column, values: Sequence[object], step: str, recipe: Recipe, checked: bool) -> list[Condition]:
     """Conditions of which a row must meet one."""
-    if column.kind not in ("category", "tags"):
+    if column.kind not in ("category", *SET_KINDS):
         numbers = [_number(value, column, ()) for value in values]
         if column.kind == "cross":
             return [Condition(column.name, "cross", yes=yes) for yes in (False, True) if yes in numbers]
         return [Condition(column.name, column.kind, exactly=number) for number in numbers]
     words = {number_text(value) if isinstance(value, float) else clean_name(str(value)) for value in values}
-    if checked and (unknown := words.difference(column.words)):
+    if column.kind in ("text", "path"):
+        words = {(value_meant if checked else as_held)(word, column, step) for word in sorted(words)}
+    elif checked and (unknown := words.difference(column.words)):
         raise not_found(f"{column.name} value", min(unknown), column.words)
     if not recipe.column(column.name).exact:  # The rows' spelling may have been corrected since the recipe was written.
         words |= set(new_spellings(words, column.words).values())

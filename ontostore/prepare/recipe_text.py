@@ -7,16 +7,17 @@ import msgspec
 import tomlkit
 from tomlkit.items import Item
 
-from ontostore.model.recipe import Recipe
+from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.table import Column, Spelling, Table
 from ontostore.prepare.describing import cuts_of, describe_column
+from ontostore.prepare.left_out import why_left_out
 from ontostore.prepare.scales import are_ranges
 from ontostore.text.formatting import date_text, number_text
 
 _TITLE = "# A recipe for ontostore. Edit it, and give it to the command that reads the table."
 _GUIDE = """\
-# Each column has a type: "cross", "category", "tags", "number" or "date".
+# Each column has a type: "cross", "category", "tags", "path", "text", "number" or "date".
 #
 # Numbers and dates:
 #   cuts = [10, 20]            given cuts, or "quantiles", "width" or "label" with bins = 4
@@ -49,15 +50,24 @@ def recipe_text(table: Table, scaling: Scaling | None, recipe: Recipe) -> str:
     document.update(rest)
 
     columns, by_column = tomlkit.table(is_super_table=True), scaling.by_column() if scaling else {}
+    offers = list[str]()
+    unasked = {column.name: why for column in table.columns if (why := why_left_out(column, recipe))}
     for column in table.columns:
         attributes, spelling = by_column.get(column.name, []), schema.spellings.get(column.name, Spelling())
         settings = _settings(column, attributes, spelling, msgspec.to_builtins(recipe.column(column.name)))
-        columns[column.name] = _commented(
-            tomlkit.item(settings), describe_column(column, attributes if scaling else None)
-        )
+        if column.name in unasked:  # Its type would ask a lattice for it, and ignoring it would take it from the rest.
+            about = f"{unasked[column.name]}; a lattice uses it only with these lines"
+            block = tomlkit.dumps({"columns": {column.name: {"type": column.kind}}}).splitlines()
+            offers += [f"# {block[0]}  # {about}", f"# {block[1]}", ""]
+            del settings["type"]
+        if settings and (column.name not in unasked or recipe.column(column.name) != ColumnRecipe()):
+            columns[column.name] = _commented(
+                tomlkit.item(settings), describe_column(column, attributes if scaling else None)
+            )
     if schema.label and (settings := msgspec.to_builtins(recipe.column(schema.label))):
         columns[schema.label] = settings
-    return f"{_TITLE}\n\n{document.as_string()}\n{_GUIDE}\n\n{tomlkit.dumps({'columns': columns, **sections})}"
+    parts = [_TITLE, "", document.as_string(), _GUIDE, "", *offers, tomlkit.dumps({"columns": columns, **sections})]
+    return "\n".join(parts)
 
 
 def _commented(item: Item, comment: str) -> Item:
@@ -67,8 +77,8 @@ def _commented(item: Item, comment: str) -> Item:
 
 def _settings(column: Column, attributes: list[Attribute], spelling: Spelling, given: dict[str, Any]) -> dict[str, Any]:
     settings = {"type": column.kind, **given}
-    if spelling.separator:
-        settings["separator"] = spelling.separator
+    if separator := spelling.step if column.kind == "path" else spelling.separator:
+        settings["separator"] = separator
     if are_ranges(attributes):
         cuts = cuts_of(attributes)
         settings.pop("bins", None)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from msgspec import structs
 
+from ontostore.conditions.evaluation import known_levels, levels_meeting
 from ontostore.errors import InputError
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
@@ -16,15 +18,32 @@ from ontostore.threads import side_by_side
 
 
 def take_rows(table: Table, indices: Array | slice) -> Table:
-    """Those rows, under the names that they have. Levels stay, so codes can still be compared."""
+    """Those rows, under the names that they have. Levels stay, so codes can still be compared, but for a text's."""
     rows = indices if isinstance(indices, slice) else np.asarray(indices, np.int64)
 
     def taken(column: Column) -> Column:
-        return replace(column, values=column.values[rows])
+        values = column.values[rows]
+        return _own_texts(column, values) if column.kind == "text" else replace(column, values=values)
 
     objects = table.objects.take(rows)
     columns = tuple(side_by_side(taken, table.columns, len(objects)))
     return replace(table, objects=objects, columns=columns, label=table.label and taken(table.label))
+
+
+def _own_texts(column: Column, values: Array) -> Column:
+    """Without the texts of other rows, whose words would else be found again for each part of a table."""
+    used = np.unique(values[values >= 0])
+    codes = np.full(len(column.levels) + 1, -1, np.int32)
+    codes[used] = np.arange(len(used))
+    part = Column(column.name, column.kind, codes[values], tuple(map(column.levels.__getitem__, used.tolist())))
+    for condition, levels in known_levels(column).items():
+        known_levels(part)[condition] = (kept := codes[levels])[kept >= 0]
+    return part
+
+
+def ordered_levels(kind: ColumnKind, levels: Iterable[str]) -> list[str]:
+    """Each once. Texts are in code point order, which is far quicker to find."""
+    return (sorted if kind == "text" else in_reading_order)(dict.fromkeys(levels))
 
 
 def labelled_by_content(table: Table, label: Column, most: int | None = None) -> Array:
@@ -54,24 +73,31 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
         )
     )
     label_name = first.schema.label or second.schema.label
-    label_kind = (first if first.schema.label else second).schema.label_kind
-    label = _joined(label_name, label_kind, (first.label, second.label), counts) if label_name else None
+    # A table whose rows have one label each may be joined to one whose rows have several.
+    label_kind = (second if first.schema.label_kind == "category" else first).schema.label_kind
+    own, other = (each and replace(each, kind=label_kind) for each in (first.label, second.label))
+    label = _joined(label_name, label_kind, (own, other), counts) if label_name else None
 
     spellings = second.schema.spellings | first.schema.spellings
     for column in filter(None, (*columns, label)):
-        if column.levels:
+        if column.words:
             spellings[column.name] = structs.replace(spellings.get(column.name, Spelling()), words=column.words)
     # The second's id column may be called otherwise, and its files should stay readable.
     unused = dict.fromkeys(filter(None, (*first.schema.ignored, *second.schema.ignored, second.schema.id)))
     ignored = tuple(name for name in unused if name not in order and name not in (label_name, first.schema.id))
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
-    typed = tuple(map(types.__getitem__, order))
-    schema = Schema(
-        typed, first.schema.id, label_name, ignored, reasons, spellings, None, first.schema.encoding, label_kind
-    )
     newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
     renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
-    schema = structs.replace(schema, rdf=_joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed))
+    schema = structs.replace(
+        first.schema,
+        columns=tuple(map(types.__getitem__, order)),
+        label=label_name,
+        label_kind=label_kind,
+        ignored=ignored,
+        reasons=reasons,
+        spellings=spellings,
+        rdf=_joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed),
+    )
     return Table(first.objects.followed_by(newcomers), columns, schema, label, second.notes)
 
 
@@ -83,9 +109,9 @@ def _check_units(first: Schema, second: Schema) -> None:
 
 
 def _joined(name: str, kind: ColumnKind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:
-    levels = in_reading_order({level for part in parts if part for level in part.levels})
+    levels = ordered_levels(kind, chain.from_iterable(part.levels for part in parts if part))
     position = {level: code for code, level in enumerate(levels)}
-    values = []
+    values, moved = [], []
     for part, count in zip(parts, counts, strict=True):
         if part is None:
             values.append(np.full(count, np.nan) if kind in ("number", "date") else np.full(count, -1, np.int32))
@@ -95,10 +121,16 @@ def _joined(name: str, kind: ColumnKind, parts: tuple[Column | None, Column | No
                 "Build both with one recipe that gives its type."
             )
         elif list(part.levels) != levels:
-            values.append(np.array([*map(position.__getitem__, part.levels), -1], np.int32)[part.values])
+            moved.append((part, codes := np.array([*map(position.__getitem__, part.levels), -1], np.int32)))
+            values.append(codes[part.values])
         else:
+            moved.append((part, np.arange(len(levels))))
             values.append(part.values)
-    return Column(name, kind, np.concatenate(values) if counts[0] else values[1], tuple(levels))
+    joined = Column(name, kind, np.concatenate(values) if counts[0] else values[1], tuple(levels))
+    for condition in known_levels(parts[0]) if parts[0] else ():
+        found = [codes[levels_meeting(part, condition)] for part, codes in moved]
+        known_levels(joined)[condition] = np.unique(np.concatenate(found))
+    return joined
 
 
 def _joined_sources(

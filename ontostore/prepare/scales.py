@@ -9,10 +9,13 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError, option
 from ontostore.model.condition import Condition
+from ontostore.model.labels import labels_in
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe
 from ontostore.model.scaling import Attribute, Scaling
-from ontostore.model.table import Column, Spelling, Table
+from ontostore.model.table import SET_KINDS, Column, Spelling, Table
 from ontostore.prepare.cuts import Distribution, label_cuts, quantile_cuts, width_cuts
+from ontostore.prepare.left_out import is_in_a_set, why_left_out
+from ontostore.prepare.telling_words import telling_words
 from ontostore.text.formatting import EPOCH
 from ontostore.text.names import distinct_names
 from ontostore.threads import side_by_side
@@ -25,6 +28,8 @@ _KEYS = {
     "cross": (),
     "category": ("order",),
     "tags": ("separator",),
+    "text": (),
+    "path": ("separator",),
     "number": ("cuts", "bins", "decimal"),
     "date": ("cuts", "bins", "dates"),
 }
@@ -35,16 +40,19 @@ def fit_scaling(table: Table, recipe: Recipe) -> Scaling:
 
 
 def extend_scaling(scaling: Scaling, table: Table, recipe: Recipe) -> Scaling:
-    """The scaling for `table`, which holds all rows, old and new. Cuts stay, and new values become attributes."""
+    """The scaling for `table`, which holds all rows, old and new. Cuts and a text's words stay, and others grow."""
     earlier = scaling.by_column()
 
     def scaled(column: Column) -> list[Attribute]:
         part, had = recipe.column(column.name), earlier.get(column.name, [])
         _check(column, part, table.label)
-        if are_ranges(had):
+        if are_ranges(had) or (had and column.kind == "text"):
             return had
-        if column.kind == "tags":
-            return [_attribute(f"{column.name}={tag}", column, (tag,)) for tag in column.words]
+        if not had and why_left_out(column, recipe) and (not earlier or is_in_a_set(column, recipe)):
+            return []
+        if column.kind in SET_KINDS:
+            words = telling_words(column, table.label) if column.kind == "text" else column.words
+            return [_attribute(f"{column.name}={word}", column, (word,)) for word in words]
         found = _attributes(column, replace(part, scale="nominal") if has_exact_values(had) else part, table)
         if any(each.condition.is_range for each in had):
             found = _between(had[0], found, had[-1])
@@ -113,7 +121,7 @@ def _attributes(column: Column, part: ColumnRecipe, table: Table) -> list[Attrib
 
     if isinstance(part.cuts, tuple):
         return _intervals(column, list(map(_value_of_cut, part.cuts)), part)
-    label = table.label if table.label and 1 < len(table.label.levels) <= MOST_WORDS else None
+    label = table.label if table.label and 1 < len(labels_in(table.label).names) <= MOST_WORDS else None
     distribution = Distribution.of(column.values)
     if len(distribution.values) < 2:
         return []
@@ -148,7 +156,8 @@ def _cuts(distribution: Distribution, column: Column, part: ColumnRecipe, label:
     dates = column.kind == "date"
     if part.cuts == "width":
         return width_cuts(distribution, part.bins or _BINS, dates)
-    labels, bins = label.values if label and part.cuts != "quantiles" else None, part.bins or _LABEL_BINS
+    labels = labels_in(label).commonest if label and part.cuts != "quantiles" else None
+    bins = part.bins or _LABEL_BINS
     if labels is not None and (cuts := label_cuts(distribution, column.values, labels, bins, dates)):
         return cuts
     return quantile_cuts(distribution, part.bins or _BINS, dates)

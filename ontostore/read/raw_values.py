@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections import Counter
+from html import unescape
+from html.entities import name2codepoint
 
 from ontostore.model.lookup import Properties
 from ontostore.model.recipe import Recipe
@@ -9,6 +11,9 @@ from ontostore.model.table import ColumnKind, Schema, Spelling
 from ontostore.read.types import codes, words
 from ontostore.read.types.spellings import value_of
 from ontostore.text.formatting import number_text
+from ontostore.text.names import clean_name
+
+_NUMBERS = ("{}", "x{:x}")
 
 
 def readings(schema: Schema, recipe: Recipe) -> dict[str, Properties]:
@@ -26,6 +31,8 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
     reading: Properties = {"kind": kind, "gaps": sorted(gaps)}
     if kind in ("number", "date"):
         return reading
+    if kind == "text":
+        return reading | _entities()
     if kind == "cross":
         known = ["yes", "no"]
         aliases = {"true": "yes", "false": "no", "1": "yes", "0": "no"}
@@ -43,15 +50,25 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
             keys is numbers and codes.is_version_heading(name)
         ):
             aliases |= {key: word for word, key in keys.items()}
-    separators = [part.separator or spelling.separator] if part.separator or spelling.separator else []
-    separators += [mark for mark in words.TAG_SEPARATORS if not separators or mark not in "".join(known)]
+    step = (part.separator or spelling.step or ">") if kind == "path" else ""
+    separators = [first] if (first := (not step and part.separator) or spelling.separator) else []
+    held = "".join((*known, step)) if separators or step else ""
+    separators += [mark for mark in words.TAG_SEPARATORS if mark not in held]
+    reading |= {"step": step} if step else {}
     return reading | {
         "words": known,
         "aliases": list(aliases),
         "meant": list(aliases.values()),
         "coded": bool(numbers),
-        "separators": separators if kind == "tags" else [],
+        "separators": separators if kind in ("tags", "path") else [],
     }
+
+
+def _entities() -> Properties:
+    """The signs of ASCII and of HTML 4, by their names and their numbers."""
+    numbers = {*range(32, 127), *name2codepoint.values()}
+    entities = sorted([*name2codepoint, "apos", *(f"#{form.format(each)}" for each in numbers for form in _NUMBERS)])
+    return {"entities": entities, "signs": [clean_name(unescape(f"&{each};")) or " " for each in entities]}
 
 
 def _folded(word: str) -> str:

@@ -10,15 +10,16 @@ from ontostore.kinds import kind_named
 from ontostore.model.lookup import Lookup
 from ontostore.read.raw_values import readings
 
-_SHARED_STEP = re.compile(r"(?m)^( *)\$(attributes|tidy)\n")
+_SHARED_STEP = re.compile(r"(?m)^( *)\$(attributes|tidy|spelt|plain|words)\n")
 
 
 def lookup_of(model: Hierarchy, graph: str) -> Lookup:
     own = kind_named(model.kind).lookup(model)
     columns = {name: each | own.columns.get(name, {}) for name, each in readings(model.schema, model.recipe).items()}
-    return replace(
-        own, whole={"kind": model.kind, "graph": graph, "concepts": len(model.parents), **own.whole}, columns=columns
-    )
+    # A query of an earlier release would find nothing in such a column. It refuses a kind that it does not know.
+    has_text = any(each["kind"] in ("text", "path") or "\n" in each.get("separators", ()) for each in columns.values())
+    whole = {"kind": model.kind + " with text" * has_text, "graph": graph, "concepts": len(model.parents)}
+    return replace(own, whole=whole | own.whole, columns=columns)
 
 
 def printed_query(kind: str) -> str:

@@ -16,10 +16,13 @@ import numpy as np
 import zstandard
 from msgspec import Struct
 
+from ontostore.conditions.evaluation import known_levels, meets
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.kind import About
 from ontostore.kinds import kind_named
+from ontostore.model.condition import Condition
 from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
@@ -48,6 +51,7 @@ class _About(Struct, omit_defaults=True):
     schema: Schema | None = None
     label: ColumnShape | None = None  # with all its levels, which a kind may refer to by their places
     segments: list[Digest] | None = None
+    text_conditions: list[Condition] = []  # those whose rows are in the sets `text_rows`
     # Before format 3, the rows were here and in arrays.
     objects: list[str] = []
     numbered: bool = False
@@ -100,15 +104,25 @@ def _rows_of(model: Hierarchy) -> Rows:
     return Rows(model.objects, list(filter(None, (*table.columns, table.label))) if table else [])
 
 
+def _text_rows(model: Hierarchy) -> dict[Condition, Array]:
+    """The rows that meet each of the rules' conditions on a text, so that a small job need not search every text."""
+    if not (isinstance(model, Editable) and model.table):
+        return {}
+    columns = {column.name: column for column in model.table.columns}
+    asked = (model.meanings.attributes[each].condition for each in np.unique(model.intents.members).tolist())
+    return {each: np.flatnonzero(meets(columns[each.column], each)) for each in asked if each.kind == "text"}
+
+
 def encode(header: Header, model: Hierarchy, earlier: tuple[Hierarchy, Sequence[str]] | None = None) -> Copy:
     """An `earlier` model comes with the hashes of its segments, which are known to be whole."""
     table, label = model.table, model.table.label if model.table else None
     segments = segments_of(_rows_of(model), *((_rows_of(earlier[0]), earlier[1]) if earlier else ()))
     shape = ColumnShape(label.name, label.kind, label.levels) if label else None
-    about = _About(model.recipe, table.schema if table else None, shape, list(segments))
+    found = _text_rows(model)
+    about = _About(model.recipe, table.schema if table else None, shape, list(segments), list(found))
     arrays: dict[str, Array] = {}
     own_about, own_arrays = kind_named(model.kind).pack(model)
-    for name, part in own_arrays.items():
+    for name, part in {**own_arrays, "text_rows": Sets.joined([*found.values()]) if found else None}.items():
         if isinstance(part, Sets):
             arrays |= {f"{name}.sizes": part.sizes, f"{name}.members": part.members}
         elif part is not None:
@@ -137,6 +151,11 @@ class _Opened:
         self.recipe, self.objects, columns = about.recipe, *self._rows(about, fetch)
         label = columns.pop() if about.label else None
         self.table = Table(self.objects, tuple(columns), about.schema, label) if about.schema else None
+        if about.text_conditions:
+            by_name = {column.name: column for column in columns}
+            for condition, rows in zip(about.text_conditions, self.sets("text_rows"), strict=True):
+                column = by_name[condition.column]
+                known_levels(column)[condition] = np.unique(column.values[rows])
 
     def _rows(self, about: _About, fetch: Fetch) -> tuple[Objects, list[Column]]:
         """The label is the last column."""

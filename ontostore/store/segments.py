@@ -17,7 +17,7 @@ from msgspec import Meta, Struct
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, ColumnKind
-from ontostore.text.formatting import in_reading_order
+from ontostore.prepare.rows import ordered_levels
 from ontostore.threads import side_by_side
 
 _MOST_ROWS, _MOST_CELLS = 4_096, 1 << 17
@@ -114,7 +114,7 @@ def segments_of(rows: Rows, earlier: Rows | None = None, digests: Sequence[str] 
 def rows_of(
     digests: Sequence[str], read: Callable[[str], bytes], shapes: Sequence[ColumnShape], count: int
 ) -> tuple[Objects, list[Column]]:
-    """Unless its shape gives them, a column's levels are those that some row has, in reading order."""
+    """Unless its shape gives them, a column's levels are those that some row has, in their usual order."""
     parts = side_by_side(lambda digest: msgspec.msgpack.decode(read(digest), type=_Segment), digests, count)
     numbers = [np.frombuffer(part.numbers, "<u2") + np.int64(part.first) for part in parts]
     names = None
@@ -132,7 +132,7 @@ def rows_of(
         values = [np.frombuffer(each.values, each.type) for each in cells]
         if kind in ("number", "date"):
             return Column(name, kind, _joined(values, np.float64))
-        if levels := given or in_reading_order({level for each in cells for level in each.levels}):
+        if levels := given or ordered_levels(kind, chain.from_iterable(each.levels for each in cells)):
             codes = {level: code for code, level in enumerate(levels)}
             for place, each in enumerate(cells):
                 values[place] = np.array([*map(codes.__getitem__, each.levels), -1], np.int32).take(values[place])

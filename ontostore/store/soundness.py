@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ontostore.conditions.evaluation import known_levels
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import kind_named
 from ontostore.model.sets import within
+from ontostore.model.table import Column
 from ontostore.model.version import Header
 
 
@@ -20,8 +22,15 @@ def flaws_of(header: Header, model: Hierarchy) -> Iterator[str]:
         yield "its covers do not lead every concept up to the top"
     elif model.depth != header.depth:
         yield "its depth differs from its header's"
+    elif not all(map(_has_the_listed_words, model.table.columns if model.table else ())):
+        yield "the rows that it lists for some words are not those that have them"
     else:
         yield from kind.order_flaws(model)
+
+
+def _has_the_listed_words(column: Column) -> bool:
+    known = known_levels(column).items()
+    return all(np.array_equal(levels, column.levels_with(condition.values)) for condition, levels in known)
 
 
 def _shapes(model: Hierarchy) -> Iterator[tuple[str, bool]]:

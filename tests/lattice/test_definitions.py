@@ -5,6 +5,7 @@ import pytest
 
 from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.algorithms.options import ALGORITHMS
+from ontostore.model.sets import Sets
 from ontostore.text.names import id_of
 from tests import naive
 from tests.lattice.contexts import check, context_of, random_context, same_order, tangled_context
@@ -65,7 +66,7 @@ def test_links_of_objects_in_many_blocks():
 def test_majority_labels(levels):
     context = tangled_context(200, 7, seed=levels)
     labels = np.random.default_rng(0).integers(-1, levels, 200)
-    lattice = build_lattice(context, labels=labels)
+    lattice = build_lattice(context, labels=Sets.of([each] if each >= 0 else [] for each in labels))
     rows = naive.rows_of(context)
     expected = [naive.majority(naive.extent(rows, intent), labels) for intent in lattice.order.intents.lists()]
     assert list(map(tuple, lattice.majority.tolist())) == expected

@@ -22,12 +22,13 @@ SMALL = """
 import sys
 import numpy as np
 from ontostore.kinds.lattice.algorithms import build_lattice
+from ontostore.model.sets import Sets
 from tests.lattice.contexts import context_of
 
 values = np.random.default_rng(0).integers(3, size=(300, 6))
 context = context_of((values[:, :, None] == np.arange(3)).reshape(300, -1))
 for options in {}, {"aoc": True}, {"min_support": 5}, {"algorithm": "hybrid"}, {"algorithm": "nextclosure"}:
-    print(build_lattice(context, fit=True, labels=values[:, 0], **options).counts.concepts)
+    print(build_lattice(context, fit=True, labels=Sets.singles(values[:, 0]), **options).counts.concepts)
 assert "numba" not in sys.modules
 """
 LARGE = """

@@ -8,6 +8,8 @@ export const ROLES = {
   cross: "yes or no",
   date: "dates",
   tags: "lists of tags",
+  path: "paths, as in A > B",
+  text: "text",
   id: "the objects’ names",
   label: "the label to predict",
   ignored: "leave it out",
@@ -30,7 +32,8 @@ export class Columns {
   get recipe() {
     const chosen = [...this.#roles];
     const having = (...roles) => chosen.filter(([, role]) => roles.includes(role));
-    const types = having("category", "number", "cross", "date", "tags").map(([name, type]) => [name, { type }]);
+    const typed = having("category", "number", "cross", "date", "tags", "path", "text");
+    const types = typed.map(([name, type]) => [name, { type }]);
     const [id, label] = ["id", "label"].map((role) => having(role)[0]?.[0]);
     return {
       id,

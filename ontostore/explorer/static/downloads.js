@@ -46,11 +46,19 @@ function link(href, what, syntax, options = () => ({})) {
   return element("li", {}, element("a", { href, click }, what, element("span", { class: "size" }, syntax)));
 }
 
-export function offerDownloads(reference, diagram) {
+export function offerDownloads({ reference, form }, diagram) {
   const options = () =>
     Object.fromEntries(
-      [...byId("publishing").querySelectorAll("input")].map(({ name, value }) => [name, value.trim() || null]),
+      [...byId("publishing").querySelectorAll("input")].map(({ name, type, value, checked }) => [
+        name,
+        (type === "checkbox" ? checked : value.trim()) || null,
+      ]),
     );
+  const choice = byId("with-text");
+  choice.hidden = !form.fields.some(({ kind }) => kind === "text");
+  // The choice to publish one version's text must not pass to another.
+  if (choice.dataset.of !== reference) choice.querySelector("input").checked = false;
+  choice.dataset.of = reference;
   fill(
     byId("downloads"),
     EXPORTS.map(([file, ...words]) => link(`${ontologyPath(reference)}/exports/${file}`, ...words, options)),

@@ -126,7 +126,7 @@ function show(next) {
   selectTab(here.tab);
   tree.show(overview, next.twigs, page.concept.id, next.marks);
   if (next.picture) diagram.show(next.picture, here.id);
-  offerDownloads(overview.reference, next.diagramFile);
+  offerDownloads(overview, next.diagramFile);
   classifyPanel.show(overview, here.classify, next.outcome);
   // What another curator stores must not take away a form that is being filled in.
   const isEditing =

@@ -16,12 +16,12 @@ function column({ name, kind, choices, hint, shared }) {
           option("", "—"),
           choices.map((choice) => option(choice, choice)),
         )
-      : element("input", {
+      : element(kind === "text" ? "textarea" : "input", {
           placeholder: hint || choices.slice(0, 3).join(", ") + (choices.length > 3 ? ", …" : ""),
           autocomplete: "off",
         });
   return {
-    view: field(name, input, kind === "category" && suggestions(input, choices)),
+    view: field(name, input, ["category", "path"].includes(kind) && suggestions(input, choices)),
     read: () => input.value.trim(),
     write: (value) => (input.value = value ?? shared[0] ?? ""),
   };

@@ -39,14 +39,19 @@ function valueInputs({ name, kind, choices, complete, hint }, { in: values = [],
           .map(({ sign, input }) => quoted(name) + sign + input.value.trim()),
     };
   }
-  const ticks = new Ticks(kind === "tags" ? "has any of" : "is any of", choices, {
-    other: !complete && "Another value",
-  });
+  const anyOf = (words) => (words.length ? [`${quoted(name)}=${words.map(quoted).join("|")}`] : []);
+  if (kind === "text") {
+    const about = { "aria-label": `Words in ${name}`, placeholder: "words, with spaces between them" };
+    const input = element("input", { value: values.join(" "), autocomplete: "off", ...about });
+    return {
+      view: element("label", {}, "has any of", input),
+      read: () => anyOf(input.value.match(/[^\s,|]+/g) ?? []),
+    };
+  }
+  const legend = { tags: "has any of", path: "is in any of" }[kind] ?? "is any of";
+  const ticks = new Ticks(legend, choices, { other: !complete && "Another value" });
   ticks.value = values;
-  return {
-    view: ticks.view,
-    read: () => (ticks.value.length ? [`${quoted(name)}=${ticks.value.map(quoted).join("|")}`] : []),
-  };
+  return { view: ticks.view, read: () => anyOf(ticks.value) };
 }
 
 /** A row for each condition. Every change, a removal too, reaches the form as an `input` event. */

@@ -13,6 +13,7 @@ from ontostore.classify.gaps import Gaps
 from ontostore.classify.placements import CERTAIN, UNKNOWN, Placements, Predictions
 from ontostore.classify.texts import Texts
 from ontostore.conditions.evaluation import meets
+from ontostore.conditions.syntax import parse_rule
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.kinds.lattice.prediction import Voters, calibration_for, noes_of
@@ -46,13 +47,29 @@ class LatticeClassifier(Classifier[Lattice]):
         return int(np.clip(_LINKS_AT_ONCE * len(homes) // max(len(homes.members), 1), 256, 8_192))
 
     def attributes(self, names: list[str]) -> Classification:
-        has = Sets.of([places_of("attribute", names, self.model.attributes)])
         asked = [each.condition for each in self.model.meanings.attributes]
+        named = self._numbers_of(names)
+        paths = [asked[number] for number in named if asked[number].kind == "path"]
+        above = [number for path in paths for number, each in enumerate(asked) if path.implies(each)]
+        has = Sets.of([named + above])
         given = {asked[number].column for number in has[0]}
-        valued = dict.fromkeys(each.column for each in asked if each.kind not in ("cross", "tags"))
+        valued = dict.fromkeys(each.column for each in asked if each.kind not in ("cross", "tags", "text"))
         left_out = [column for column in valued if column not in given]
         (answer,) = self.answers(self._placed(["1"], has, is_partial=np.array([bool(left_out)])))
         return replace(answer, left_out=left_out)
+
+    def _numbers_of(self, names: list[str]) -> list[int]:
+        """A word or a path may be typed as in a rule."""
+        model, table = self.model, self.model.table
+        starts = tuple(f"{name}=" for name, kind in model.schema.kinds.items() if kind in ("text", "path"))
+
+        def spelt(name: str) -> str:
+            if not (table and name.startswith(starts)) or name in model.attributes:
+                return name
+            rule = parse_rule(name, table, [tuple(each.condition for each in model.meanings.attributes)])
+            return f"{rule[0].column}={'|'.join(rule[0].values)}" if len(rule) == 1 else name
+
+        return places_of("attribute", map(spelt, map(str, names)), model.attributes)
 
     def stored_object(self, number: int) -> Classification:
         model, row = self.model, np.array([number])
@@ -89,7 +106,7 @@ class LatticeClassifier(Classifier[Lattice]):
 
     def find(self, names: list[str]) -> Found:
         context, known = self.model.context, self.model.attributes
-        wanted = sorted(set(places_of("attribute", names, known)))
+        wanted = sorted(set(self._numbers_of(names)))
         members = context.extent(wanted)
         counts = np.bincount(context.rows.take(members).members, minlength=len(known)).tolist()
         held, intent = self.model.object_names(members), context.intent(members).tolist()
@@ -177,12 +194,12 @@ class LatticeClassifier(Classifier[Lattice]):
         for row, members in zip(placed.tolist(), voters.members(concepts.take(placed)), strict=True):
             # A partial row lands near the top, where a vote says little. The objects that match it lie within
             # each of its concepts, and say more.
-            if partial[row] and not unseen[row] and voters.votes(matching := voters.having(has[row])):
+            if partial[row] and not unseen[row] and voters.vote(matching := voters.having(has[row])):
                 members, matched[row] = matching, True
-            if not (votes := voters.votes_of_alike(members, noes[row])):
+            if not (vote := voters.vote_of_alike(members, noes[row])):
                 reasons[row] = "No member of its concepts has a label."
                 continue
-            (labels[row], agreeing), total = next(iter(votes.items())), sum(votes.values())
+            labels[row], agreeing, total = vote
             shares[row] = cautious_share(agreeing, total)
             reasons[row] = f"{agreeing:,} of the {total:,} stored objects most like it are {labels[row]}"
             reasons[row] += ", but it has a value that none has." if unseen[row] else "."

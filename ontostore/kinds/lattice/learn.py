@@ -10,12 +10,14 @@ from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.prediction import calibration_for
 from ontostore.model.context import Context
+from ontostore.model.labels import labels_in
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import apply_scaling, extend_scaling, fit_scaling
+from ontostore.prepare.left_out import for_lattice
 
 
 def lattice_of(
@@ -40,17 +42,17 @@ def lattice_of(
         aoc=size.aoc,
         threads=threads,
         fit=table is not None and not table.is_context,
-        labels=table.label.values if table and table.label else None,
+        labels=labels_in(table.label).of_rows() if table and table.label else None,
     )
     lattice = replace(lattice, recipe=recipe, table=table, scaling=scaling if table else None)
     if not (table and (label := table.label)):
         return lattice
-    names = tuple(Wording(recipe).label_values(label, [level]) for level in label.levels)
+    names = tuple(Wording(recipe).label_values(label, [name]) for name in labels_in(label).names)
     return replace(lattice, value_names=names, calibration=calibration_for(lattice))
 
 
 def refile(lattice: Lattice, data: Context | Table, came_from: Array, size: SizeOptions) -> Lattice:
-    return lattice_of(data, lattice.recipe, size, lattice.meanings)
+    return lattice_of(for_lattice(data, lattice.recipe, lattice.schema.kinds), lattice.recipe, size, lattice.meanings)
 
 
 def relearn(lattice: Lattice, data: Context | Table, kept: Sequence[int], size: SizeOptions) -> Lattice:
@@ -58,6 +60,7 @@ def relearn(lattice: Lattice, data: Context | Table, kept: Sequence[int], size: 
     attributes = lattice.meanings.attributes
     columns = {attributes[each].condition.column for concept in kept for each in lattice.order.intents[concept]}
     staying = tuple(each for each in attributes if each.condition.column in columns)
+    data = for_lattice(data, lattice.recipe, lattice.schema.kinds)
     return lattice_of(data, lattice.recipe, size, Scaling(staying) if staying else None)
 
 

@@ -11,6 +11,7 @@ from ontostore.hierarchy.base import derived
 from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.calibration import Calibration
 from ontostore.model.context import Context
+from ontostore.model.labels import labels_in
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
@@ -176,7 +177,7 @@ class Lattice(Closed):
         labels = [text or "everything" for text in _joined(self.generators, concepts, self.attributes, ", ")]
         sizes = self.sizes[concepts].tolist()
         if self.majority is not None and self.table and self.table.label:
-            levels = self.value_names or self.table.label.levels
+            levels = self.value_names or labels_in(self.table.label).names
             for index, ((level, count), size) in enumerate(zip(self.majority[concepts].tolist(), sizes, strict=True)):
                 if count == size > 0:
                     labels[index] = f"{levels[level]}: {labels[index]}"

@@ -1,6 +1,7 @@
 """Predicting a label by a vote of the members of a row's concepts, and learning how far to trust that vote."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ontostore.classify.holding import Bits, bits_of_sets, counts_of, holding, p
 from ontostore.kinds.lattice.model import Lattice
 from ontostore.kinds.lattice.placing import most_specific
 from ontostore.model.calibration import Calibration
+from ontostore.model.labels import labels_in
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
 from ontostore.prepare.rows import labelled_by_content, take_rows
@@ -22,8 +24,14 @@ _CLEAR_VOTERS = 5
 _MOST_BITS = 2**30  # of all extents together, if they are to be kept at hand
 
 
-def _is_clear(votes: dict[str, int]) -> bool:
-    return max(votes.values(), default=0) >= max(_CLEAR_SHARE * sum(votes.values()), _CLEAR_VOTERS)
+class Vote(NamedTuple):
+    label: str  # the commonest
+    agreeing: int
+    total: int  # the voters that have any label
+
+    @property
+    def is_clear(self) -> bool:
+        return self.agreeing >= max(_CLEAR_SHARE * self.total, _CLEAR_VOTERS)
 
 
 class Voters:
@@ -32,8 +40,9 @@ class Voters:
     def __init__(self, lattice: Lattice) -> None:
         table, self._count, self._intents = lattice.table, len(lattice.objects), lattice.order.intents
         assert table and table.label
-        self._labels, codes = table.label.levels, table.label.values
-        self._labelled = packed((codes == code for code in range(len(self._labels))), self._count)
+        labels = labels_in(table.label)
+        self._labels, self._labelled = labels.names, bits_of_sets(labels.of_rows(), len(labels.names))
+        self._voting = packed([~table.label.missing], self._count)[0]
         crosses = [column for column in table.columns if column.kind == "cross"]
         self._saying_no = packed((column.values == 0 for column in crosses), self._count)
         self._having = bits_of_sets(lattice.context.rows, len(lattice.attributes))
@@ -58,19 +67,21 @@ class Voters:
             )
             yield np.bitwise_or.reduce(extents)
 
-    def votes(self, objects: Bits) -> dict[str, int]:
-        """How many of the objects have each label, commonest first."""
+    def vote(self, objects: Bits) -> Vote | None:
+        if not (total := int(counts_of(self._voting & objects))):
+            return None
         counts = counts_of(self._labelled & objects)
-        ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-        return {self._labels[code]: int(counts[code]) for code in ranked}
+        return Vote(self._labels[winner := counts.argmax()], int(counts[winner]), total)
 
-    def votes_of_alike(self, members: Bits, noes: Array) -> dict[str, int]:
+    def vote_of_alike(self, members: Bits, noes: Array) -> Vote | None:
         """A no gives no attribute, so the concepts cannot tell it from a gap. The vote can."""
-        of_all = self.votes(members)
-        votes = self.votes(members & np.bitwise_and.reduce(self._saying_no[noes])) if len(noes) else of_all
+        of_all = self.vote(members)
+        vote = self.vote(members & np.bitwise_and.reduce(self._saying_no[noes])) if len(noes) else None
+        if not (vote and of_all):
+            return of_all
         # A few of the same mind must not make a clear vote of many unclear.
-        is_drowned = _is_clear(of_all) and list(votes) == list(of_all)[:1] and not _is_clear(votes)
-        return of_all if is_drowned or not votes else votes
+        is_alike = vote.label == of_all.label and vote.agreeing == vote.total
+        return of_all if is_alike and of_all.is_clear and not vote.is_clear else vote
 
 
 def noes_of(stored: Table, rows: Table) -> Sets:
@@ -91,8 +102,7 @@ def calibration_for(lattice: Lattice) -> Calibration | None:
     noes = noes_of(lattice.table, take_rows(lattice.table, rows))
     for row, members, own_noes in zip(rows.tolist(), voters.members(placed), noes, strict=True):
         members[row >> 6] &= ~np.uint64(1 << (row & 63))
-        if votes := voters.votes_of_alike(members, own_noes):
-            winner = next(iter(votes))
-            scores.append(cautious_share(votes[winner], sum(votes.values())))
-            right.append(winner == label.levels[label.values[row]])
+        if vote := voters.vote_of_alike(members, own_noes):
+            scores.append(cautious_share(vote.agreeing, vote.total))
+            right.append(vote.label in label.level_items[label.values[row]])
     return calibration_of(scores, right)

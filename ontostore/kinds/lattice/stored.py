@@ -12,6 +12,7 @@ from ontostore.model.calibration import Calibration
 from ontostore.model.condition import Condition
 from ontostore.model.context import Context
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property
+from ontostore.model.labels import labels_in
 from ontostore.model.lookup import Lookup
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of, within
@@ -86,7 +87,7 @@ def shapes(lattice: Lattice) -> Iterator[tuple[str, bool]]:
     yield "sizes", within(lattice.sizes, concepts, 0, objects + 1)
     yield "attribute_concepts", within(lattice.attribute_concepts, attributes, -1, concepts)
     if lattice.majority is not None and lattice.table and lattice.table.label:
-        levels = len(lattice.table.label.levels)
+        levels = len(labels_in(lattice.table.label).names)
         yield "value_names", len(lattice.value_names) in (0, levels)
         yield "majority", lattice.majority.shape[1:] == (2,) and within(lattice.majority[:, 0], concepts, -1, levels)
 

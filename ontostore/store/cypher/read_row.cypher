@@ -21,9 +21,15 @@ CALL (version, row) {
     AS key
   OPTIONAL MATCH (column:OntostoreColumn {of: version, key: left(key, 1000), name: key})
   WITH key, properties(column) AS column, value
-  WITH key, column, column.kind AS kind, value, column.kind = 'tags' AND value IS :: LIST<ANY> NOT NULL AS listed
+  WITH key, column, column.kind AS kind, value,
+    column.kind IN ['tags', 'text', 'path'] AND value IS :: LIST<ANY> NOT NULL AS listed
   WITH key, column, kind, listed,
-    [text IN CASE WHEN kind = 'unused' THEN [] WHEN listed THEN value ELSE [value] END | CASE
+    [text IN CASE
+      WHEN kind = 'unused' THEN []
+      WHEN listed THEN value
+      WHEN '\n' IN column.separators AND value IS :: STRING THEN split(value, '\n')
+      ELSE [value]
+    END | CASE
       WHEN text IS :: STRING NOT NULL THEN
         $tidy
       WHEN valueType(text) STARTS WITH 'UUID' THEN toStringOrNull(text)
@@ -40,10 +46,12 @@ CALL (version, row) {
     ), 1) ELSE item END] AS items
   WITH key, column, kind,
     [item IN CASE
-      WHEN kind = 'tags' AND NOT listed AND items[0] IS :: STRING AND NOT items[0] IN column.gaps
-        THEN [tag IN split(items[0], column.separators) | trim(tag)]
+      WHEN column.separators <> [] AND NOT listed AND items[0] IS :: STRING
+        THEN reduce(tags = [], line IN [each IN items WHERE NOT each IN column.gaps] |
+          tags + [tag IN split(line, column.separators) | trim(tag)])
       ELSE items
     END WHERE item IS NOT NULL AND CASE
+      WHEN listed AND kind = 'text' THEN true
       WHEN item IS :: STRING THEN NOT item IN column.gaps
       WHEN item IS :: INTEGER OR item IS :: FLOAT
         THEN NOT isNaN(item) AND none(gap IN column.gaps WHERE coalesce(toFloatOrNull(gap) = item, false))
@@ -63,22 +71,36 @@ CALL (version, row) {
         WHEN value =~ '[0-9-]{10}[T ][0-9:.]+[Z+-].*' THEN datetime(replace(value, ' ', 'T'))
       END] | (moment.epochSeconds * 1000000 + moment.microsecond) / 1e6][0]
     END AS number,
-    CASE WHEN kind IN ['cross', 'category', 'tags'] THEN
-      [text IN [item IN items | CASE
-        WHEN item IS :: STRING THEN item
-        WHEN item IS :: FLOAT AND item = toIntegerOrNull(item) THEN toString(toIntegerOrNull(item))
-        ELSE toStringOrNull(item)
-      END] | CASE WHEN text IN column.words THEN text ELSE coalesce(
-        // In capitals, a sharp s meets ss and a final sigma the other one. But a dotless i must not meet i.
-        [folded IN [toUpper(replace(toLower(normalize(text, NFKC)), '\u0131', '\t'))] |
-          [i IN range(0, size(column.aliases) - 1)
-            WHERE toUpper(replace(column.aliases[i], '\u0131', '\t')) + '.' IN [folded, folded + '.'] |
-            column.meant[i]][0]][0],
-        text
-      ) END]
-    ELSE [] END AS words
-  WITH key, column, kind, items, number, words,
-    [i IN range(0, size(words) - 1) WHERE words[i] IS NULL OR NOT words[i] IN column.words | items[i]] AS strange
+    [item IN CASE WHEN kind IN ['number', 'date'] THEN [] ELSE items END | CASE
+      WHEN item IS :: STRING THEN item
+      WHEN item IS :: FLOAT AND item = toIntegerOrNull(item) THEN toString(toIntegerOrNull(item))
+      ELSE toStringOrNull(item)
+    END] AS texts
+  WITH key, column, kind, items, number, CASE kind
+    WHEN 'text' THEN [text IN [text IN [reduce(line = '', text IN texts | line + ' ' + coalesce(text, ''))] |
+      $plain
+      ] |
+      $words
+      ][0]
+    // With a path, a row has all those above it.
+    WHEN 'path' THEN reduce(paths = [], path IN texts | paths + reduce(
+      above = [],
+      level IN [part IN split(replace(path, column.step, '>'), '>') WHERE trim(part) <> '' | trim(part)] |
+      above + [text IN [coalesce(last(above) + ' > ', '') + level] |
+        $spelt
+      ]
+    ))
+    ELSE [text IN texts |
+      $spelt
+    ]
+  END AS words
+  // Nearly every new text has some new word, so that says nothing.
+  WITH key, column, kind, items, number, CASE kind
+      WHEN 'text' THEN [i IN range(0, size(words) - 1) WHERE NOT words[i] IN words[..i] | words[i]]
+      ELSE words
+    END AS words,
+    [i IN range(0, size(words) - 1) WHERE kind <> 'text' AND (words[i] IS NULL OR NOT words[i] IN column.words) |
+      items[i]] AS strange
   RETURN
     collect({column: column, number: number, words: words}) AS cells,
     collect(CASE WHEN strange <> [] THEN key END) AS unseen,
@@ -88,6 +110,7 @@ CALL (version, row) {
       WHEN CASE
         WHEN kind IN ['number', 'date'] THEN items <> [] AND (number IS NULL OR abs(number) > 1.7976931348623157e308)
         WHEN kind = 'cross' THEN strange <> []
+        WHEN kind IN ['text', 'path'] THEN any(item IN items WHERE NOT (item IS :: STRING OR item IS :: INTEGER))
         ELSE any(item IN strange WHERE NOT (item IS :: STRING OR column.coded AND toFloatOrNull(item) IS NOT NULL))
       END THEN 'the value of ' + key + ' does not fit its type, ' + kind
     END) AS mistake,
@@ -96,7 +119,8 @@ CALL (version, row) {
 WITH name, version, lookup, cells, unseen, CASE
   WHEN version IS NULL THEN 'there is no ontology ' + coalesce(toStringOrNull(name), 'of that name')
   WHEN lookup IS NULL THEN 'run `ontostore migrate` first, or else `ontostore check --repair`'
-  WHEN lookup.kind <> $kind THEN version + ' is of another kind, so print its query with `ontostore cypher`'
+  WHEN NOT lookup.kind IN [$kind, $kind + ' with text']
+    THEN version + ' is of another kind, so print its query with `ontostore cypher`'
   // A graph that has just been changed in place may have other concepts by now.
   WHEN NOT whole AND NOT EXISTS { MATCH (now:OntostoreOntology {name: name}) WHERE now.latest <> version }
     THEN 'concepts of ' + version + ' were deleted, so run `ontostore check --repair`'

@@ -14,7 +14,7 @@ from ontostore.kinds.lattice.algorithms.paper import paper_order
 from ontostore.kinds.lattice.algorithms.ranking import pruned
 from ontostore.kinds.lattice.model import Lattice, Order
 from ontostore.model.context import Context
-from ontostore.model.sets import Array, Sets
+from ontostore.model.sets import Sets
 from ontostore.model.version import Pruning
 
 
@@ -27,12 +27,12 @@ def build_lattice(
     threads: int | None = None,
     aoc: bool = False,
     fit: bool = False,
-    labels: Array | None = None,
+    labels: Sets | None = None,
 ) -> Lattice:
     """The same lattice, in the same order, whatever the `algorithm` and the number of `threads`.
 
-    With `fit` and no size option, a large lattice is pruned instead of refused. `labels` holds each object's label
-    code, or -1."""
+    With `fit` and no size option, a large lattice is pruned instead of refused. `labels` holds each object's
+    labels."""
     check_algorithm(algorithm)
     check_positive("max_concepts", max_concepts)
     check_positive("threads", threads)

@@ -9,24 +9,24 @@ from ontostore.progress import report
 _BLOCK_WORDS = 1 << 17
 
 
-def majority_of(context: Context, generators: Sets, labels: Array) -> Array:
+def majority_of(context: Context, generators: Sets, labels: Sets) -> Array:
     """For each concept, the label (the first of equals, or -1 if no object has one) and how many have it."""
     result = np.tile(np.array([-1, 0], np.int32), (len(generators), 1))
-    labelled = np.flatnonzero(labels >= 0)
-    if not len(labelled):
+    if not len(labels.members):
         return result
     # Each label's objects get words of their own, so that a bit count per word adds up to a count per label.
-    labelled = labelled[np.argsort(labels[labelled], kind="stable")]
-    levels, firsts, counts = np.unique(labels[labelled], return_index=True, return_counts=True)
+    order = np.argsort(labels.members, kind="stable")
+    labelled = labels.owners[order]
+    levels, firsts, counts = np.unique(labels.members[order], return_index=True, return_counts=True)
     word_starts = offsets_of((counts + 63) // 64)
     words = int(word_starts[-1])
-    bits = np.full(len(labels), 64 * words)
-    bits[labelled] = np.arange(len(labelled)) + np.repeat(64 * word_starts[:-1] - firsts, counts)
+    holders = np.full(64 * words, len(labels))
+    holders[np.arange(len(labelled)) + np.repeat(64 * word_starts[:-1] - firsts, counts)] = labelled
 
     def packed(objects: Array) -> Array:
-        has = np.zeros(64 * words + 1, bool)
-        has[bits[objects]] = True
-        return np.packbits(has[:-1]).view(np.uint64)
+        has = np.zeros(len(labels) + 1, bool)
+        has[objects] = True
+        return np.packbits(has[holders]).view(np.uint64)
 
     used = np.flatnonzero(np.bincount(generators.members))
     columns = np.array([*(packed(context.columns[attribute]) for attribute in used.tolist()), packed(labelled)])
