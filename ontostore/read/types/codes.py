@@ -24,8 +24,8 @@ _IDENTIFIERS = {
     "e-mail addresses": r"[^\s@]+@[^\s@]+\.\w+",
     "file names": r".+\.(?:jpe?g|png|gif|webp|svg|tiff?|pdf)(?:\?\S*)?",
     "hashes": r"(?=.*[a-f])(?=.*\d)[0-9a-f-]{20,}",
-    "colour codes": r"#(?:[0-9a-f]{3}){1,2}|(?=.*[a-f])[0-9a-f]{6}",
-    "phone numbers": r"(?=(?:\D*\d){7})(?!.* - )(?:[+(0][\d ()./-]+|\d+[ .-]\d{3}[ .-]\d{4})(?<![ .]000)",
+    "colour codes": r"#(?:[0-9a-f]{3}){1,2}|(?=.*(?:\d[a-f]|ff))[0-9a-f]{6}",
+    "phone numbers": r"(?=(?:\D*\d){7})(?!.* - |0\.|\d+$)(?:[+(0][\d ()./-]+|\d+[ .-]\d{3}[ .-]\d{4})(?<![ .]000)",
 }
 _STREET = re.compile(
     r"(?i)\b(?:st(?:reet)?|r(?:oa)?d|av(?:e|enue|da|enida)?|lane|dr(?:ive)?|way|blvd|boulevard|ru[ae]|calle|via)\b"
@@ -51,7 +51,7 @@ def identifiers_in(texts: Collection[str]) -> str | None:
             return what
     numbered = [text for text in texts if " " in text and len(text) < 120 and re.search(r"\d", text)]
     is_street = len(numbered) > 0.7 * len(texts) and 4 * sum(map(bool, map(_STREET.search, numbered))) > len(texts)
-    return "street addresses" if is_street else None
+    return "street addresses" if is_street and re.search(r"\d\d", " ".join(numbered)) else None
 
 
 def is_class_heading(name: str) -> bool:

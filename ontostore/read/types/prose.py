@@ -11,7 +11,8 @@ from ontostore.text.tokens import words_in
 
 UNSPACED = "text without spaces between words"
 
-_MARKUP = re.compile(r"(?i)<(?:style|script)\b[^<]*|</?[a-z!][^<>]*>|(?:https?://|www\.)[^\s<]+")
+# Three patterns that each start with fixed signs are many times faster than one.
+_MARKUP = tuple(map(re.compile, (r"<(?:(?:style|script)\b[^<]*|/?[a-zA-Z!][^<>]*>)", r"https?://\S+", r"www\.\S+")))
 _CREDIT = re.compile(r"(?i)©|\bcc[ -]?(?:by|0)\b|copyright|creative commons|rights reserved|public domain")
 _UNSPACED_SIGN = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _INITIAL_OR_COMMA = re.compile(r"^[^ ]+, |\b[A-Z][a-z]{0,3}\. ")
@@ -21,9 +22,10 @@ _JUDGED_SIGNS = 600  # of each cell
 
 def plain(text: str) -> str:
     """Without HTML and web addresses."""
-    if "<" in text or "&" in text or "://" in text or "www." in text:
-        return clean_name(_MARKUP.sub(" ", html.unescape(text)))
-    return text
+    bare = text if (unescaped := html.unescape(text)) == text else clean_name(unescaped)
+    for markup in _MARKUP:
+        bare = markup.sub(" ", bare)
+    return text if bare == text else " ".join(bare.split())
 
 
 def are_sentences(texts: Collection[str]) -> bool:
