@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Unpack
 
 import numpy as np
 
 from ontostore.api.ontology import FilePath
 from ontostore.api.publishing import Draft, latest_among, publish_after
+from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConflictError, InputError, NotFoundError, not_found, option
 from ontostore.evolve.diff import diff
-from ontostore.evolve.importing import plan_import
+from ontostore.evolve.importing import HEADINGS, plan_import
 from ontostore.evolve.plan import Outcome, Plan
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
@@ -133,9 +135,9 @@ class Curator:
         source: FilePath,
         *,
         lang: str | None = None,
-        encoding: str | None = None,
         message: str | None = None,
         dry_run: bool = False,
+        **reading: Unpack[FileOptions],
     ) -> Edited:
         """Apply what was edited in an export of the form "csv": all of it or, if any row is wrong, none.
 
@@ -145,7 +147,7 @@ class Curator:
         >>> store.curate("instruments").import_("concepts.csv").changes.curated
         []
         """
-        rows, place_of, read_notes = read_cells(source, encoding)
+        rows, place_of, read_notes = read_cells(source, HEADINGS, recipe_with(None, reading), reading.get("format"))
         notes: list[str] = []
 
         def fill(plan: Plan) -> None:

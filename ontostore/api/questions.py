@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO, Unpack
 
 from ontostore.api.cypher import fetched
 from ontostore.api.origin import spare_source
-from ontostore.api.sources import FileOptions, TableSource, recipe_with
+from ontostore.api.sources import FileOptions, TableSource, read_later, recipe_with
 from ontostore.classify.classifier import Classifier, Database
 from ontostore.errors import InputError, option
 from ontostore.hierarchy.base import Hierarchy
@@ -17,7 +17,7 @@ from ontostore.kinds import kind_named
 from ontostore.model.answers import Classification, Found
 from ontostore.model.context import Context
 from ontostore.model.table import Table
-from ontostore.read import Purpose, read_records, read_rows
+from ontostore.read import Purpose
 from ontostore.text.names import places_of
 
 if TYPE_CHECKING:
@@ -131,13 +131,7 @@ class Questions(ABC):
                 "Classify a new object by its "
                 f"{option('neighbours')}. To add objects, put them in its file and run `approximate` again."
             )
-        schema = self.model.schema
-        format, header, encoding = reading.get("format"), reading.get("header"), reading.get("encoding")
-        if isinstance(source, list | tuple):
-            return read_records(source, schema, recipe, purpose=purpose)
-        return read_rows(
-            self._fetched(source), schema, recipe, format=format, header=header, encoding=encoding, purpose=purpose
-        )
+        return read_later(self._fetched(source), self.model.schema, recipe, purpose, reading)
 
     def classify_object(self, name: str | int, *, sure_at: float | None = None) -> Classification:
         """The most specific concepts of a stored object.

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Protocol, TypedDict
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, force_setattr
 
 from ontostore.api.cypher import Cypher
 from ontostore.errors import InputError
@@ -12,10 +12,10 @@ from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.space import Given
-from ontostore.model.table import Table
+from ontostore.model.table import Schema, Table
 from ontostore.prepare.contexts import as_table
 from ontostore.prepare.named_sets import filtered
-from ontostore.read import extension_of, holds_records, read_data, read_recipe
+from ontostore.read import Purpose, extension_of, holds_records, read_first, read_recipe, read_records, read_rows
 from ontostore.read.formats import RDF_EXTENSIONS
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.space import read_space
@@ -41,6 +41,9 @@ class FileOptions(TypedDict, total=False):
     header: int | None
     pairs: bool | None
     fill_down: bool | None
+    skip_remarks: bool | None
+    merge_by: str | None
+    quotes: str | None
     class_: str | None
 
 
@@ -53,6 +56,23 @@ def recipe_with(recipe: RecipeSource, options: FileOptions, **roles: Any) -> Rec
     return read_recipe(recipe, **given)
 
 
+def _read(source: TableSource, recipe: Recipe, format: str | None) -> Context | Table:
+    """What the cells settle is written into the recipe, which `recipe_with` made for this one ontology."""
+    data, settled = read_first(source, recipe, format)
+    for key, value in settled.items():
+        force_setattr(recipe, key, value)
+    return data
+
+
+def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, options: FileOptions) -> Context | Table:
+    """Rows for a stored table. The options prevail over its recipe."""
+    recipe = recipe_with(recipe, options)
+    if isinstance(source, list | tuple):
+        return read_records(source, schema, recipe, purpose=purpose)
+    format, header, encoding = options.get("format"), options.get("header"), options.get("encoding")
+    return read_rows(source, schema, recipe, format=format, header=header, encoding=encoding, purpose=purpose)
+
+
 def read_for_crisp(source: TableSource, recipe: Recipe, format: str | None) -> tuple[Context | Table, list[str]]:
     """The rows that the recipe's filters keep, and notes on them. Its other knowledge is about approximate concepts."""
     shaping = asdict(recipe.knowledge).items()
@@ -61,7 +81,7 @@ def read_for_crisp(source: TableSource, recipe: Recipe, format: str | None) -> t
             f"The recipe's [knowledge] has {' and '.join(f'`{key}`' for key in unusable)}, which only `approximate` "
             "can apply. Here it may hold `sets`, `keep_rows` and `drop_rows`."
         )
-    data = source if isinstance(source, Table | Context) else read_data(source, recipe, format=format)
+    data = source if isinstance(source, Table | Context) else _read(source, recipe, format)
     kept, notes = filtered(data, recipe, checked=True)
     return kept, [*getattr(data, "notes", ()), *notes]
 
@@ -78,4 +98,4 @@ def read_table_or_sets(source: TableSource | Mapping[str, Any], recipe: Recipe, 
             from ontostore.read.rdf import read_rdf
 
             return read_rdf(source, suffix)
-    return as_table(source if isinstance(source, Table | Context) else read_data(source, recipe, format=format))
+    return as_table(source if isinstance(source, Table | Context) else _read(source, recipe, format))

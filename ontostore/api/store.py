@@ -15,9 +15,10 @@ from ontostore.api.origin import origin_of, spare_inputs
 from ontostore.api.publishing import Draft, latest_version, publish, publish_after, with_lasting_ids
 from ontostore.api.sources import FileOptions
 from ontostore.api.stored import Rows, StoredOntology
-from ontostore.api.updating import Updated, preview, resized, with_rows
+from ontostore.api.updating import Updated, curation_lost, preview, resized, rows_without, with_rows
 from ontostore.errors import ConfirmationError, InputError, StoreError, option
 from ontostore.evolve.diff import diff
+from ontostore.evolve.dropped_columns import refuse_returning_text
 from ontostore.evolve.dropped_options import dropped
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.merge import merged
@@ -195,6 +196,7 @@ class Store:
         source: Rows | None = None,
         *,
         relearn: bool = False,
+        ignore: Iterable[str] | None = None,
         dry_run: bool = False,
         yes: bool = False,
         message: str | None = None,
@@ -206,8 +208,10 @@ class Store:
         """Make the stored rows equal to those of a file, a frame, a list of mappings or, by default, the stored query.
 
         - `relearn` also finds the concepts afresh, and keeps the curated ones.
+        - `ignore` goes with `relearn`, and drops those columns for good, with the curation that rests on them.
         - `dry_run` stores nothing. The result's `preview` is then the `Diff` that the update would make.
-        - `yes` confirms the removal of more than half of the rows, which otherwise raises `InputError`.
+        - `yes` confirms the removal of more than half of the rows, or of such curation. Either otherwise raises
+          `InputError`.
 
         The result is the latest version. Its `changed` says whether it is new, and its `drift` what deserves a look.
         If no row differs and the graph is damaged, it raises `StoreError`.
@@ -222,11 +226,18 @@ class Store:
         linking = Linking(self._repository, source, link)
         if (source := base.model.data if source is None and relearn else source) is None:
             raise InputError(f"Give the rows that {base.name} is to have, or ask to {option('relearn', True)}.")
-        rows = base.read(source, purpose="relearn" if relearn else "update", **reading)
+        ignored = [ignore] if isinstance(ignore, str) else builtins.list(ignore or ())
+        if ignored and not relearn:
+            raise InputError(f"Without a column, the concepts must be learnt again. Add {option('relearn', True)}.")
+        if ignored:
+            rows, ignored = rows_without(base, source, ignored, reading)
+        else:
+            rows = base.read(source, purpose="relearn" if relearn else "update", **reading)
         origin, own_rows = origin_of("update", source), rows is base.model.data
 
         def updated(base: StoredOntology) -> Draft | StoredOntology:
-            next_rows = unchanged(base.model) if own_rows else made_equal(base.model, rows, self._used(base.name))
+            model, used = base.model, self._used(base.name)
+            next_rows = unchanged(model, ignored) if own_rows else made_equal(model, rows, used, ignored)
             if 2 * next_rows.removed > base.counts.objects and not (yes or dry_run):
                 raise ConfirmationError(
                     f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}.",
@@ -236,7 +247,15 @@ class Store:
             if not relearn and size == base.origin.size_options and next_rows.are_those_of(base.model):
                 require_whole_graph(self._repository, base.graph)
                 return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
-            return replace(with_rows(base, next_rows, origin, size, relearn), linking=linking)
+            draft = replace(with_rows(base, next_rows, origin, size, relearn, ignored), linking=linking)
+            if columns := listed([repr(name) for name in ignored if name in model.schema.kinds]):
+                draft.notes.append(f"Dropped {columns}. Earlier versions keep the values until you drop those.")
+            if columns and (lost := listed(builtins.list(map(repr, curation_lost(base.curated, draft.model))))):
+                loss = f"Dropping {columns} also drops what you have curated for {lost}."
+                if not (yes or dry_run):
+                    raise ConfirmationError(loss, f"If that is meant, add {option('yes', True)}.")
+                draft.notes.append(loss)
+            return draft
 
         if dry_run:
             draft = updated(base)
@@ -310,6 +329,8 @@ class Store:
                 latest if latest and clean_name(each) == name else self.get(each) for each in (first, second)
             )
             size = resized(ours, min_support, max_concepts)
+            if ours.model.table and theirs.model.table:
+                refuse_returning_text((ours.reference, theirs.reference), (ours.model.schema, theirs.model.schema))
             model = inheriting(ours.curated, merged(ours.curated, theirs.curated, size, self._used(name)))[0]
             model, successors = with_lasting_ids(model, latest)
             (own, lost), (other, also_lost) = (carried(each.curated, model) for each in (ours, theirs))

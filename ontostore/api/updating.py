@@ -1,20 +1,37 @@
 """The next version of an ontology whose rows change."""
 
+import dataclasses
+from collections.abc import Collection, Iterable
+from typing import Any
+
 from msgspec.structs import replace
 
 from ontostore.api.publishing import Draft
-from ontostore.api.stored import StoredOntology
+from ontostore.api.sources import FileOptions, read_later
+from ontostore.api.stored import Rows, StoredOntology
 from ontostore.errors import InputError, option
 from ontostore.evolve.drift import drift, drift_notes
+from ontostore.evolve.dropped_columns import (
+    defined_by,
+    recipe_without,
+    schema_without,
+    table_without,
+    with_stored_columns,
+)
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.rows import NextRows
-from ontostore.evolve.terms import deprecated
+from ontostore.evolve.terms import deprecated, has_concept, spelt_for
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Diff
+from ontostore.model.context import Context
 from ontostore.model.curation import Curation
+from ontostore.model.table import Table
 from ontostore.model.version import Origin, SizeOptions
+from ontostore.prepare.contexts import as_table
+from ontostore.read.names import ColumnFinder
 
 
 class Updated(StoredOntology):
@@ -33,17 +50,71 @@ def resized(stored: StoredOntology, min_support: int | str | None, max_concepts:
     return replace(stored.origin.size_options, **given)
 
 
-def with_rows(base: StoredOntology, rows: NextRows, origin: Origin, size: SizeOptions, relearn: bool = False) -> Draft:
+def rows_without(
+    base: StoredOntology, source: Rows, ignore: Iterable[str], reading: FileOptions
+) -> tuple[Context | Table, list[str]]:
+    """The rows to relearn from, and the columns to ignore by the names that they have, whether stored or new."""
+    model, find = base.model, ColumnFinder(base.model.schema.names)
+    if not isinstance(model.data, Table):
+        raise InputError(f"{base.reference} has no columns, so {option('ignore')} does not apply. Change its file.")
+    names = list(dict.fromkeys(find.get(name) or name for name in ignore))
+    stored = [name for name in names if find.get(name)]
+    if not (schema := schema_without(model.schema, stored)).columns:
+        raise InputError(f"That would leave {base.name} no column. To remove the whole ontology, use `drop`.")
+    rows = source
+    if not isinstance(rows, Context | Table):
+        rows = read_later(rows, schema, recipe_without(model.recipe, names), "relearn", reading)
+    known = ColumnFinder(as_table(rows).schema.names)
+    names = [find.get(name) or known[name] for name in names]
+    return rows if rows is model.data else table_without(as_table(rows), names), names
+
+
+def with_rows(
+    base: StoredOntology,
+    rows: NextRows,
+    origin: Origin,
+    size: SizeOptions,
+    relearn: bool = False,
+    dropped: Collection[str] = (),
+) -> Draft:
     """The rows in the concepts that exist or, with `relearn`, in those learnt afresh beside the curated ones."""
-    kind, earlier = kind_named(base.kind), base.curated
-    model, successors = kind.refile(earlier.model, rows.data, rows.came_from, size), dict[str, str]()
+    kind, earlier, data = kind_named(base.kind), base.curated, rows.data
+    if dropped and earlier.model.table:
+        data = with_stored_columns(as_table(data), earlier.model.table, rows.came_from)
+    model, successors = kind.refile(earlier.model, data, rows.came_from, size), dict[str, str]()
     if relearn:
         curated = earlier.curation.words.keys() & model.ids if model.lasting else carried(earlier, model)[0].words
         kept = sorted({model.numbers[id] for id in curated} - {0, model.empty_bottom or 0})
-        model, successors = inheriting(Curated(model, earlier.curation), kind.relearn(model, rows.data, kept, size))
+        # In a lattice they only hold the cuts of their columns.
+        kept = [each for each in kept if not (model.lasting and defined_by(model, each, dropped))]
+        learnt = kind.relearn(_to_learn_without(model, dropped), rows.data, kept, size)
+        model, successors = inheriting(Curated(model, earlier.curation), learnt)
     found = drift(earlier, model, rows.came_from)
     origin = replace(origin, based_on=(base.reference,), size_options=size)
     return Draft(model, origin, rows.notes + drift_notes(found), successors=successors, drift=found)
+
+
+def _to_learn_without(model: Hierarchy, names: Collection[str]) -> Hierarchy:
+    """With a recipe that ignores those columns, and none of a curator's rules that test them."""
+    if not names:
+        return model
+    changes: dict[str, Any] = {"recipe": recipe_without(model.recipe, names)}
+    for field in ("own", "retired") if isinstance(model, Editable) else ():
+        changes[field] = tuple(rule for rule in getattr(model, field) if all(each.column not in names for each in rule))
+    return dataclasses.replace(model, **changes)  # type: ignore[type-var]
+
+
+def curation_lost(earlier: Curated[Hierarchy], later: Hierarchy) -> list[str]:
+    """The labels of the concepts that have a curator's words or rule, and that the later ontology lacks."""
+    model = earlier.model
+    if not model.lasting:
+        terms = [term for term in earlier.curation.terms if term.words and has_concept(model, term)]
+        lost = {term.concept for term in spelt_for(later, model, terms) if not has_concept(later, term)}
+    else:
+        own = getattr(model, "own", ())
+        ruled = {id for id, rule in zip(model.ids, getattr(model, "rules", ()), strict=False) if rule in own}
+        lost = {id for id in (*earlier.curation.words, *ruled) if id not in later.numbers}
+    return [earlier.concept_at(number).label for number in sorted(model.numbers[id] for id in lost & {*model.numbers})]
 
 
 def preview(base: StoredOntology, draft: Draft) -> Curated[Hierarchy]:

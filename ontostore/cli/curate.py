@@ -25,6 +25,10 @@ class Saving(TypedDict, total=False):
     as_json: options.Json
 
 
+class Importing(options.Reading, Saving, total=False):
+    pass
+
+
 class Adding(Saving, total=False):
     where: Annotated[
         list[str],
@@ -77,11 +81,10 @@ def curate_import(
     lang: Annotated[
         str | None, Option(metavar="TAG", help="The language of your edits. By default the export's.")
     ] = None,
-    encoding: options.Encoding = None,
-    **given: Unpack[Saving],
+    **given: Unpack[Importing],
 ) -> None:
     """Apply the words, rules, new rows and retirements of an edited spreadsheet: all of them, or none."""
-    _curate(Curator.import_, reference, source, lang=lang, encoding=encoding, **given)
+    _curate(Curator.import_, reference, source, lang=lang, **given)
 
 
 def label(

@@ -45,6 +45,13 @@ class Reading(TypedDict, total=False):
     header: Annotated[int | None, Option(metavar="N", help="The row of the column names, or 0 for none.")]
     pairs: Annotated[bool | None, Option(help="Each row is an object and one of its attributes.")]
     fill_down: Annotated[bool | None, Option(help="A blank repeats the cell above.")]
+    skip_remarks: Annotated[bool | None, Option(help="Rows not shaped like the others are headings or remarks.")]
+    merge_by: Annotated[
+        str | None, Option(metavar="COLUMN", help='Rows that agree in it are one object. "" keeps all apart.')
+    ]
+    quotes: Annotated[
+        str | None, Option(metavar="WAY", help="How a cell holds a quotation mark: doubled, backslash or none.")
+    ]
     class_: Annotated[
         str | None, Option("--class", metavar="IRI", help="In RDF, the class whose individuals are the rows.")
     ]

@@ -72,4 +72,6 @@ def parser_for(name: str, command: Callable[..., None]) -> Parser:
 def as_flag(name: str, value: object = None) -> str:
     """How a Python keyword and its value are typed on the command line."""
     flag = f"--{'no-' if value is False else ''}{name.rstrip('_').replace('_', '-')}"
-    return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
+    if value is None or isinstance(value, bool):
+        return flag
+    return f"{flag} {value}" if len(str(value).split()) == 1 else f'{flag} "{value}"'

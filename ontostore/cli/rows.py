@@ -32,8 +32,11 @@ def update(
         str | None, Argument(metavar="FILE", help="All the rows as they should be, or - for standard input.")
     ] = None,
     relearn: Annotated[bool, Option(help="Learn the concepts afresh. Those that you have curated stay.")] = False,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="With --relearn, a column to drop for good. Repeatable.")
+    ] = None,
     dry_run: options.DryRun = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Go ahead even if most rows would be removed.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Go ahead even if most rows, or some curation, would go.")] = False,
     cypher: options.Cypher = None,
     server: options.Server = None,
     store: options.StoreOption = None,
@@ -45,7 +48,7 @@ def update(
         rows: str | Result | Cypher | None = None if server is None else ontostore.Cypher(source=server)
         if source is not None or cypher is not None:
             rows = options.rows_from(opened, source, cypher, server)
-        run = partial(opened.update, reference, rows, relearn=relearn, dry_run=dry_run, **given)
+        run = partial(opened.update, reference, rows, relearn=relearn, ignore=ignore, dry_run=dry_run, **given)
         try:
             updated = run(yes=yes)
         except ConfirmationError as question:

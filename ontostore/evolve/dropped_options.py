@@ -8,8 +8,8 @@ from ontostore.hierarchy.capabilities import Editable
 from ontostore.model.recipe import Recipe
 from ontostore.model.version import SizeOptions
 
-_OF_ONE_FILE = ("encoding", "delimiter", "sheet", "header")
-_OPTIONS = ("id", "label", "pairs", "fill_down")
+_OF_ONE_FILE = ("encoding", "delimiter", "sheet", "header", "quotes", "skip_remarks")
+_OPTIONS = ("id", "label", "pairs", "fill_down", "merge_by")
 
 
 def _given(model: Hierarchy, size: SizeOptions) -> dict[str, str]:

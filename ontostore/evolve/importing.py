@@ -24,7 +24,7 @@ from ontostore.model.publication import check_language
 Row = Mapping[str, str]
 
 _YES, _NO = {"yes", "y", "x", "true", "1", "retired"}, {"", "no", "n", "false", "0"}
-_READ = {"id", "rule", "retired", "replaced by", STAMP, *FIELDS}
+HEADINGS = {"id", "rule", "retired", "replaced by", STAMP, *FIELDS}
 _FOR_INFORMATION = ("size", "attributes", "certain", "possible", "parents", "parent ids", "own ", ORIGINAL)
 
 
@@ -55,7 +55,7 @@ def plan_import(plan: Plan, rows: Sequence[Row], place_of: Callable[[int], str],
             moved += (
                 [number] if exported and "parents" in row and checksum(row["parents"]) != exported["parents"] else []
             )
-    unknown = [repr(name) for name in columns if name not in _READ and not name.startswith(_FOR_INFORMATION)]
+    unknown = [repr(name) for name in columns if name not in HEADINGS and not name.startswith(_FOR_INFORMATION)]
     notes = [f"Passed over the column {', '.join(unknown)}, which an export does not have."] if unknown else []
     if moved:
         notes.append(f"Passed over edited parents, first at {place_of(moved[0])}. The order follows from the rules.")

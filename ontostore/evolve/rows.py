@@ -1,13 +1,14 @@
 """The rows of the next version."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from ontostore.errors import InputError
+from ontostore.evolve.dropped_columns import table_without
 from ontostore.evolve.row_matching import have_same_values, match_rows
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
@@ -60,9 +61,13 @@ def with_added(model: Hierarchy, rows: Context | Table, used: Used) -> NextRows:
     return NextRows(joined, np.where(places < len(stored), places, -1), notes + gone)
 
 
-def unchanged(model: Hierarchy) -> NextRows:
+def unchanged(model: Hierarchy, dropped: Collection[str] = ()) -> NextRows:
+    return NextRows(_stored_rows(model, dropped), np.arange(len(model.objects)), [])
+
+
+def _stored_rows(model: Hierarchy, dropped: Collection[str]) -> Context | Table:
     assert model.data
-    return NextRows(model.data, np.arange(len(model.objects)), [])
+    return table_without(model.data, dropped) if dropped and isinstance(model.data, Table) else model.data
 
 
 def without(model: Hierarchy, names: Iterable[str]) -> NextRows:
@@ -74,10 +79,9 @@ def without(model: Hierarchy, names: Iterable[str]) -> NextRows:
     return NextRows(take(model.data, kept), kept, [], len(model.objects) - len(kept))
 
 
-def made_equal(model: Hierarchy, rows: Context | Table, used: Used) -> NextRows:
+def made_equal(model: Hierarchy, rows: Context | Table, used: Used, dropped: Collection[str] = ()) -> NextRows:
     """The given rows in the place of the stored ones. Those that stay keep their names, numbers and order."""
-    stored, notes = model.data, list(rows.notes)
-    assert stored
+    stored, notes = _stored_rows(model, dropped), list(rows.notes)
     if not rows.objects:
         raise InputError("There are no rows. To remove the whole ontology, use `drop`.")
     if isinstance(stored, Table):

@@ -9,6 +9,7 @@ from ontostore.model.table import ColumnKind, DateOrder, DecimalMark
 
 Scale = Literal["nominal", "intervals", "ordinal", "interordinal"]
 CutMethod = Literal["quantiles", "width", "label"]
+Quotes = Literal["doubled", "backslash", "none"]
 Name = Annotated[str, Meta(pattern=r"\S")]
 
 # More attributes than this from one column are an accident, unless the recipe asks for them.
@@ -53,6 +54,10 @@ class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     header: Annotated[int, Meta(ge=0)] | None = None  # the row of the column names, or 0 for none
     pairs: bool | None = None  # each row is an object and one of its attributes; None refuses a file that may be so
     fill_down: bool | None = None  # a blank repeats the cell above; None likewise
+    # Where these three are None, a first file's cells decide, and the decision is stored in their place.
+    quotes: Quotes | None = None  # how a quotation mark is written within a cell, or that none encloses one
+    skip_remarks: bool | None = None  # rows that are not shaped like the others are headings or remarks
+    merge_by: str | None = None  # rows that agree in this column are one object; "" keeps all rows apart
     missing: tuple[str, ...] | None = None  # the words for no value, in place of the usual ones
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None

@@ -14,7 +14,7 @@ from ontostore.model.table import Schema, Table
 from ontostore.read.formats import FORMATS, opener
 from ontostore.read.formats.json_records import holds_records
 from ontostore.read.formats.memory import records_sheet
-from ontostore.read.layout.ditto import checked_for_dittos, filled_down
+from ontostore.read.layout.objects import one_row_each
 from ontostore.read.layout.pairs import checked_for_pairs, is_headed_as_pairs, pairs_context
 from ontostore.read.names import ColumnFinder
 from ontostore.read.new_rows import Purpose, further_table
@@ -29,6 +29,7 @@ __all__ = [
     "extension_of",
     "holds_records",
     "read_data",
+    "read_first",
     "read_recipe",
     "read_records",
     "read_rows",
@@ -40,6 +41,11 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
 
     A .cxt, a .cex, transactions, pairs and an array give a context, and all else a table.
     """
+    return read_first(source, recipe, format)[0]
+
+
+def read_first(source: Any, recipe: Recipe, format: str | None) -> tuple[Context | Table, dict[str, Any]]:
+    """As `read_data`, with the keys of a recipe that the cells have settled, and that hold for later files."""
     opened = opener(source, format)(recipe)
     if recipe.class_ and (isinstance(opened, Context) or opened.declared.rdf is None):
         raise InputError(
@@ -47,10 +53,12 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
         )
     if isinstance(opened, Context):
         _refuse_columns(opened, recipe, recipe.id)
-        return _without_attributes(opened, recipe.ignore)
-    if recipe.fill_down is None and recipe.id is None and not opened.of_objects:
-        opened = checked_for_dittos(opened)
-    sheet = filled_down(opened) if recipe.fill_down else opened
+        return _without_attributes(opened, recipe.ignore), {}
+    sheet, settled = one_row_each(opened, recipe, None)
+    return _first_data(sheet, recipe), settled
+
+
+def _first_data(sheet: Sheet, recipe: Recipe) -> Context | Table:
     undecided = recipe.pairs is None and recipe.id is None and not (recipe.label or recipe.columns or sheet.of_objects)
     if recipe.pairs or (undecided and is_headed_as_pairs(sheet)):
         context, find = pairs_context(sheet, recipe), ColumnFinder(sheet.columns)
@@ -91,7 +99,7 @@ def read_rows(
     def read(layout: Recipe) -> Context | Table:
         opened = open_with(layout)
         if isinstance(opened, Sheet):
-            opened = filled_down(opened) if recipe.fill_down else opened
+            opened = one_row_each(opened, recipe, schema)[0]
             if not _lists_pairs(opened, schema, recipe):
                 return further_table(opened, schema, recipe, purpose)
             opened = pairs_context(opened, recipe)

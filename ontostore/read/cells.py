@@ -1,12 +1,14 @@
 """A spreadsheet that a curator has edited, as plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ontostore.errors import InputError
 from ontostore.model.context import Context
 from ontostore.model.recipe import Recipe, loosely
+from ontostore.model.table import ColumnType, Schema
 from ontostore.read.formats import opener
+from ontostore.read.layout.objects import one_row_each
 
 
 class TextRows(NamedTuple):
@@ -15,10 +17,15 @@ class TextRows(NamedTuple):
     notes: tuple[str, ...]
 
 
-def read_cells(source: Any, encoding: str | None = None) -> TextRows:
-    sheet = opener(source, None)(Recipe(header=1, encoding=encoding))
-    if isinstance(sheet, Context):
-        raise InputError("That file is a context. Give a spreadsheet that `ontostore export --as csv` wrote.")
+def read_cells(source: Any, headings: Iterable[str], recipe: Recipe, format: str | None) -> TextRows:
+    """It is read like any later file, so its header is the row that has the most of those headings."""
+    known = Schema(tuple(ColumnType(name, "category") for name in headings))
+    sheet = opener(source, format, known)(recipe)
+    if isinstance(sheet, Context) or recipe.pairs or recipe.class_:
+        raise InputError(
+            "That file is no table of concepts. Give a spreadsheet that `ontostore export --as csv` wrote."
+        )
+    sheet = one_row_each(sheet, recipe, known)[0]
     columns = {loosely(name): cells.texts_at(cells.codes) for name, cells in sheet.columns.items()}
     rows = [{name: texts[row] for name, texts in columns.items()} for row in range(sheet.row_count)]
     return TextRows(rows, sheet.place, sheet.notes)

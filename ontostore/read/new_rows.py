@@ -28,6 +28,9 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
     notes: list[str] = []
     if purpose in ("update", "relearn"):
         _check_whole(sheet, schema)
+        known, given = ColumnFinder(schema.names), ColumnFinder(sheet.columns)
+        unwanted = (own for name in recipe.ignore if not known.get(name) and (own := given.get(name)))
+        schema = structs.replace(schema, ignored=(*schema.ignored, *unwanted))
     if to_store := purpose != "classify":
         schema, notes = _with_new_columns(sheet, schema, recipe, purpose)
     if purpose in ("update", "relearn"):
@@ -59,10 +62,13 @@ def _check_whole(sheet: Sheet, schema: Schema) -> None:
     present = {find.get(name) for name in sheet.columns}
     if lacking := [name for name in (schema.id, *schema.kinds, schema.label) if name and name not in present]:
         alike = get_close_matches(lacking[0], [name for name in sheet.columns if not find.get(name)], 1)
+        way_out = "Or build again without it."
+        if lacking[0] not in (schema.id, schema.label):
+            way_out = f"To drop it, give {option('relearn', True)} and {option('ignore', lacking[0])}."
         raise NotFoundError(
             f"{sheet.where or 'The input'} lacks the stored column {', '.join(map(repr, lacking[:8]))}, "
             "whose values would be lost. "
-            + (f"If {alike[0]!r} is meant, rename it." if alike else "Put it back, or build again without it.")
+            + (f"If {alike[0]!r} is meant, rename it. {way_out}" if alike else f"Put it back. {way_out}")
         )
 
 
@@ -79,7 +85,7 @@ def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Pur
         )
         wanted = was_empty or (purpose == "relearn" and not stored)
         kind = guess_kind(reader, name) if wanted or (is_new and purpose == "add") else None
-        if kind is None:
+        if kind is None or (kind == "text" and purpose != "relearn"):  # It may be private, so it never comes unasked.
             continue
         column = profile(reader, name, kind)
         if not reason_to_ignore(column) and (wanted or (kind == "cross" and not column.called_id)):
@@ -90,7 +96,14 @@ def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Pur
     widened = structs.replace(
         schema, columns=(*schema.columns, *added), ignored=ignored, spellings=schema.spellings | spellings
     )
-    return widened, [f"Column {column.name!r} has its first values, of the type {column.kind!r}." for column in added]
+    return widened, list(map(_first_values, added))
+
+
+def _first_values(column: ColumnType) -> str:
+    note = f"Column {column.name!r} has its first values, of the type {column.kind!r}."
+    if column.kind != "text":
+        return note
+    return f"{note} Its text is stored. To leave it out, give {option('ignore', column.name)}."
 
 
 def _resembles(name: str, others: Collection[str], cutoff: float = 0.75) -> bool:

@@ -73,7 +73,7 @@ def read_rdf(path: str | os.PathLike[str], suffix: str | None = None) -> Given:
     if not extents:
         raise InputError(
             f"{where} has no class or SKOS concept with members, and only sets of objects can be approximated. "
-            "State members with rdf:type or dcterms:subject. Imports are not followed, and OWL/XML is not RDF."
+            "State members with rdf:type or dcterms:subject. Imports are not followed."
         )
     kept = sorted(extents, key=lambda node: (label_of(graph, node), str(node)))
     return Given(
@@ -179,7 +179,7 @@ def parsed(path: str | os.PathLike[str], suffix: str) -> Graph:
     logger.setLevel(logging.CRITICAL)  # it logs a traceback for each odd literal, and we read none of them
     try:
         if syntax == "xml":
-            _check_entities(raw, where)
+            _check_xml(raw, where)
         graph = Graph().parse(data=data, format=syntax, publicID=BASE)
         for named in list(graph.store.contexts()):  # a JSON-LD file may keep its statements in named graphs
             if named != graph:
@@ -209,7 +209,7 @@ def _refuse_remote_contexts(document: object, where: str) -> None:
             )
 
 
-def _check_entities(data: bytes, where: str) -> None:
+def _check_xml(data: bytes, where: str) -> None:
     """Editors abbreviate namespaces by entities, so those stay. Others name files, or expand without end."""
 
     def declared(name: str, _parameter: bool, value: str | None, *_: object) -> None:
@@ -219,6 +219,11 @@ def _check_entities(data: bytes, where: str) -> None:
                 "Write its text in place, or save the file as Turtle."
             )
 
-    parser = expat.ParserCreate()
-    parser.EntityDeclHandler = declared
+    def opened(element: str, attributes: dict[str, str]) -> None:
+        parser.StartElementHandler = None
+        if element == f"{OWL} Ontology" and not any(name.startswith(str(RDF)) for name in attributes):
+            raise InputError(f"{where} is OWL/XML, which is not RDF. Save it as Turtle or RDF/XML, as Protégé can.")
+
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.EntityDeclHandler, parser.StartElementHandler = declared, opened
     parser.Parse(data, True)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import pairwise
 from math import isfinite
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import msgspec.inspect
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, not_found, option
-from ontostore.model.recipe import ColumnRecipe, Recipe
+from ontostore.model.recipe import ColumnRecipe, Quotes, Recipe
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.text import name_of, read_bytes
@@ -37,12 +37,14 @@ def read_recipe(
     ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
     if (header := layout.get("header")) is not None and (not isinstance(header, int) or header < 0):
         raise InputError(f"{option('header')} is the row of the column names, counted from 1, or 0 if there is none.")
+    if layout.get("quotes") not in (None, "", *get_args(Quotes)):
+        raise InputError(f"{option('quotes')}: {not_found('choice', str(layout['quotes']), get_args(Quotes))}")
     return replace(
         recipe,
         id=id if id is not None else None if recipe.id in ignore else recipe.id,
         label=label if label is not None else None if recipe.label in ignore else recipe.label,
         ignore=tuple(dict.fromkeys((*(name for name in recipe.ignore if name not in (id, label)), *ignore))),
-        **{key: value for key, value in layout.items() if value not in (None, "")},
+        **{key: value for key, value in layout.items() if value not in (None, None if key == "merge_by" else "")},
     )
 
 

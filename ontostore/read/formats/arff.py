@@ -13,10 +13,12 @@ from ontostore.read import limits
 from ontostore.read.names import given_names
 from ontostore.read.sheet import Declared, Sheet, cells_of
 from ontostore.read.text import File
+from ontostore.text.formatting import counted
 
 START = r"(?i)(?:\s*+%.*+)*+\s*+@relation\s"
 
 _VALUE = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}'"]*+)"""
+_QUOTED = r"""(?<![^\s,])(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 _DECLARATION = re.compile(rf"(?im)^[ \t]*@attribute[ \t]+({_VALUE})[ \t]*(.*)")
 _NOMINAL = re.compile(rf"\{{\s*+{_VALUE}(?:\s*+,\s*+{_VALUE})*+\s*+\}}")
 _JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S", "Z": "%z"}
@@ -40,6 +42,13 @@ def read_arff(file: File) -> Sheet:
         return f"@attribute {name} {'string' if word[0].lower() in ('string', 'date') else 'real'}"
 
     text = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation r", _DECLARATION.sub(plainly, file.text), count=1)
+    head, mark, body = re.split(r"(?im)(^[ \t]*@data\b.*|\Z)", text, maxsplit=1)
+    body = re.sub(rf"(?m)({_QUOTED})|[ \t]%.*", lambda found: found[1] or "", body) if "%" in body else body
+    body, weights = re.subn(r"(?m)(?<=\S)[ \t]*+,?[ \t]*+\{[\d.]+\}[ \t]*$", "", body) if "{" in body else (body, 0)
+    if "\t" in body:  # Weka takes a tab for a comma, in a row that is not sparse.
+        tabs = rf"(?m)({_QUOTED}|^[ \t]*+(?:\{{.*)?|[ \t]*+(?:,[ \t]*+|$))| *+\t[ \t]*+"
+        body = re.sub(tabs, lambda found: "," if found[1] is None else found[1], body)
+    text = head + mark + body
     limits.check_shape(text.count("\n") - len(types), len(types), file.where)
     try:
         content = arff.load(text.split("\n"))
@@ -60,7 +69,10 @@ def read_arff(file: File) -> Sheet:
             kinds[name] = "category" if kind.lower().startswith(("{", "string")) else "number"
         columns[name] = cells_of(("?" if value is None else value for value in values), file.where)
     label = next((name for name in names if name.casefold() == "class" and kinds[name] == "category"), None)
-    return Sheet(file.where, columns, len(content["data"]), declared=Declared(kinds, label, missing=("?",)))
+    notes = (f"Left out the weights of {counted(weights, 'row')}: each row counts once.",) if weights else ()
+    return Sheet(
+        file.where, columns, len(content["data"]), notes=notes, declared=Declared(kinds, label, missing=("?",))
+    )
 
 
 def _date(text: str, java_pattern: str) -> datetime | str:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import dropwhile, islice, pairwise, repeat
 
@@ -16,10 +17,11 @@ import numpy as np
 from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.sets import Array, offsets_of
 from ontostore.read import limits
+from ontostore.read.formats.quoting import doubled, quoting_of
 from ontostore.read.formats.splitting import Part, joined, split_block
 from ontostore.read.layout.header import find_header
 from ontostore.read.layout.looks import HEAD_ROWS, columns_of, filled, value_looks, values_in
-from ontostore.read.layout.rows import assemble
+from ontostore.read.layout.rows import assemble, noted
 from ontostore.read.layout.titles import heads_values
 from ontostore.read.names import ColumnFinder
 from ontostore.read.packed import MANY, Packed
@@ -45,7 +47,8 @@ def read_delimited(file: File) -> Sheet:
     if stated := re.match(_SEP_LINE, text):  # Excel's line becomes an empty one, so that the others keep their numbers.
         text = text[stated.end() :]
     delimiter = stated[1] if stated else file.recipe.delimiter or _find_delimiter(text, file)
-    page = _Page(text, delimiter, file.where)
+    quotes = file.recipe.quotes or ("doubled" if file.stored else quoting_of(text, delimiter, file.where))
+    page = _Page(doubled(text, delimiter) if quotes == "backslash" else text, delimiter, file.where, quotes != "none")
     head = page.head()
     limits.check_shape(1, max(map(len, head)), file.where)
     if file.recipe.header is None and not file.stored and _are_baskets(head):
@@ -61,17 +64,23 @@ def read_delimited(file: File) -> Sheet:
     page.skip(header.start)
     columns = page.columns(len(header.names) or max(map(len, body), default=0), header.notes)
     place = page.places(len(columns[0]) if columns else 0)
-    return assemble(file.where, header, columns, place, None if delimiter == _NO_DELIMITER else delimiter)
+    sheet = assemble(file.where, header, columns, place, None if delimiter == _NO_DELIMITER else delimiter)
+    if quotes == "doubled" or file.recipe.quotes:
+        return sheet
+    how = "as plain text, since each line is a whole row" if quotes == "none" else "after a backslash as plain text"
+    return replace(noted(sheet, f"Read quotation marks {how}."), settled={"quotes": quotes})
 
 
 class _Page:
     """Masked text."""
 
-    def __init__(self, text: str, delimiter: str, where: str) -> None:
-        self._spaced = delimiter in _SPACINGS
+    def __init__(self, text: str, delimiter: str, where: str, has_quotes: bool = True) -> None:
+        self._spaced, self._has_quotes = delimiter in _SPACINGS, has_quotes
         if self._spaced:
             text, delimiter = _with_single_gaps(text, delimiter)
         self._delimiter, self._where, self._start, self._text = delimiter, where, 0, text
+        if not has_quotes:
+            return
         ends = re.escape(delimiter) + r"\n"
         holding_an_end = rf'([{ends}] *+")((?:[^"{ends}]++|"")*+[{ends}](?:[^"]++|"")*+)(?=("?)( *[{ends}])?)'
         # Most quotation marks hold no end, and a search that starts with one shows that far sooner.
@@ -86,10 +95,13 @@ class _Page:
         # Two stray quotation marks would otherwise make one cell of all the rows between them.
         if not closing or ("\n" in content and not end):
             place = f"{self._where}, {self._line_at(match.end(1) - 1)}"
-            raise InputError(f'{place}: a quotation mark is not closed. Close it, or write it as "".')
+            way_out = f"If no cell is enclosed in them, give {option('quotes', 'none')}."
+            raise InputError(f'{place}: a quotation mark is not closed. Close it, or write it as "". {way_out}')
         return opening + content.replace(self._delimiter, _MASKED_DELIMITER).replace("\n", _MASKED_LINE_END)
 
     def _unquoted(self, cell: str) -> str:
+        if not self._has_quotes:
+            return cell
         if cell.count('"') == 2 and cell[0] == cell[-1] == '"':
             return cell[1:-1].replace(_MASKED_DELIMITER, self._delimiter)
         if '"' not in cell or not (quoted := _QUOTED.match(cell)):

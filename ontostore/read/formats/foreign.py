@@ -22,6 +22,7 @@ _BY_EXTENSION = {
     ("yaml", "yml"): ("YAML", "Save the records as JSON."),
     ("names",): ("a C4.5 description of columns", "Give the .data file that it describes."),
     ("basket",): ("an Orange basket file", "Save it with spaces between the items, as a .dat file."),
+    ("owx",): ("OWL/XML", "Save it as Turtle or RDF/XML."),
     ("csx", "csc"): ("a conceptual schema of ToscanaJ or Anaconda", _AS_CXT),
 }
 _BY_MAGIC = {

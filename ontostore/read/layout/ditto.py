@@ -6,6 +6,7 @@ import numpy as np
 
 from ontostore.errors import InputError, option
 from ontostore.read.layout.looks import value_looks
+from ontostore.read.layout.rows import noted
 from ontostore.read.names import heading_words
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types.codes import is_class_heading
@@ -45,10 +46,11 @@ def checked_for_dittos(sheet: Sheet) -> Sheet:
         if once and blank.sum() >= max(2, share * len(blank)) and not value_looks(list(cells.sample.text_set)):
             if not (name == leading[0][0] or is_class_heading(name) or _GROUP_WORDS & set(heading_words(name))):
                 way_out = f"If they repeat the cell above, give {option('fill_down', True)}."
-                return replace(sheet, notes=(*sheet.notes, f"Blanks in {name!r} were read as missing. {way_out}"))
+                return noted(sheet, f"Blanks in {name!r} were read as missing. {way_out}")
             raise InputError(
                 f"{sheet.where}, {sheet.place(int(blank.argmax()))}: the blank in {name!r} may repeat the cell above. "
                 f"If blanks do, give {option('fill_down', True)}. "
-                f"If they are missing, give {option('fill_down', False)}."
+                f"If they are missing, give {option('fill_down', False)}. "
+                f"If the row continues the object above, give {option('merge_by', name)}."
             )
     return sheet

@@ -1,7 +1,5 @@
 """Lists of pairs: each row is an object and one of its attributes."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ontostore.errors import InputError, option
@@ -11,6 +9,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.read.layout.headless import PROPERTY_HEADINGS
 from ontostore.read.layout.looks import value_looks
+from ontostore.read.layout.rows import noted
 from ontostore.read.names import ColumnFinder, heading_words
 from ontostore.read.sheet import Cells, Sheet
 from ontostore.read.types.words import MISSING
@@ -51,7 +50,7 @@ def checked_for_pairs(sheet: Sheet) -> Sheet:
             f"If each row is an object of its own, give {option('pairs', False)}."
         )
     note = f"Each row was read as an object. If {left!r} names objects and {right!r} their attributes, give"
-    return replace(sheet, notes=(*sheet.notes, f"{note} {option('pairs', True)}."))
+    return noted(sheet, f"{note} {option('pairs', True)}.")
 
 
 def _is_grouped(cells: Cells) -> bool:
