@@ -27,12 +27,13 @@ def test_rows_that_continue_a_product_are_one_object():
     assert values(table)["live"] == [1, 1, 0]
     assert values(table)["size"] == ["L\nS", "S", "L\nM"]
     assert values(table)["price"] == [8, 14, 11]
-    assert table.notes[0].startswith("Merged 6 rows into 3 objects by 'handle'.")
+    assert table.notes[0].startswith("Merged 6 rows into 3 objects by 'handle',")
     assert len(read(SHOP, merge_by="").objects) == 6
 
 
 def test_a_column_of_numbers_takes_the_first_of_an_objects_values():
-    table = read(SHOP.replace("L,8", "L,9.5"), columns={"price": {"type": "number"}})
+    table = read(text := SHOP.replace("L,8", "L,9.5"))
+    assert values(read(text, columns={"price": {"type": "tags"}}))["price"] == ["8\n9.5", "14", "11"]
     assert values(table)["price"] == [8, 14, 11]
     assert "Of 'price', only an object's first value" in table.notes[0]
 
@@ -159,3 +160,17 @@ def test_edits_are_read_like_any_table(run, tmp_path, text, options):
     assert (
         "1 concept added:\n  big  (2 objects" in run("curate", "import", "birds", tmp_path / "edits.csv", *options).out
     )
+
+
+def test_any_sign_that_makes_even_rows_is_the_delimiter(tmp_path):
+    (tmp_path / "birds.csv").write_text(BIRDS.replace(",", "~").replace("wren", "wren, winter"))
+    birds = ontostore.build(tmp_path / "birds.csv")
+    assert values(birds.read(tmp_path / "birds.csv")) == values(birds.model.table) == values(read(BIRDS))
+
+
+def test_a_comma_before_a_space_explains_a_long_row():
+    table = read(BIRDS.replace("lark", "lark, crested"))
+    assert (table.objects[2], values(table)) == ("lark, crested", values(read(BIRDS)))
+    assert "1 long row, first on line 4" in table.notes[0]
+    with pytest.raises(InputError, match="there are 4 cells"):
+        read(BIRDS.replace("lark", "lark,crested"))

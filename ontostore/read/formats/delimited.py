@@ -46,7 +46,9 @@ def read_delimited(file: File) -> Sheet:
     text = file.text
     if stated := re.match(_SEP_LINE, text):  # Excel's line becomes an empty one, so that the others keep their numbers.
         text = text[stated.end() :]
-    delimiter = stated[1] if stated else file.recipe.delimiter or _find_delimiter(text, file)
+    given = stated[1] if stated else file.recipe.delimiter
+    unusual = None if given or file.stored else _unusual_delimiter(text)
+    delimiter = given or unusual or _find_delimiter(text, file)
     quotes = file.recipe.quotes or ("doubled" if file.stored else quoting_of(text, delimiter, file.where))
     page = _Page(doubled(text, delimiter) if quotes == "backslash" else text, delimiter, file.where, quotes != "none")
     head = page.head()
@@ -65,10 +67,11 @@ def read_delimited(file: File) -> Sheet:
     columns = page.columns(len(header.names) or max(map(len, body), default=0), header.notes)
     place = page.places(len(columns[0]) if columns else 0)
     sheet = assemble(file.where, header, columns, place, None if delimiter == _NO_DELIMITER else delimiter)
+    sheet = replace(sheet, settled={"delimiter": unusual} if unusual else {})
     if quotes == "doubled" or file.recipe.quotes:
         return sheet
     how = "as plain text, since each line is a whole row" if quotes == "none" else "after a backslash as plain text"
-    return replace(noted(sheet, f"Read quotation marks {how}."), settled={"quotes": quotes})
+    return replace(noted(sheet, f"Read quotation marks {how}."), settled={**sheet.settled, "quotes": quotes})
 
 
 class _Page:
@@ -79,6 +82,7 @@ class _Page:
         if self._spaced:
             text, delimiter = _with_single_gaps(text, delimiter)
         self._delimiter, self._where, self._start, self._text = delimiter, where, 0, text
+        self._mended: list[int] = []  # where the rows start that had too many cells
         if not has_quotes:
             return
         ends = re.escape(delimiter) + r"\n"
@@ -159,6 +163,9 @@ class _Page:
         if short := [position for _, positions in blocks for position in positions]:
             first = self._line_at(short[0])
             notes.append(f"Took the last cells of {counted(len(short), 'short row')} as empty, first on {first}.")
+        if self._mended:
+            which = f"{counted(len(set(self._mended)), 'long row')}, first on {self._line_at(min(self._mended))}"
+            notes.append(f"Took a comma before a space as part of its cell in {which}.")
         waiting = dict(enumerate(zip(*(parts for parts, _ in blocks if parts), strict=True)))
         del blocks
         if not waiting:
@@ -193,6 +200,13 @@ class _Page:
             limits.check_cell(longest, f"{self._where}, {self.place(row)},")
         return Cells(texts, codes)
 
+    def _with_whole_phrases(self, line: str, width: int) -> str | None:
+        """A row whose surplus of cells is just its commas before a space, as in an address, with those masked."""
+        cells = re.split(",(?! )", line)
+        if self._delimiter != "," or len(cells) != width or any("," in cell and '"' in cell for cell in cells):
+            return None
+        return ",".join(f'"{cell.replace(",", _MASKED_DELIMITER)}"' if "," in cell else cell for cell in cells)
+
     def _even(self, start: int, stop: int, width: int) -> tuple[str, list[int]]:
         """These rows, each padded or cut to the header's width, and where those start that lacked cells."""
         lines, short = self._text[start:stop].split("\n"), []
@@ -200,6 +214,10 @@ class _Page:
         widths = np.fromiter(map(str.count, lines, repeat(self._delimiter)), np.int64, len(lines)) + 1
         for row in np.flatnonzero((widths != width) & (np.diff(starts) > 1)).tolist():
             used, position = filled(self._cells(lines[row])), int(starts[row])
+            if used and used[-1] >= width and (mended := self._with_whole_phrases(lines[row], width)):
+                lines[row] = mended
+                self._mended.append(position)
+                continue
             if used and used[-1] >= width:
                 raise InputError(
                     f"{self._where}, {self._line_at(position)}: there are {used[-1] + 1} cells, but the header has "
@@ -220,6 +238,16 @@ def _with_single_gaps(text: str, spacing: str) -> tuple[str, str]:
     """Text whose cells are lined up by spaces, with one character between them instead, and that character."""
     lines = "\n".join(line.strip(" \t") for line in text.split("\n"))
     return re.sub(_SPACINGS[spacing], "\t", lines), "\t"
+
+
+def _unusual_delimiter(text: str) -> str | None:
+    """A sign such as ~ that is no part of words, numbers or dates, where the header has none of the usual ones."""
+    header, *body = [line[0] for line in islice(re.finditer(".+", text), HEAD_ROWS)] or [""]
+    signs = Counter(re.findall(r"[~^¦§¬#@!*\x01]", header))
+    for sign, count in () if set(header) & set(_DELIMITERS) else signs.most_common(1):
+        if count > 1 and sum(line.count(sign) == count for line in body) > 0.9 * len(body):
+            return str(sign)
+    return None
 
 
 def _find_delimiter(text: str, file: File) -> str:

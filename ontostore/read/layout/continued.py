@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Schema
+from ontostore.model.table import SET_KINDS, Schema
 from ontostore.read.layout.looks import value_looks
 from ontostore.read.layout.rows import noted, with_only
 from ontostore.read.names import ColumnFinder
@@ -57,11 +57,14 @@ def merged_rows(sheet: Sheet, key: str, recipe: Recipe, stored: Schema | None) -
             if text := cells.texts[code]:
                 held[owner][text] = values[code]
         kind = stored.kinds.get(find.get(name) or "") if stored else recipe.column(name).type
-        takes_one = kind in ("number", "date", "cross", "category")
+        # As tags, a product's prices would no longer be amounts.
+        takes_one = kind not in SET_KINDS if kind else bool(value_looks(cells.sample.texts))
         cut += [repr(name)] * (takes_one and any(len(each) > 1 for each in held))
         columns[name] = Cells.of([_one_cell(each, takes_one) for each in held])
-    note = f"Merged {sheet.row_count:,} rows into {counted(len(numbers), 'object')} by {key!r}. "
-    note += f"Of {listed(cut)}, only an object's first value was kept." if cut else "Cells that differ became lists."
+    note = f"Merged {sheet.row_count:,} rows into {counted(len(numbers), 'object')} by {key!r}, with lists for words."
+    if cut:
+        note += f" Of {listed(cut)}, only an object's first value was kept."
+        note += "" if stored else f" In a recipe, {recipe_key('type', 'tags')} keeps them all."
     return replace(with_only(noted(sheet, note), np.unique(owners, return_index=True)[1]), columns=columns)
 
 

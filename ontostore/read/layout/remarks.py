@@ -49,7 +49,7 @@ def without_remarks(page: Page, skip: bool | None, is_first: bool) -> Page:
 
 
 def _odd_rows(columns: list[Cells], count: int) -> tuple[Array, bool, bool]:
-    """The rows with nothing but a new word in their first cell, and the last rows if they have words where values belong.
+    """The rows that have only a first cell, with a new word, and the last rows if they have words for values.
 
     Also whether none of them can be an object, and whether they stand as headings or remarks do.
     """
