@@ -18,6 +18,16 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Neo4j takes about a minute to warm up, so one process runs all its tests, and those that chill it come last."""
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if "neo4j_server" in item.fixturenames or any(isinstance(each, str) and each == "neo4j" for each in parameters):
+            item.add_marker(pytest.mark.xdist_group("neo4j"))
+    items.sort(key=lambda item: mark.args[0] if (mark := item.get_closest_marker("chills")) else 0)
+
+
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory):
     try:
@@ -35,6 +45,8 @@ def neo4j_location(neo4j_server, monkeypatch):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("NEO4J_PASSWORD", neo4j_server.password)
     if isinstance(neo4j_server, OwnServer):
+        if neo4j_server.settings:
+            neo4j_server.restart()
         neo4j_server.cypher(
             "MATCH (n) WHERE NOT (n:OntostoreMigration OR n:OntostoreLock) "
             "CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS"

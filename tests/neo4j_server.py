@@ -13,7 +13,7 @@ from filelock import FileLock
 
 # Each release's main class and settings. The second needs Java 21 or later, and reads queries as Cypher 25.
 RELEASES = {
-    "5.26.30": ("CommunityEntryPoint", {}),
+    "5.26.30": ("CommunityEntryPoint", {"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0"}),
     "2026.08.1": (
         "Neo4jCommunity",
         {
@@ -88,12 +88,13 @@ class OwnServer(Server):
     for_short_runs = False
 
     def __init__(self):
-        self.port = free_port()
+        self.port, self.settings = free_port(), {}
         super().__init__(f"bolt://127.0.0.1:{self.port}", secrets.token_hex(12))
 
     def restart(self, **settings):
         """Start again on the same data, after a clean shutdown if it still runs."""
         self.shut_down()
+        self.settings = settings
         self.start(settings)
         self.wait_until_ready()
 
@@ -162,7 +163,7 @@ class JarServer(OwnServer):
             "dbms.usage_report.enabled": "false",
             "db.tx_log.preallocate": "false",
             # Each test empties the database, and the changed counts would have every query planned again.
-            **({"dbms.cypher.min_replan_interval": "3m"} if self.for_short_runs else {}),
+            **({"dbms.cypher.min_replan_interval": "1h"} if self.for_short_runs else {}),
             **RELEASE_SETTINGS,
             **settings,
         }
@@ -173,8 +174,10 @@ class JarServer(OwnServer):
         self._configure(settings)
         opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
         # In a short run, Java's optimising compiler takes as much processor time as the server's own work.
-        quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if self.for_short_runs else []
-        java = [*self._java, f"-Xmx{self.heap}", *quick, *opens]
+        # Without it, Java keeps only 48 MB for compiled code, which is too little for Neo4j.
+        quick = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-XX:+UseSerialGC", "-Xms1g"]
+        quick += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]  # of 20,000 classes
+        java = [*self._java, f"-Xmx{self.heap}", *quick * self.for_short_runs, *opens]
         folders = [f"--home-dir={self._home}", f"--config-dir={self._home / 'conf'}"]
         with (self._home / "output.log").open("ab") as log:
             self._process = subprocess.Popen(

@@ -127,10 +127,11 @@ def test_two_curators_at_once_both_get_their_edits(store, name):
     assert set(by_label(store.get(name), "calves").synonyms) == {"shins", "soleus"}
 
 
-def test_ten_rounds_lose_no_id_word_or_mapping(store, name, tmp_path):
+@pytest.mark.parametrize("rounds", [4, pytest.param(10, marks=pytest.mark.long)])
+def test_many_rounds_lose_no_id_word_or_mapping(store, name, tmp_path, rounds):
     chance, rows, curator = random.Random(0), exercises(), store.curate(name)
     ids, words, retired = set(store.save(name, learnt(rows)).model.ids), {}, []
-    for number in range(10):
+    for number in range(rounds):
         added = curator.add(f"own {number}", [f"load>={11 + 7 * number}", f"gear={chance.choice(GEAR)}"])
         chosen = chance.choice(store.get(name).concepts[1:])
         named = curator.edit(chosen.id, label=f"name {number}", synonyms=f"also {number}", match=f"urn:x:{number}")

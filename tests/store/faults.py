@@ -19,14 +19,14 @@ processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload([__name__, "ontostore.api.store", "ladybug", "neo4j"])
 
 
-def sample(seed):
-    return random_lattice(seed, objects=70, attributes=14, density=0.5)
+def sample(seed, objects=70):
+    return random_lattice(seed, objects=objects, attributes=14, density=0.5)
 
 
-def _write(environment, location, action, name, dump, seed, parent):
+def _write(environment, location, action, name, dump, seed, objects, parent):
     os.environ.update(environment)
     with ontostore.connect(location) as store:
-        lattice = sample(seed)
+        lattice = sample(seed, objects)
 
         def stop_once_loading(step, done, total):
             if step == "Storing" and done and not stopped:
@@ -56,11 +56,11 @@ def _write(environment, location, action, name, dump, seed, parent):
 class Writer:
     """A process that has connected and computed, and is now about to write."""
 
-    def __init__(self, location, action, name, seed=0, dump=None):
+    def __init__(self, location, action, name, seed=0, dump=None, objects=70):
         self._child, parent = processes.Pipe()
         environment = {key: value for key, value in os.environ.items() if key.startswith("NEO4J_")}
         self.process = processes.Process(
-            target=_write, args=(environment, location, action, name, dump, seed, parent), daemon=True
+            target=_write, args=(environment, location, action, name, dump, seed, objects, parent), daemon=True
         )
         self.process.start()
         parent.close()
@@ -114,13 +114,13 @@ def remains(store, prefix, server):
     return sorted((kept - expected).elements())
 
 
-def kill_run(location, name, kills, folder, server=None, seed=0):
+def kill_run(location, name, kills, folder, server=None, seed=0, objects=70):
     """Kill `kills` writers before they finish, and count what each left. Raises AssertionError if anything is lost."""
     rng = random.Random(seed)
     outcomes = Counter()
     dump = Path(folder) / "sample.dump"
     with ontostore.connect(location) as store:
-        store.save(name, sample(0))
+        store.save(name, sample(0, objects))
         store.dump(name, dump)
         seconds = {}
         round_number = 0
@@ -129,10 +129,10 @@ def kill_run(location, name, kills, folder, server=None, seed=0):
             action = ("save", "add", "restore", "drop")[round_number % 4]
             target = name if action in ("save", "add") else f"{name}-{round_number}"
             if action == "drop":
-                store.save(target, sample(round_number))
+                store.save(target, sample(round_number, objects))
             before = stored_versions(store, name)
 
-            writer = Writer(location, action, target, round_number, dump)
+            writer = Writer(location, action, target, round_number, dump, objects)
             assert writer.hear() == "ready"
             started = time.monotonic()
             # Each action first runs to its end once, to learn how long it takes.

@@ -225,6 +225,7 @@ def test_a_database_of_a_newer_release_is_refused(own_neo4j):
         own_neo4j.cypher("MATCH (m:OntostoreMigration {name: '9999_future'}) DELETE m")
 
 
+@pytest.mark.chills(1)
 def test_a_migration_that_stopped_halfway_resumes(own_neo4j):
     with ontostore.connect(own_neo4j.url) as store:
         store.migrate()

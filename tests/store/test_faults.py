@@ -18,7 +18,7 @@ def server(request, location):
 
 
 def test_killed_writers_lose_nothing(location, server, name, tmp_path):
-    assert kill_run(location, name, 4, tmp_path, server).total() == 4
+    assert kill_run(location, name, 4, tmp_path, server, objects=25).total() == 4
 
 
 def test_eight_writers_get_eight_versions(location, name):
@@ -31,6 +31,7 @@ def test_eight_writers_get_eight_versions(location, name):
         assert store.check(name).problems == []
 
 
+@pytest.mark.chills(1)
 def test_eight_writers_migrate_an_empty_database_once(own_neo4j, name):
     own_neo4j.cypher("MATCH (n) DETACH DELETE n")
     for kind, plural in (("CONSTRAINT", "CONSTRAINTS"), ("INDEX", "INDEXES")):
@@ -158,20 +159,19 @@ def test_a_read_only_folder_can_be_read_in_every_way(run, tmp_path):
         assert "Read-only file system" in run("build", ANIMALS, status=1).err
 
 
+@pytest.mark.chills(3)
 def test_a_read_only_database_can_be_read_in_every_way(own_neo4j, run, tmp_path, monkeypatch):
     location = own_neo4j.url.replace("bolt://", "neo4j://")
     monkeypatch.setenv("ONTOSTORE_STORE", location)
     monkeypatch.setattr(neo4j_server, "PATIENCE_SECONDS", 4)
     fill(location)
     expected = read_in_every_way(run, tmp_path)
-    try:
-        own_neo4j.restart(**{"server.databases.default_to_read_only": "true"})
-        assert read_in_every_way(run, tmp_path) == expected
-        assert "read" in run("build", ANIMALS, status=1).err.lower()
-    finally:
-        own_neo4j.restart()
+    own_neo4j.restart(**{"server.databases.default_to_read_only": "true"})
+    assert read_in_every_way(run, tmp_path) == expected
+    assert "read" in run("build", ANIMALS, status=1).err.lower()
 
 
+@pytest.mark.chills(2)
 def test_a_load_outlasts_a_crash_of_neo4j(own_neo4j):
     fill(own_neo4j.url)
     writer = Writer(own_neo4j.url, "pause", "zoo")

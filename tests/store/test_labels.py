@@ -26,6 +26,7 @@ def constrain(own_neo4j):
 
 
 @pytest.mark.parametrize("use", ["constraint", "node"])
+@pytest.mark.chills(1)
 def test_neo4j_leaves_labels_that_are_in_use_alone(own_neo4j, constrain, driver, neo4j_store, name, use):
     constrain("Concept", "id") if use == "constraint" else own_neo4j.cypher("CREATE (:Term {word: 'lease'})")
     before, mine = own_neo4j.cypher(BARE), Mine(driver, neo4j_store, name)
@@ -39,6 +40,7 @@ def test_neo4j_leaves_labels_that_are_in_use_alone(own_neo4j, constrain, driver,
 
 
 @pytest.mark.parametrize(("label", "key"), [("Concept", "id"), ("Term", "id")])
+@pytest.mark.chills(1)
 def test_neo4j_a_later_collision_says_how_to_switch(own_neo4j, constrain, neo4j_store, run, label, key):
     neo4j_store.save("first", ontostore.taxonomy(ANIMALS))
     own_neo4j.cypher("MATCH (n:OntostoreSettings) DELETE n")  # as an older release left it

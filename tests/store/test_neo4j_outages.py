@@ -31,19 +31,21 @@ def direct(neo4j_location):
         yield store
 
 
-@pytest.mark.parametrize("fate", FATES)
-def test_an_add_is_stored_once_whichever_commit_is_cut(relay, direct, neo4j_server, run, name, tmp_path, fate):
+@pytest.mark.parametrize("turn", [0, *(pytest.param(turn, marks=pytest.mark.long) for turn in (1, 2, 3))])
+def test_an_add_is_stored_once_whichever_commit_is_cut(relay, direct, neo4j_server, run, name, tmp_path, turn):
+    """The four turns together give each commit each fate. In each, the commit that publishes has all four."""
     direct.save(name, ontostore.build(write_context(tmp_path / "first.cxt", {"a": "x", "b": "y"})))
     more = write_context(tmp_path / "more.cxt", {"c": "xy"})
     for number in count(1):
-        relay.cut_at(number, fate)
+        fate, publishing = FATES[(number + turn) % 4], b'"%d":{"state":"published"' % (number + 1)
+        relay.cut_at(max(1, number - 4), fate, after=publishing if number <= 4 else b"")
         run("add", name, more, "--store", relay.url)
         latest = direct.get(name)
         assert (latest.version, latest.counts.objects) == (1 + number, 2 + number)
         assert direct.check(latest.reference).problems == []
         if not relay.has_cut:
             break
-    assert number > 10
+    assert number > 14
     assert remains(direct, name, neo4j_server) == []
 
 

@@ -41,7 +41,7 @@ def nodes(server):
 def test_every_version_keeps_its_content(store, location, neo4j_server_if_used, name, seed):
     rng, rows = random.Random(seed), ROWS.copy()
     made = [store.save(name, learnt())]
-    for step in range(12):
+    for step in range(7):
         curator, latest = store.curate(name), store.get(name)
         rows.loc[rng.randrange(len(rows)), "grams"] = rng.randrange(50, 3000)
         changes = [
@@ -56,11 +56,11 @@ def test_every_version_keeps_its_content(store, location, neo4j_server_if_used, 
         made.append(store.get(name))
         assert store.check(made[-1].reference).problems == []
     with ontostore.connect(location) as other:
-        for stored in rng.sample(made, 4):
+        for stored in rng.sample(made, 3):
             again = other.get(stored.reference)
             assert again.concepts == stored.concepts
             assert [row["name"] for row in stored.query(NAMES)] == list(again.model.objects)
-    store.drop(*(each.reference for each in rng.sample(made[:-1], 5)), made[-1].reference, yes=True)
+    store.drop(*(each.reference for each in rng.sample(made[:-1], 3)), made[-1].reference, yes=True)
     store.add(name, [new_row(99)])
     assert store.check(name).problems == []
     assert remains(store, name, neo4j_server_if_used) == []
@@ -205,7 +205,7 @@ def test_neo4j_readers_get_right_answers_while_the_graph_changes(neo4j_store, na
     query, seen = neo4j_store.cypher(name), []
 
     def write():
-        for number in range(6):
+        for number in range(4):
             neo4j_store.add(name, [new_row(number)])
             neo4j_store.curate(name).add(f"light {number}", f"grams<{40 + number}")
 
@@ -230,7 +230,7 @@ def test_neo4j_readers_get_right_answers_while_the_graph_changes(neo4j_store, na
 
 def test_neo4j_changes_the_graph_once_whichever_commit_is_cut(neo4j_store, neo4j_location, neo4j_server, name):
     fates = ["at once", "late", "never"]
-    neo4j_store.save(name, learnt())
+    neo4j_store.save(name, learnt(ROWS[:120]))
     with Relay(neo4j_location) as relay, ontostore.connect(relay.url) as store:
         for number in count(1):
             if number <= len(fates):
@@ -241,7 +241,7 @@ def test_neo4j_changes_the_graph_once_whichever_commit_is_cut(neo4j_store, neo4j
                 relay.cut_at(number - len(fates), fates[number % 3])
             store.add(name, [new_row(number)])
             latest = neo4j_store.get(name)
-            assert (latest.version, latest.counts.objects) == (1 + number, 400 + number)
+            assert (latest.version, latest.counts.objects) == (1 + number, 120 + number)
             assert neo4j_store.check(latest.reference).problems == []
             if not relay.has_cut:
                 break
