@@ -1,5 +1,6 @@
 """`update` with `relearn` and `ignore`, and columns that must stay ignored."""
 
+import random
 from dataclasses import replace
 
 import pandas as pd
@@ -109,9 +110,10 @@ def test_an_ignored_column_does_not_come_back(folder, make, reasons):
 
 
 def test_new_text_is_stored_only_with_a_note_and_can_be_kept_out(folder):
-    rows = ROWS.assign(story=[f"{text} and is used to {use}" for text, use in zip(REMARKS, ROWS.use, strict=True)])
+    chance, phrase = random.Random(0), "the old lid was of red clay and a thin rim with two blue handles from town"
+    rows = ROWS.assign(story=[" ".join(chance.sample(phrase.split(), 7)).capitalize() + "." for _ in ROWS.name])
     folder.save("pots", ontostore.build(ROWS))
     tried = folder.update("pots", rows, relearn=True, dry_run=True)
-    assert any("'story'" in note and ("text is stored" in note or "left out" in note) for note in tried.notes)
+    assert any("'story'" in note and "text is stored" in note for note in tried.notes)
     folder.update("pots", rows, relearn=True, ignore="story")
     assert "story" in folder.update("pots", rows, relearn=True).schema.ignored

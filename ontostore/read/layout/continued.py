@@ -52,9 +52,10 @@ def merged_rows(sheet: Sheet, key: str, recipe: Recipe, stored: Schema | None) -
     columns, cut, find = {}, [], ColumnFinder(stored.names if stored else ())
     for name, cells in sheet.columns.items():
         held: list[dict[str, float]] = [{} for _ in numbers]
+        texts = cells.lined_texts(np.arange(cells.size))
         values = np.full(cells.size, np.nan) if cells.numbers is None else cells.numbers
         for owner, code in zip(owners.tolist(), cells.codes.tolist(), strict=True):
-            if text := cells.texts[code]:
+            if text := texts[code]:
                 held[owner][text] = values[code]
         kind = stored.kinds.get(find.get(name) or "") if stored else recipe.column(name).type
         # As tags, a product's prices would no longer be amounts.
