@@ -76,6 +76,8 @@ def test_lists(cells, tags):
         ["km/h", "m/s", "km/s", "m/h", "kg"],
         ["2019/20", "2019/21", "2020/21", "2020/22"],
         ["<=50K", ">50K"],
+        ["0,5 l", "1,5 l", "5 l", "0,5 kg", "1,5 kg", "5 kg"],
+        ['{"a"=>"Red"}', '{"a"=>"Tan"}'],
         ["2 wheel drive", "4 wheel drive"],
         ["0.000-0.250", "0.250-0.500"],
         ["01012100", "01022900"],
@@ -240,6 +242,10 @@ def test_numbers_that_are_codes():
     assert kinds(table([5, 120, 33] * 4, "code_lines"))["code_lines"] == "number"
     named = read(as_csv(a=[4, 9, 17] * 4, b=["north", "east", "south"] * 4, c=[1, 2, 2, 3] * 3))
     assert kinds(named) == {"a": "category", "b": "category", "c": "number"}
+
+
+def test_codes_with_a_point():
+    assert kinds(table(["41.1", "41.2", "7"] * 3, "item_code"))["item_code"] == "category"
 
 
 def test_keys_and_postcodes_that_repeat():

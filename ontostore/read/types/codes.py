@@ -33,7 +33,7 @@ _STREET = re.compile(
 )
 # Months and hours are padded too, so a leading zero takes three digits to make a code.
 _PADDED_OR_LONG = re.compile(r"0[0-9]{2,}|[0-9]{17,}")
-_WHOLE = re.compile(r"-?[0-9]+(?:\.0|(?:,[0-9]+)*)")
+_WHOLE = re.compile(r"-?[0-9]+(?:\.0)?")
 
 
 def are_digit_codes(cells: Cells, missing: frozenset[str]) -> bool:
@@ -71,9 +71,9 @@ def is_version_heading(name: str) -> bool:
 
 def are_headed_as_codes(name: str, cells: Cells, missing: frozenset[str]) -> bool:
     """Whether the heading makes codes of a column of numbers."""
-    if is_version_heading(name):
-        return True
     words = heading_words(name)
+    if is_version_heading(name) or (is_class_heading(name) and _CODE_WORD.fullmatch(words[-1])):
+        return True
     headed = is_class_heading(name) or "id" in (words[0], words[-1])
     # `code_rayon` holds codes, which are equally long, and `code_lines` does not.
     headed = headed or bool(_CODE_WORD.fullmatch(words[0]) and len(set(map(len, cells.sample.text_set - missing))) == 1)

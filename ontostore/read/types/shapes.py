@@ -12,9 +12,10 @@ from ontostore.read.types import prose
 from ontostore.read.types.codes import identifiers_in
 from ontostore.read.types.words import BRACKETS, LINE_BREAK, PRINTED_LIST, TAG_SEPARATORS, split_tags
 
-_ARROWS = ("->", "=>", ">", "»", "›", "→", "::")  # These mean little else than "and below it".
+_ARROWS = ("->", ">", "»", "›", "→", "::")  # These mean little else than "and below it".
 _STEPS = (*_ARROWS, "|", " / ", "/", "\\", " - ", " – ")
 _LETTER = re.compile(r"[^\W\d_]")
+_MARKUP = re.compile(r"[<{]|://")
 _NUMBER = re.compile(r"[\[(]?-?\d+(\.\d+)?(?:e-?\d+)?[\])]?")
 
 # Some different cells, with the number of rows that hold each.
@@ -80,7 +81,9 @@ def _vectors_in(sample: Sample) -> str | None:
 def _are_lists(sample: Sample, separator: str) -> bool:
     """The items of lists are short, and recur. A mark that may stand within one value needs more evidence."""
     marked = [text for text in sample if separator in text]
-    if not marked or (separator == "," and not any(re.search(r"(?<!\d),|,(?!\d{3}\b)", text) for text in marked)):
+    # The comma of "SR 1,295" or "0,5 l" is part of a number.
+    in_numbers = separator == "," and not any(re.search(r"(?<!\d),|,(?!\d)|^[\d,]+$", text) for text in marked)
+    if not marked or in_numbers:
         return False
     lists = [items for text in sample if (items := split_tags(text.casefold(), [separator]))]
     several, alone = [items for items in lists if len(items) > 1], {items[0] for items in lists if len(items) == 1}
@@ -128,7 +131,7 @@ def _nest(items: Sample, step: str) -> bool:
     worded = [name for name in names if len(name) > 1 or name.isupper() if _LETTER.search(name)]
     if not deep or 5 * len(deep) < len(paths) or len(worded) < 0.7 * len(names) or _length(names) > 6:
         return False
-    if 10 * sum("<" in item or "://" in item for item in items) > len(items):  # markup and web addresses
+    if 10 * sum(bool(_MARKUP.search(item)) for item in items) > len(items):
         return False
     below = Counter(path[0] for path in paths)
     branching = sum(below[path[0]] > 1 for path in deep) / len(deep)
