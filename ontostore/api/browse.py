@@ -104,7 +104,10 @@ def members(ontology: Ontology, number: int, part: slice) -> Members:
 
 def _cells(model: Hierarchy, objects: Array) -> tuple[dict[str, list[str]], int]:
     if model.table:
-        columns = [*filter(None, [model.table.label]), *model.table.columns]
+        columns = [
+            *filter(None, [model.table.label]),
+            *(each for each in model.table.columns if each.name != model.schema.id),
+        ]
         return {column.name: _texts(column, objects) for column in columns[:_MOST_COLUMNS]}, len(columns)
     if not isinstance(model, Defined):
         return {}, 0

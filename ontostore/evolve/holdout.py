@@ -49,7 +49,8 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
     batches = list(kind.classifier(Curated(trained)).batches(take_rows(table, tested)))
     predicted = [each.predictions for each in batches]
     own, named = labels.of_rows(tested), [np.array(each.labels.texts)[each.labels.codes] for each in predicted]
-    right = own.keeping(np.concatenate(named)[own.owners] == np.array(labels.names)[own.members]).sizes > 0
+    hits = own.keeping(np.concatenate(named)[own.owners] == np.array(labels.names)[own.members])
+    right, recalled = hits.sizes > 0, np.bincount(hits.members, minlength=len(labels.names))
     sure, confidence = (
         np.concatenate([each.sure for each in predicted]),
         np.concatenate([each.confidence for each in predicted]),
@@ -65,8 +66,8 @@ def holdout(model: Hierarchy, share: float, size: SizeOptions) -> Holdout:
         unknown=float(np.mean(np.concatenate([each.verdicts for each in batches]) == UNKNOWN)),
         calibration_error=calibration_error(confidence, right),
         labels=[
-            Recall(name, len(holders), float(right[holders].mean()))
-            for name, holders in zip(labels.names, own.transposed(len(labels.names)), strict=True)
-            if len(holders)
+            Recall(name, count, found / count)
+            for name, count, found in zip(labels.names, labels.counts(tested).tolist(), recalled.tolist(), strict=True)
+            if count
         ],
     )

@@ -32,7 +32,7 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
     if kind in ("number", "date"):
         return reading
     if kind == "text":
-        return reading | _entities()
+        return reading | {"entities": _entities()}
     if kind == "cross":
         known = ["yes", "no"]
         aliases = {"true": "yes", "false": "no", "1": "yes", "0": "no"}
@@ -64,11 +64,11 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
     }
 
 
-def _entities() -> Properties:
-    """The signs of ASCII and of HTML 4, by their names and their numbers."""
+def _entities() -> str:
+    """The signs of ASCII and of HTML 4, one to a line, each after its name or its number and a semicolon."""
     numbers = {*range(32, 127), *name2codepoint.values()}
     entities = sorted([*name2codepoint, "apos", *(f"#{form.format(each)}" for each in numbers for form in _NUMBERS)])
-    return {"entities": entities, "signs": [clean_name(unescape(f"&{each};")) or " " for each in entities]}
+    return "".join(f"\n{each};{clean_name(unescape(f'&{each};')) or ' '}" for each in entities)
 
 
 def _folded(word: str) -> str:

@@ -7,6 +7,7 @@ from rdflib import SKOS, Graph, Literal
 from tests.conftest import EXAMPLES
 from tests.explorer import examples
 from tests.explorer.screen import download, drop, embedded_only, heading, listed, press, twig
+from tests.text import shop
 
 ANIMALS = (EXAMPLES / "animals.csv").read_text("utf-8")
 SECRET = "a-secret-of-some-length"
@@ -158,3 +159,31 @@ def test_the_secret_is_asked_for_and_a_spreadsheet_imported(store, page):
     expect(listed(page, "Edits")).to_contain_text(["pelts"])
     press(page, "Save these changes")
     expect(twig(page, "pelts")).to_be_visible()
+
+
+@embedded_only
+def test_a_rule_asks_for_words_and_paths(store, page):
+    store.save("shop", shop.taxonomy())
+    page.goto("/ontologies/shop")
+    press(page, "Add below")
+    page.get_by_label("Label", exact=True).fill("clay outside")
+    page.get_by_label("Column", exact=True).last.select_option("about")
+    page.get_by_label("Words in about").fill("Clay, rake")
+    press(page, "Add a condition")
+    page.get_by_label("Column", exact=True).last.select_option("path")
+    page.get_by_label("Garden > Pots").check()
+    expect(listed(page, "Would join")).to_have_count(6)
+    press(page, "Add the concept")
+    expect(heading(page)).to_have_text("clay outside")
+
+    page.get_by_role("tab", name="Classify").click()
+    page.get_by_label("about", exact=True).fill("A new\nCLAY urn")
+    page.get_by_label("path", exact=True).fill("Garden/Pots/Urns")
+    press(page, "Classify")
+    expect(listed(page, "Lands in")).to_contain_text(["clay outside"])
+
+    assert shop.SECRET not in download(page, "OWL Turtle")[1]
+    page.get_by_text("Download", exact=True).click()
+    page.get_by_label("Include the objects’ text").check()
+    page.keyboard.press("Escape")
+    assert shop.SECRET in download(page, "OWL Turtle")[1]

@@ -46,6 +46,8 @@ def random_row(rng, number, gaps):
         "born": dt.date(2000 + 5 * sort, 1, 1) + dt.timedelta(days=rng.randrange(2500)),
         "seen at": dt.datetime(2024, 1 + sort, 1) + dt.timedelta(seconds=rng.randrange(3_000_000)),
         "eats": sorted({leaning(["fish", "seeds", "long grass", "bugs"]) for _ in range(rng.randrange(4))}),
+        "about": f"{leaning(['Purrs', 'BARKS', 'sings'])} at {leaning(['night', 'dawn', 'Mittagsläuten'])}, {number % 7}",
+        "home": leaning(["Land > Wood", "Land > Open field > Burrow", "Water > Sea"]),
     }
     row = {column: None if rng.random() < gaps else value for column, value in row.items()}
     return {"name": f"thing {number}", "sort": "abc"[sort], **row}
@@ -75,6 +77,8 @@ def variant(rng, row, cuts):
         *({"eats": ["Fish", "rocks", "fish"]}, {"eats": "seeds; bugs"}, {"flies": 1}, {"flies": "no"}),
         *({"born": "2007-03-01"}, {"seen at": "2024-02-01T00:30:00+01:00"}, {"seen at": dt.date(2024, 2, 1)}),
         {"seen at": dt.datetime(2024, 2, 1, 0, 30, tzinfo=dt.UTC)},
+        *({"about": "<b>barks</b>&amp;purrs anew"}, {"about": ["sings", "at NIGHT"]}, {"about": "?!"}),
+        *({"home": "land>WOOD>Nest"}, {"home": ["Water", "Land > Wood"]}, {"home": "Air"}),
     ]
     return {column: value for column, value in (row | rng.choice(odd)).items() if value is not None}
 
@@ -98,7 +102,7 @@ def test_neo4j_gives_what_classify_gives(neo4j_store, name, ask, kind, seed):
     rng = random.Random(seed)
     rows = [random_row(rng, number, 0.15 * seed) for number in range(90)]
     rows = [{column: untidy(rng, value) for column, value in row.items()} for row in rows]
-    recipe = {"columns": {"size": {"order": ["small", "medium", "large"]}}} if seed else {}
+    recipe = {"columns": {"size": {"order": ["small", "medium", "large"]}, "about": {"type": "text"}}} if seed else {}
     stored = neo4j_store.save(name, KINDS[kind](pd.DataFrame(rows), recipe))
     stored.label(stored.classify(rows[0]).concepts[0].id, "Our own")
     meanings = stored.model.meanings.attributes if hasattr(stored.model, "meanings") else ()
@@ -138,6 +142,63 @@ def test_neo4j_reads_text_as_classify_does(neo4j_store, name, ask, kind):
         assert labelled(ask({"the  word": value}, query)) == expected, value
         found.update(expected)
     assert len(found) > len(WORDS)
+
+
+PIECES = [
+    *(
+        "Mail",
+        "e-mail",
+        "it's",
+        "İstanbul",
+        "ISPARTA",
+        "ırmak",
+        "Straße",
+        "ǅak",
+        "हिन्दी",
+        "cafe\u0301",
+        "\u0301",
+        "日本語",
+    ),
+    *("ΟΔΟΣ", "Σ", "ΣΣ", "Α1Σ", "ΑΣ1Α", "ΑΣ\u0301Α", "ʰΣ", "ΑʰΣ", "😀", "❤️", "𐐀𐐁", "x²", "٣4", "a_b", "NA", "'=1"),
+    *("<b>", "</p>", '<a href="x">', "<style>p", "a<3", "<", ">", "&amp;", "&eacute;", "&#65;", "&#xE9;", "&lt;i&gt;"),
+    *("R&D;", "&nbsp;", "&#128512;", "https://example.org/a", "www.", *" .,;\n\xa0\u200b", *[" "] * 8),
+]
+LEVELS = ["Garden", "garden", "GARDEN", "Tools", "Pots, large", "Küche", "küche", "New", " ", "Tools "]
+
+
+@pytest.mark.parametrize(("step", "separator"), [(">", ";"), ("/", "\n")])
+def test_neo4j_finds_the_words_and_paths_that_python_finds(neo4j_store, name, driver, step, separator):
+    paths = ["Garden > Tools", "Garden > Pots, large", f"Küche > Tools{separator}Garden > Tools", "Küche"]
+    table = pd.DataFrame({"about": ["a b", "b c", "a c", "c"], "path": [each.replace(">", step) for each in paths]})
+    columns = {"about": {"type": "text"}, "path": {"type": "path", "separator": step}}
+    stored = neo4j_store.save(name, ontostore.build(table, id="", recipe={"columns": columns}))
+    rng = random.Random(step)
+
+    def cell(make, between):
+        items = [make() for _ in range(rng.randint(1, 3))]
+        return rng.choice([items, between.join(items), between.join(items), items[0], None, "NA"])
+
+    rows = [
+        {
+            "about": cell(lambda: "".join(rng.choices(PIECES, k=rng.randrange(9))), " "),
+            "path": cell(lambda: rng.choice([step, " > "]).join(rng.choices(LEVELS, k=rng.randint(1, 3))), separator),
+        }
+        for _ in range(150)
+    ]
+    start = neo4j_store.cypher(name).partition("\n")[2].partition("WITH name, version, lookup, cells, unseen, CASE")[0]
+    query = (
+        f"UNWIND $rows AS row WITH $name AS name, row {start} RETURN [cell IN cells | [cell.column.name, cell.words]]"
+    )
+    found = driver.execute_query(query, name=name, rows=rows).records
+    read, known = stored.read(rows), set(stored.schema.spellings["path"].words)
+    for number, (cells,) in enumerate(found):
+        words = dict(cells)
+        for column in read.columns:
+            value = column.values[number]
+            differing = set(words[column.name]) ^ set(column.words_of(column.levels[value]) if value >= 0 else ())
+            # How a new level is spelt depends on the other rows that are read with it.
+            assert not (differing & known if column.kind == "path" else differing), rows[number]
+    assert len(found) == len(rows)
 
 
 def test_neo4j_takes_a_recipes_number_for_a_gap(neo4j_store, name, ask):

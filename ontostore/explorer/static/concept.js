@@ -6,9 +6,10 @@ import { ask, conceptPath, withQuery } from "./server.js";
 
 const MATCHES = { exact_match: "same as", close_match: "close to", broad_match: "narrower than" };
 
-function labelShares(labels) {
+function labelShares(labels, size) {
   const counts = Object.entries(labels).sort((one, two) => two[1] - one[1]);
-  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const uses = counts.reduce((sum, [, count]) => sum + count, 0);
+  const total = Math.min(uses, size); // A member may have several labels.
   const row = ([label, count]) =>
     element(
       "li",
@@ -132,7 +133,8 @@ export function conceptPanel(overview, page, members, tools) {
       concept.typical?.length > 0 && section(concept.rule ? "Also typical" : "Typical", null, chips(concept.typical, "plain")),
       otherWords(concept),
       mappings(concept),
-      Object.keys(members.labels).length > 0 && section(overview.label, null, labelShares(members.labels)),
+      Object.keys(members.labels).length > 0 &&
+        section(overview.label, null, labelShares(members.labels, concept.size)),
       parents.length > 0 && section("More general", parents.length, folded(parents, 12, links)),
       overlaps.length > 0 && section("Overlaps with", overlaps.length, overlapList(reference, overlaps)),
       !isLeaf && section("More specific", page.child_count, paged(children, page.child_count, moreChildren, links)),

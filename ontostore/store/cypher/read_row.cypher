@@ -27,7 +27,7 @@ CALL (version, row) {
     [text IN CASE
       WHEN kind = 'unused' THEN []
       WHEN listed THEN value
-      WHEN '\n' IN column.separators AND value IS :: STRING THEN split(value, '\n')
+      WHEN '\n' IN column.separators AND value IS :: STRING NOT NULL THEN split(value, '\n')
       ELSE [value]
     END | CASE
       WHEN text IS :: STRING NOT NULL THEN
