@@ -55,8 +55,8 @@ def describe_column(column: Column, attributes: list[Attribute] | None) -> str:
     if column.missing.all():
         return "has no values"
     if column.kind == "text":
-        words = [attribute.condition.values[0] for attribute in attributes or ()]
-        return f"text{f', with the words {listed(words)}' if words else ''}{_gaps(column)}"
+        asked = [attribute.condition.values[0] for attribute in attributes or ()]
+        return f"text{f', with the words {listed(asked)}' if asked else ''}{_gaps(column)}"
     if column.kind == "path":
         tops, depth = (
             [path for path in column.words if STEP not in path],

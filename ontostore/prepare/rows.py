@@ -111,7 +111,7 @@ def _check_units(first: Schema, second: Schema) -> None:
 def _joined(name: str, kind: ColumnKind, parts: tuple[Column | None, Column | None], counts: tuple[int, int]) -> Column:
     levels = ordered_levels(kind, chain.from_iterable(part.levels for part in parts if part))
     position = {level: code for code, level in enumerate(levels)}
-    values, moved = [], []
+    values, moved = [], list[tuple[Column, Array]]()
     for part, count in zip(parts, counts, strict=True):
         if part is None:
             values.append(np.full(count, np.nan) if kind in ("number", "date") else np.full(count, -1, np.int32))

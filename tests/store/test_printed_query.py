@@ -47,7 +47,7 @@ def random_row(rng, number, gaps):
         "seen at": dt.datetime(2024, 1 + sort, 1) + dt.timedelta(seconds=rng.randrange(3_000_000)),
         "eats": sorted({leaning(["fish", "seeds", "long grass", "bugs"]) for _ in range(rng.randrange(4))}),
         "about": f"{leaning(['Purrs', 'BARKS', 'sings'])} at {leaning(['night', 'dawn', 'Süden'])}, {number % 7}",
-        "home": leaning(["Land > Wood", "Land > Open field > Burrow", "Water > Sea"]),
+        "home": leaning(["Land>Wood", "Land>Field>Burrow", "Water>Sea"]),
     }
     row = {column: None if rng.random() < gaps else value for column, value in row.items()}
     return {"name": f"thing {number}", "sort": "abc"[sort], **row}

@@ -4,7 +4,7 @@ CASE WHEN none(mark IN ['<', '&', '://', 'www.'] WHERE text CONTAINS mark) THEN 
   substring(reduce(line = '', part IN split(' ' + text, '&') | line + CASE
     WHEN line <> '' AND part =~ '#?[0-9A-Za-z]+;.*' THEN [entity IN [split(part, ';')[0]] | coalesce(
       left(split(column.entities, '\n' + CASE WHEN entity STARTS WITH '#' THEN toLower(entity) ELSE entity END + ';')[1], 1),
-      CASE WHEN entity STARTS WITH '#' THEN ' ' ELSE '&' + entity + ';' END
+      CASE WHEN entity STARTS WITH '#' THEN '\uFFFD' ELSE '&' + entity + ';' END
     ) + substring(part, size(entity) + 1)][0]
     ELSE '&' + part
   END), 1),

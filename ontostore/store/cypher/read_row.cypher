@@ -27,7 +27,8 @@ CALL (version, row) {
     [text IN CASE
       WHEN kind = 'unused' THEN []
       WHEN listed THEN value
-      WHEN '\n' IN column.separators AND value IS :: STRING NOT NULL THEN split(value, '\n')
+      WHEN '\n' IN column.separators AND value IS :: STRING NOT NULL
+        THEN split(value, split('\n \r \u000B \f \u001C \u001D \u001E \u0085 \u2028 \u2029', ' '))
       ELSE [value]
     END | CASE
       WHEN text IS :: STRING NOT NULL THEN
