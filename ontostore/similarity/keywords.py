@@ -13,7 +13,7 @@ _MOST_ROWS = 500  # stand for all the members
 _RIVALS = 50  # words
 _FEWEST = 3  # different texts. A rarer word describes no group, and might give one text away.
 _LIFT = 3  # how many times as common a word must be among the members as among the others
-_LEAST_SHARES = {"text": 0.2, "path": 0.8}  # of the members
+_LEAST_SHARES = {"text": 0.05, "path": 0.8}  # of the members
 _LEAST_GAIN = 0.02
 
 

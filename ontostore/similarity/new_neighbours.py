@@ -74,11 +74,14 @@ class Finder:
         kept, voting = known[neighbours.owners] > 0, known[candidates.near.owners] > 0
         neighbours, distances = neighbours.keeping(kept), distances[kept]
         weights = np.array([feature.weight for feature in features])
+        # A title alone may say more than all the columns that it comes without.
+        by_words = sum((each.weight * (each.totals > 0) for each in asking.words), np.zeros(len(known)))
+        says_enough = (by_words >= points.weight / 2) & (similarity.tolerance is None)
         return Nearby(
             neighbours,
             distances,
             candidates.keeping(voting),
-            scant=known < max(similarity.least_known, 1),
+            scant=(known < max(similarity.least_known, 1)) & ~says_enough,
             lacking=(weights @ np.isnan(asking.values) / weights.sum()) * (known < similarity.usual_known),
             repeats=neighbours.keeping(distances == 0).sizes > 0,
             far=far & (known > 0),

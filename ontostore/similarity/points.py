@@ -67,6 +67,14 @@ class Points:
         return Points._distinct(self.table, self.features, Encoded(self.values, ()), np.arange(len(self)), len(self))
 
     @property
+    def mostly_words(self) -> bool:
+        return 2 * sum(each.weight for each in self.words) >= self.weight
+
+    @property
+    def weight(self) -> float:
+        return sum(feature.weight for feature in self.features)
+
+    @property
     def encoded(self) -> Encoded:
         return Encoded(self.values, self.words)
 

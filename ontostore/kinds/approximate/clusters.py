@@ -4,6 +4,7 @@ Sets that are nested or disjoint give a strict ontology by construction.
 """
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.spatial.distance import squareform
 from scipy.special import gammaln
 
 from ontostore.errors import TooLargeError
-from ontostore.kinds.approximate.matrices import Family, family_of
+from ontostore.kinds.approximate.matrices import Family, family_of, sets_of
 from ontostore.model.sets import Array, Sets
 from ontostore.similarity.points import Points
 from ontostore.similarity.topics import topic_axes
@@ -108,11 +109,25 @@ def space_tree(neighbours: Family, ranks: Array) -> Tree:
     return ward_tree(np.sqrt(walks), ranks)
 
 
-def clusters(tree: Tree, max_concepts: int | None = None) -> Family:
-    """The clusters that are worth a concept by their size and height."""
+def clusters(
+    tree: Tree, max_concepts: int | None = None, holds_together: Callable[[Array], bool] | None = None
+) -> Family:
+    """The clusters that are worth a concept by their size and height.
+
+    Unrelated topics are all equally far apart, so Ward's method joins them by chance. Where there are topics, most of
+    the room goes to the smallest clusters, and one above them stays only if its members pass `holds_together`.
+    """
     sizes = tree.totals(np.zeros(len(tree.leaf_of), int), 1)[:, 0]
     room = (max_concepts or min(max(int(sizes[-1]) // 4, 6), _READABLE_CONCEPTS)) - 2  # for the top and the bottom
-    return tree.members(_cut_by_height(tree, sizes, room, max_concepts is not None))
+    if holds_together is None:
+        return tree.members(_flattened(tree, _cut_by_height(tree, sizes, room, max_concepts is not None), room))
+    split = _cut_by_height(tree, sizes, 2 * (room - room // 8 - 1), max_concepts is not None)
+    nodes = [child for node in split for child in tree.children[node]]
+    leaves, inner = ([node for node in reversed(nodes) if (node in split) == is_inner] for is_inner in (False, True))
+    members = sets_of(tree.members(inner)) if inner else []
+    return tree.members(
+        [*leaves, *(node for node, own in zip(inner, members, strict=True) if holds_together(own))][:room]
+    )
 
 
 def clusters_by_labels(tree: Tree, labels: Array, most: int) -> Family:
@@ -134,7 +149,7 @@ def _cut_by_height(tree: Tree, sizes: Array, room: int, fill: bool) -> list[int]
             split.append(node)
         for child in large:  # a few stray objects are no concept: they stay in the one above
             heapq.heappush(waiting, (-tree.heights[child], child))
-    return _flattened(tree, split, room)
+    return split
 
 
 def _cut_by_labels(tree: Tree, labels: Array, room: int) -> list[int]:

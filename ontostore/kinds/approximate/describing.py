@@ -27,8 +27,14 @@ _EXCEPTIONS = 0.2  # the greatest share of the members that a phrase with "mostl
 _BY_CHANCE = 0.15
 _MOSTLY = 0.85  # how well such a phrase reads
 _ONE_SIDE = 0.1  # an end of a range is left open if it rules out less than this share of what the other does
-_BY_WORDS = 1.5  # how well words read
-_HEDGES = ("", "mostly ", "often ")
+_HEDGES = ("", "mostly ", "often ", "sometimes ")
+_HEDGED_BELOW = np.array([1, 1 - _EXCEPTIONS, 0.25])  # shares of the members
+_BY_WORDS = (
+    1.5,
+    1.5,
+    1.5,
+    0.15,
+)  # how well words read with each of those. The last serves only where nothing else does.
 _DAY = 86_400
 
 
@@ -41,7 +47,7 @@ class _Candidates(NamedTuple):
 class Describer:
     """A phrase is true of every member that has a value, or of four in five if it says "mostly".
 
-    Texts on one topic share no few words, so a phrase about those may say "often".
+    Texts on one topic share no few words, so a phrase about those may say "often" or "sometimes".
     """
 
     def __init__(self, table: Table, wording: Wording, sample: Array, ranks: Array) -> None:
@@ -64,7 +70,7 @@ class Describer:
         excludes = np.vstack([each.excludes for each in candidates])
         appeal = np.concatenate((exact.appeal, _MOSTLY * usual.appeal, worded.appeal))
         conditions = [condition for each in candidates for condition in each.conditions]
-        hedges = [0] * count + [1] * count + [int(share < 1) + int(share < 1 - _EXCEPTIONS) for share in covered]
+        hedges = [0] * count + [1] * count + list(map(_hedge, covered))
         # A phrase with exceptions would rule out some outsiders even if they were just like the members.
         by_chance = np.append(np.repeat([0, _BY_CHANCE], count), 1 - np.array(covered))
         ruled_out, weights = excludes.astype(np.float32), weights.astype(np.float32)
@@ -86,7 +92,8 @@ class Describer:
         found = [own for each in self.worded if (own := each.of(ordered))]
         excludes = np.array([~each.in_sample for each in found], bool).reshape(len(found), len(self.sample))
         conditions: list[Callable[[Array], Condition]] = [partial(_always, each.condition) for each in found]
-        return _Candidates(excludes, np.full(len(found), _BY_WORDS), conditions), [each.share for each in found]
+        appeal = np.array([_BY_WORDS[_hedge(each.share)] for each in found])
+        return _Candidates(excludes, appeal, conditions), [each.share for each in found]
 
     def _candidates(self, members: Array, exceptions: float) -> _Candidates:
         """A condition on each column, which all but a share of the members meet."""
@@ -155,6 +162,10 @@ def _usual_words(column: Column, members: Array, exceptions: float) -> list[int]
         if sum(count for count, _ in common[:size]) >= (1 - exceptions) * known:
             return [code for _, code in common[:size]]
     return []
+
+
+def _hedge(share: float) -> int:
+    return int(np.count_nonzero(share < _HEDGED_BELOW))
 
 
 def _always(condition: Condition, weights: Array) -> Condition:

@@ -48,6 +48,8 @@ def label_pairs(rows: RowSpace, tree: Tree, neighbours: Family, most: int | None
         group
         for group in _confused(members[commonest], neighbours, commonest)
         if all(group.isdisjoint(other) or group <= other or other <= group for other in staying)
+        # Among texts nearly every value is now and then taken for some other.
+        and not (rows.points.mostly_words and 2 * len(group) > len(commonest) > 4)
     ]
     wanted = dict.fromkeys(filter(None, [*staying, *(frozenset([code]) for code in commonest), *groups]))
     chosen = [sorted(each) for each in wanted][: max(room, len(staying))]

@@ -1,6 +1,6 @@
 """From a table or a given space to an approximate ontology: base sets, approximation, knowledge, strictness, order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -30,13 +30,16 @@ from ontostore.model.table import Table
 from ontostore.prepare import take_rows
 from ontostore.prepare.named_sets import kept_rows, named_sets
 from ontostore.progress import report
+from ontostore.similarity.keywords import Keywords
 from ontostore.similarity.labels import has_several
 from ontostore.similarity.neighbours import RowSpace, learn_similarity, row_space
 from ontostore.similarity.new_neighbours import Finder
+from ontostore.similarity.points import Points
 from ontostore.similarity.tolerance import tolerance_neighbours
 from ontostore.text.formatting import counted
 
 _NEARLY = 0.85
+_MOSTLY = 0.8
 
 
 def build(
@@ -161,13 +164,26 @@ def _generated(method: str, neighbours: Family, ranks: Array, rows: RowSpace | N
     asked = recipe.similarity
     if method == "clusters":
         tree = _ward_tree(rows) if rows else clusters.space_tree(neighbours, ranks)
-        return clusters.clusters(tree, asked.max_concepts)
+        by_topics = _sharing_words(rows.points) if rows and rows.points.mostly_words else None
+        return clusters.clusters(tree, asked.max_concepts, by_topics)
     if method == "components":
         sets = components(neighbours, *(_looser(rows, agreement) for agreement in asked.loosen if rows))
     else:
         sets = generalised(cliques(neighbours) if method == "cliques" else neighbours, neighbours, asked.power)
     # A row that lacks most columns is alone for want of data, and is no concept.
     return sets[np.flatnonzero(sets @ (ranks >= 0).astype(np.int32))]
+
+
+def _sharing_words(points: Points) -> Callable[[Array], bool]:
+    """A test of whether a few words of some text, or a few paths, set most of some rows apart."""
+    compared = {each.lexicon.feature.column for each in points.words}
+    columns = [Keywords(each, np.zeros(0, int)) for each in points.table.columns if each.name in compared]
+
+    def test(rows: Array) -> bool:
+        ordered = rows[np.argsort(points.point_of[rows], kind="stable")]
+        return any((found := each.of(ordered)) and found.share >= _MOSTLY for each in columns)
+
+    return test
 
 
 def _ward_tree(rows: RowSpace) -> clusters.Tree:

@@ -60,7 +60,7 @@ def _by_distance(points: Points, similarity: Similarity) -> Lookup:
     # After a point's values come the masses of its texts and paths. Its `tags` are their words, one to a line.
     for turn, each in enumerate(points.words):
         feature = each.lexicon.feature
-        whole |= {"with_words": len(points.words), "unlike": UNLIKE}
+        whole |= {"with_words": len(points.words), "unlike": UNLIKE, "enough": points.weight / 2}
         columns[feature.column] = {"turn": turn, "total_at": len(order) + turn, "weight": float(feature.weight)}
         columns[feature.column] |= {"weighed": list(feature.levels), "masses": [*feature.masses, feature.rare_mass]}
         for point, total, words in zip(stored, each.totals.tolist(), each.sets.lists(each.lexicon.words), strict=True):

@@ -80,8 +80,10 @@ CALL (version, lookup, cells) {
   END])
   RETURN collect(point.rows[0]) AS neighbours
 }
-// One of the two has found them. A row that lacks most columns is certainly in the top alone.
-WITH name, version, unseen, size([cell IN cells WHERE cell.column.varies]) < lookup.least_known AS scant,
+// One of the two has found them. A row that lacks most columns is certainly in the top alone,
+// unless its words have enough weight.
+WITH name, version, unseen, size([cell IN cells WHERE cell.column.varies]) < lookup.least_known
+  AND coalesce(reduce(sum = 0.0, cell IN cells | sum + coalesce(cell.column.weight, 0.0)) < lookup.enough, true) AS scant,
   reduce(found = [], some IN collect(neighbours) | found + some) AS neighbours
 CALL (version, scant, neighbours) {
   UNWIND CASE WHEN scant THEN [] ELSE neighbours END AS neighbour
