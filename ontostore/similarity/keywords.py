@@ -14,7 +14,7 @@ _RIVALS = 50  # words
 _FEWEST = 3  # different texts. A rarer word describes no group, and might give one text away.
 _LIFT = 3  # how many times as common a word must be among the members as among the others
 _LEAST_SHARES = {"text": 0.05, "path": 0.8}  # of the members
-_LEAST_GAIN = 0.02
+_LEAST_GAIN = 0.05  # in F1
 
 
 class Found(NamedTuple):
@@ -28,7 +28,7 @@ class Keywords:
         self.column, self.words, self.sample = column, list(column.vocabulary), column.row_sets(sample)
         self.counts, self.filled = column.word_counts(), int(np.count_nonzero(~column.missing))
 
-    def of(self, members: Array) -> Found | None:
+    def of(self, members: Array, most: int = _MOST_WORDS) -> Found | None:
         """Words are added while the F1 of having any of them rises. Any regular pick of the members must be fair."""
         column, members = self.column, members[~self.column.missing[members]]
         if not len(members):
@@ -45,11 +45,12 @@ class Keywords:
             fit = shares >= _LEAST_SHARES["path"] / _MOST_WORDS
         rivals = np.flatnonzero(fit)[np.argsort(-(shares / (1 + shares + outside / len(members)))[fit], kind="stable")]
         words, outside = words[rivals[:_RIVALS]], outside[rivals[:_RIVALS]] / len(members)
-        held, covered, chosen, best = _held(own, words), np.zeros(len(picked), bool), [], 0.0
-        while len(chosen) < min(_MOST_WORDS, len(words)):
+        held, covered, best = _held(own, words), np.zeros(len(picked), bool), 0.0
+        chosen: list[int] = []
+        while len(chosen) < min(most, len(words)):
             recall = (held | covered).mean(axis=1)
             scores = 2 * recall / (1 + recall + outside + outside[chosen].sum())
-            if scores.max() < best + _LEAST_GAIN:
+            if chosen and scores.max() < best + _LEAST_GAIN:
                 break
             chosen.append(place := int(scores.argmax()))
             best, covered = scores[place], covered | held[place]
@@ -57,7 +58,9 @@ class Keywords:
         share = float(np.isin(column.values[members], column.levels_with(named)).mean())
         if share < _LEAST_SHARES[column.kind]:
             return None
-        return Found(Condition(column.name, column.kind, named), share, _held(self.sample, words[chosen]).any(axis=0))
+        return Found(
+            Condition(column.name, column.kind, named), share, _held(self.sample, words[chosen]).sum(axis=0) > 0
+        )
 
 
 def _held(sets: Sets, words: Array) -> Array:

@@ -106,8 +106,8 @@ class Finder:
             order.append(places := np.arange(fold, len(rows), folds))
             finder = self._unaware_of(rows[places] if with_copies else points.rows.take(own[places]).members)
             near, away = finder._others(own[places], with_copies)
-            asking = finder.points.encoded.take(own[places])
-            found.append((near, finder._weights(asking, near, away, rows[places])))
+            tried = finder.points.encoded.take(own[places])
+            found.append((near, finder._weights(tried, near, away, rows[places])))
         near, weights = (np.concatenate(each)[np.argsort(np.concatenate(order))] for each in zip(*found, strict=True))
         return (self._weighed(near, weights, rows),) * 2
 

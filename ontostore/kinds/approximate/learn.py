@@ -39,7 +39,7 @@ from ontostore.similarity.tolerance import tolerance_neighbours
 from ontostore.text.formatting import counted
 
 _NEARLY = 0.85
-_MOSTLY = 0.8
+_MOSTLY = 0.7
 
 
 def build(
@@ -175,13 +175,13 @@ def _generated(method: str, neighbours: Family, ranks: Array, rows: RowSpace | N
 
 
 def _sharing_words(points: Points) -> Callable[[Array], bool]:
-    """A test of whether a few words of some text, or a few paths, set most of some rows apart."""
+    """A test of whether one word of some text, or one path, sets most of some rows apart."""
     compared = {each.lexicon.feature.column for each in points.words}
     columns = [Keywords(each, np.zeros(0, int)) for each in points.table.columns if each.name in compared]
 
     def test(rows: Array) -> bool:
         ordered = rows[np.argsort(points.point_of[rows], kind="stable")]
-        return any((found := each.of(ordered)) and found.share >= _MOSTLY for each in columns)
+        return any((found := each.of(ordered, 1)) and found.share >= _MOSTLY for each in columns)
 
     return test
 

@@ -88,7 +88,9 @@ class ApproximateOntology(Rough, Lasting):
 
     @property
     def contrasted(self) -> list[int]:
-        return [concept for concept, values in self.values.items() if len(values) == 1] or [
+        single = [concept for concept, values in self.values.items() if len(values) == 1]
+        upper_levels = set(self.parents.take(np.array(single, np.int64)).members.tolist())  # of paths
+        return [concept for concept in single if concept not in upper_levels] or [
             concept for concept in self.parents[len(self.parents) - 1].tolist() if concept
         ]
 

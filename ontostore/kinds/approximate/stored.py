@@ -76,6 +76,8 @@ def shapes(model: ApproximateOntology) -> Iterator[tuple[str, bool]]:
     yield "labels", len(model.labels) == concepts
     yield "ids", len(set(model.ids)) == len(model.ids) == concepts
     yield "values", all(0 < concept < concepts for concept in (*model.values, *model.traits))
+    features = model.similarity.features if model.similarity else ()
+    yield "words", all(len(each.masses) == len(each.levels) for each in features if each.of_words)
     yield "base", model.base.fits(concepts, objects)
     yield "neighbours", model.space.neighbours.fits(objects, objects)
     yield from ((name, getattr(model, name).fits(concepts, objects)) for name in _OF_CONCEPTS)
