@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontostore.caching import once_for_each
 from ontostore.model.sets import Array, Sets, mixed, offsets_of
 from ontostore.model.space import Feature
 from ontostore.model.table import Column
@@ -18,6 +19,7 @@ from ontostore.text.tokens import words_in
 WORD_KINDS = ("text", "path")
 
 
+@once_for_each
 def has_value(column: Column) -> Array:
     """A text without a word is as good as missing."""
     if column.kind != "text":

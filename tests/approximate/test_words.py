@@ -163,6 +163,16 @@ def test_clusters_are_named_by_their_words_whatever_the_order_of_the_rows():
     assert sorted(named) == sorted(TOPICS)
 
 
+@pytest.mark.parametrize("form", ["owl", "skos"])
+def test_an_export_has_no_text(form, tmp_path):
+    frame = products(40)
+    frame["notes"] = [f"ring secret{row}" for row in range(40)]
+    frame.loc[:1, "notes"] = ["secretly ill", "secretly away"]
+    learnt(frame, None, {"weights": {"notes": 9}}).export(tmp_path / "shop.ttl", form)
+    assert "p0-1" in (written := (tmp_path / "shop.ttl").read_text("utf-8"))
+    assert "secret" not in written
+
+
 def test_a_tolerance_compares_words_only_where_it_is_asked_to():
     titles = ["red clay pot", "red clay jug", "blue iron pan"]
     frame = pd.DataFrame({"name": list("abc"), "title": titles, "price": [1.5, 1.5, 1.5], "sort": "x"})
