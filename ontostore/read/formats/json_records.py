@@ -143,7 +143,7 @@ def _names(items: Any, count: int) -> list[str]:
     if not isinstance(items, list) or len(items) != count:
         return []
     names = [item.get("name", item.get("id")) if isinstance(item, dict) else item for item in items]
-    return given_names(names, "column") if all(isinstance(name, str) for name in names) else []
+    return given_names(list(map(str, names)), "column") if all(isinstance(name, str) for name in names) else []
 
 
 def _are_rows(items: Any) -> bool:
