@@ -174,3 +174,10 @@ def test_a_comma_before_a_space_explains_a_long_row():
     assert "1 long row, first on line 4" in table.notes[0]
     with pytest.raises(InputError, match="there are 4 cells"):
         read(BIRDS.replace("lark", "lark,crested"))
+
+
+def test_headings_may_stand_in_any_column():
+    text = SECTIONS.replace("Hard,,", ",Hard,").replace("Fresh,,\n", "").replace("1,brie", ",Soft,\n1,brie")
+    with pytest.raises(InputError, match="first at line 2: 'Soft', 'Hard'"):
+        read(text)
+    assert content(read(text, skip_remarks=True)) == content(read(SECTIONS))

@@ -9,7 +9,7 @@ import numpy as np
 from ontostore.errors import InputError, option
 from ontostore.model.sets import Array
 from ontostore.read.layout.looks import HEAD_ROWS, look_of, value_looks
-from ontostore.read.layout.rows import Page, noted, only_crosses_and_gaps, rows_holding, with_only
+from ontostore.read.layout.rows import Page, noted, only_crosses_and_gaps, with_only
 from ontostore.read.sheet import Cells
 from ontostore.read.types import words
 from ontostore.read.types.numbers import read_numbers, unit_of
@@ -31,11 +31,11 @@ def without_remarks(page: Page, skip: bool | None, is_first: bool) -> Page:
     if footer := _count_footer_rows(list(page.columns.values()), page.row_count):
         page = noted(page, f"Skipped the totals or footnotes from {page.place(page.row_count - footer)} on.")
         page = with_only(page, np.arange(page.row_count - footer))
-    odd, are_plainly_remarks, look_like_remarks = _odd_rows(list(page.columns.values()), page.row_count)
+    odd, are_plainly_remarks, look_like_remarks = _odd_rows(columns := list(page.columns.values()), page.row_count)
     if not len(odd):
         return page
-    first = next(iter(page.columns.values()))
-    texts = listed([repr(text[:40]) for text in first.texts_at(first.codes[odd])], 5)
+    starts = [next(filter(None, _row(columns, row)), "") for row in odd[:5].tolist()]
+    texts = listed([repr(text[:40]) for text in starts], 5, len(odd))
     which = f"{counted(len(odd), 'row')} not shaped like the others, first at {page.place(int(odd[0]))}: {texts}"
     way_out = f"If such rows are headings or remarks, give {option('skip_remarks', True)}."
     if skip or (is_first and are_plainly_remarks):
@@ -49,39 +49,54 @@ def without_remarks(page: Page, skip: bool | None, is_first: bool) -> Page:
 
 
 def _odd_rows(columns: list[Cells], count: int) -> tuple[Array, bool, bool]:
-    """The rows that have only a first cell, with a new word, and the last rows if they have words for values.
+    """The rows whose only cell is a new word, and the last rows if they have words where values belong.
 
     Also whether none of them can be an object, and whether they stand as headings or remarks do.
     """
-    first, *others = columns
-    is_odd = rows_holding(others, [""] * len(others))
-    usual = [cells.texts_at(cells.codes[np.flatnonzero(~is_odd[:-1])[:HEAD_ROWS]]) for cells in columns[:HEAD_ROWS]]
-    if len(usual[0]) < 3 or only_crosses_and_gaps(others):
-        return np.zeros(0, int), False, False
+    lone, places = _lone_cells(columns, count)
+    is_odd = np.zeros(count, bool)
+    others = np.setdiff1d(np.arange(min(count - 1, 2 * HEAD_ROWS)), lone)
+    usual = [cells.texts_at(cells.codes[others]) for cells in columns]
+    if len(others) < 3 or only_crosses_and_gaps(columns[1:]):
+        return lone[:0], False, False
     # The last rows may be the remarks, so they have no say in what a column holds.
-    has_values = [bool(value_looks(texts[: max(3, len(texts) - _MOST_FOOTER_ROWS)])) for texts in usual]
-    lone = np.flatnonzero(is_odd)
-    texts, above = (first.texts_at(first.codes[rows]) for rows in (lone, lone - 1))
-    is_odd[lone] = [look_of(text) == "word" and text != other for text, other in zip(texts, above, strict=True)]
+    has_values = [bool(value_looks(texts[: max(3, len(texts) - _MOST_FOOTER_ROWS)][:20])) for texts in usual]
+    at = int(np.bincount(places).argmax()) if len(lone) else 0  # the column of the headings
+    lone, cells, known = lone[places == at], columns[at], set(usual[at])
+    texts, above = (cells.texts_at(cells.codes[rows]) for rows in (lone, lone - 1))
+    is_odd[lone] = [
+        look_of(text) == "word" and text != other and text not in known
+        for text, other in zip(texts, above, strict=True)
+    ]
     misfits, end = False, count
     while end > 3:
-        row = _row(columns, end - 1)
-        looks = {look_of(text) for text, is_value in zip(row, has_values, strict=False) if is_value} - {"gap"}
         if not is_odd[end - 1]:
+            row = _row(columns, end - 1)
+            looks = {look_of(text) for text, is_value in zip(row, has_values, strict=True) if is_value} - {"gap"}
             if looks != {"word"} or all(row) or sum(map(bool, row)) > 2 or count - end >= _MOST_FOOTER_ROWS:
                 break
             is_odd[end - 1] = misfits = True
         end -= 1
-    odd, longest = np.flatnonzero(is_odd), max(map(len, usual[0]))
+    odd, longest = np.flatnonzero(is_odd), max(map(len, known))
     are_sentences = [
         row >= end and len(text.split()) >= _SENTENCE_WORDS and len(text) > 1.5 * longest
-        for row, text in zip(odd, first.texts_at(first.codes[odd]), strict=True)
+        for row, text in zip(odd, cells.texts_at(cells.codes[odd]), strict=True)
     ]
-    is_sparse = np.mean([[not text for text in texts] for texts in usual[1:]]) > 0.5
-    plainly = not misfits and (all(are_sentences) or (has_values[0] and len(columns) > 2))
-    head_sections = is_odd[0] and 1 < len(odd) < count / 3 and end == count and len(columns) > 2 and not is_sparse
-    likely = bool(misfits or head_sections or any(are_sentences))
-    return odd, plainly, likely
+    is_full = len(columns) > 2 and sum(texts.count("") for texts in usual) < 0.4 * len(others) * len(columns)
+    plainly = not misfits and (all(are_sentences) or (has_values[at] and len(columns) > 2))
+    head_sections = is_full and is_odd[0] and 1 < len(odd) < count / 3 and end == count
+    return odd, plainly, bool(misfits or head_sections or any(are_sentences))
+
+
+def _lone_cells(columns: list[Cells], count: int) -> tuple[Array, Array]:
+    """The rows that have just one cell, and its column in each."""
+    rows, places = np.arange(count), np.full(count, -1)
+    for at, cells in sorted(enumerate(columns), key=lambda pair: pair[1].size):  # The quickest to search go first.
+        if len(rows):
+            is_written = ~(cells if len(rows) == count else cells.take(rows)).holding("")
+            stays = ~is_written | (places < 0)
+            rows, places = rows[stays], np.where(is_written, at, places)[stays]
+    return rows[places >= 0], places[places >= 0]
 
 
 def _row(columns: Sequence[Cells], row: int) -> list[str]:

@@ -37,11 +37,11 @@ def assemble(
     kept = [(name, cells) for name, cells in zip(names, columns, strict=True) if name or not cells.is_blank()]
     names, columns = [name for name, _ in kept], [cells for _, cells in kept]
 
-    empty = rows_holding(columns, [""] * len(columns))
+    empty = _rows_holding(columns, [""] * len(columns))
     if empty.any() and only_crosses_and_gaps(columns):
         notes.append(f"Read {counted(int(empty.sum()), 'empty row')} as objects without attributes.")
         empty[:] = False
-    headers = rows_holding(columns, names) & (len(columns) > 1 and any(names))
+    headers = _rows_holding(columns, names) & (len(columns) > 1 and any(names))
     if headers.any():
         notes.append(f"Skipped the header where it stands again, first at {place(int(np.argmax(headers)))}.")
     named = dict(zip(given_names(names, "column"), columns, strict=True))
@@ -61,7 +61,7 @@ def noted(sheet: AnySheet, note: str) -> AnySheet:
     return replace(sheet, notes=(*sheet.notes, note))
 
 
-def rows_holding(columns: list[Cells], texts: list[str]) -> Array:
+def _rows_holding(columns: list[Cells], texts: list[str]) -> Array:
     pairs = sorted(zip(columns, texts, strict=True), key=lambda pair: pair[0].size)  # The quickest to search go first.
     rows = pairs[0][0].holding(pairs[0][1]) if pairs else np.zeros(0, bool)
     for cells, text in pairs[1:]:
