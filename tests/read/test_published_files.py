@@ -28,7 +28,11 @@ def test_rows_that_continue_a_product_are_one_object():
     assert values(table)["size"] == ["L\nS", "S", "L\nM"]
     assert values(table)["price"] == [8, 14, 11]
     assert table.notes[0].startswith("Merged 6 rows into 3 objects by 'handle',")
-    assert len(read(SHOP, merge_by="").objects) == 6
+    assert [len(read(SHOP, **given).objects) for given in ({"id": "title"}, {"merge_by": ""}, {"id": "size"})] == [
+        3,
+        6,
+        6,
+    ]
 
 
 def test_a_column_of_numbers_takes_the_first_of_an_objects_values():

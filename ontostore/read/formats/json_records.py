@@ -25,7 +25,8 @@ def holds_records(path: str | os.PathLike[str]) -> bool:
     if os.fspath(path) == "-":  # It can be read only once.
         return False
     text = decode(read_bytes(path, limits.RECORDS_BYTES), name_of(path), expected=None).text
-    return bool(re.search(r"\[\s*\{|\}\s*\{", text)) or not re.search(rf'"({"|".join(_SPACE_KEYS)})"\s*:', text)
+    has_space_key = re.search(rf'"(objects|{"|".join(_SPACE_KEYS)})"\s*:', text)
+    return bool(re.search(r"\[\s*\{|\}\s*\{" if has_space_key else r"[:\[]\s*[\[{]|\}\s*\{", text))
 
 
 def read_json(file: File) -> Sheet:

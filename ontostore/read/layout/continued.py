@@ -16,7 +16,7 @@ from ontostore.text.formatting import counted, listed
 _ROWS_TO_JUDGE = 5000
 
 
-def continuing_column(sheet: Sheet) -> str | None:
+def continuing_column(sheet: Sheet, id: str | None) -> str | None:
     """The first column, if the rows that repeat its cell leave blank what the row before them says of the object."""
     if len(sheet.columns) < 4:
         return None
@@ -29,7 +29,7 @@ def continuing_column(sheet: Sheet) -> str | None:
     blank_later = [(name, cells) for name, cells in others if cells.take(later).is_blank()]
     said = {name: cells.texts_at(cells.codes[opening]) for name, cells in blank_later}
     said = {name: texts for name, texts in said.items() if texts.count("") <= 0.1 * len(texts)}
-    if len(said) < 2:
+    if len(said) < 2 or (id and not ColumnFinder([key, *said]).get(id)):  # The user may have named each row's own id.
         return None
     # Without a name of its own, what the first row describes may be a group, such as a patient with several visits.
     if len(said) > 2 and any(len(set(texts)) > 0.8 * len(texts) and not value_looks(texts) for texts in said.values()):

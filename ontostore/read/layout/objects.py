@@ -18,8 +18,8 @@ def one_row_each(sheet: Sheet, recipe: Recipe, stored: Schema | None) -> tuple[S
     if isinstance(sheet, Page):
         sheet = without_remarks(sheet, recipe.skip_remarks, is_first and not recipe.pairs)
         settled = dict(sheet.settled)
-        is_open = key is None and recipe.fill_down is None and recipe.id in (None, *list(sheet.columns)[:1])
-        if is_first and is_open and not recipe.pairs and (key := continuing_column(sheet)):
+        is_open = is_first and key is None and recipe.fill_down is None and not recipe.pairs
+        if is_open and (key := continuing_column(sheet, recipe.id)):
             settled["merge_by"] = key
     if is_first and recipe.fill_down is recipe.id is None and not (key or sheet.of_objects):
         sheet = checked_for_dittos(sheet)
