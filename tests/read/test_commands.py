@@ -49,7 +49,7 @@ def test_converting_a_file_and_a_stored_ontology(run, tmp_path, extension):
 
 
 def test_converting_rows(run, tmp_path):
-    run("convert", "pets.csv", "--rows", "-o", "rows.csv")
+    run("convert", "pets.csv", "--rows", "--text", "-o", "rows.csv")
     written = (tmp_path / "rows.csv").read_text("utf-8")
     assert not runs_as_formula(written)
     assert content(read(written)) == content(read(TABLE))
@@ -94,7 +94,7 @@ def test_a_written_recipe_builds_the_same_and_keeps_what_was_given(run, tmp_path
     )
     options = ["--recipe", "given.toml", "--label", "flies"]
     run("recipe", "pets.csv", *options, "-o", "pets.toml")
-    assert "# free text" in (tmp_path / "pets.toml").read_text("utf-8")
+    assert "# text; a lattice uses it only" in (tmp_path / "pets.toml").read_text("utf-8")
     assert read_recipe(tmp_path / "pets.toml").similarity.tolerance == 0.7
     run("convert", "pets.csv", *options, "-o", "a.cxt")
     run("convert", "pets.csv", "--recipe", "pets.toml", "-o", "b.cxt")
