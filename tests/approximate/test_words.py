@@ -12,6 +12,8 @@ import pytest
 import ontostore
 from ontostore.classify.confidence import calibration_error
 from ontostore.kinds.approximate import lookup
+from ontostore.kinds.approximate.clusters import Tree, clusters
+from ontostore.kinds.approximate.matrices import sizes
 from ontostore.model.sets import Sets
 from ontostore.similarity.distance import points_of
 from ontostore.similarity.points import Points
@@ -171,6 +173,14 @@ def test_an_export_has_no_text(form, tmp_path):
     learnt(frame, None, {"weights": {"notes": 9}}).export(tmp_path / "shop.ttl", form)
     assert "p0-1" in (written := (tmp_path / "shop.ttl").read_text("utf-8"))
     assert "secret" not in written
+
+
+def test_a_cluster_that_sheds_a_stray_and_then_splits_must_hold_together():
+    # Leaves 0 to 3 have four objects each, and leaf 4 has one.
+    children = [[], [], [], [], [], [0, 1], [5, 4], [2, 3], [6, 7]]
+    tree = Tree(children, np.array([0, 0, 0, 0, 0, 5, 6, 5, 9.0]), np.array([*np.repeat(range(4), 4), 4]))
+    assert sizes(clusters(tree, 12, lambda members: False)).tolist() == [4] * 4
+    assert sorted(sizes(clusters(tree, 12, lambda members: 0 in members))) == [4, 4, 4, 4, 9]
 
 
 def test_a_tolerance_compares_words_only_where_it_is_asked_to():

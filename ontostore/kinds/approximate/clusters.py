@@ -123,7 +123,11 @@ def clusters(
         return tree.members(_flattened(tree, _cut_by_height(tree, sizes, room, max_concepts is not None), room))
     split = _cut_by_height(tree, sizes, 2 * (room - room // 8 - 1), max_concepts is not None)
     nodes = [child for node in split for child in tree.children[node]]
-    leaves, inner = ([node for node in reversed(nodes) if (node in split) == is_inner] for is_inner in (False, True))
+    divided = set(split)  # A node may also shed a few strays, and be split lower down.
+    for node, children in enumerate(tree.children):
+        if not divided.isdisjoint(children):
+            divided.add(node)
+    leaves, inner = ([node for node in reversed(nodes) if (node in divided) == is_inner] for is_inner in (False, True))
     members = sets_of(tree.members(inner)) if inner else Sets.empty(0)
     return tree.members(
         [*leaves, *(node for node, own in zip(inner, members, strict=True) if holds_together(own))][:room]
