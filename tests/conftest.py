@@ -22,8 +22,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_collection_modifyitems(items):
     """Neo4j takes about a minute to warm up, so one process runs all its tests, and those that chill it come last."""
     for item in items:
-        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        if "neo4j_server" in item.fixturenames or any(isinstance(each, str) and each == "neo4j" for each in parameters):
+        if "neo4j_server" in item.fixturenames or "neo4j" in item.name:
             item.add_marker(pytest.mark.xdist_group("neo4j"))
     items.sort(key=lambda item: mark.args[0] if (mark := item.get_closest_marker("chills")) else 0)
 

@@ -83,7 +83,7 @@ def _odd_rows(columns: list[Cells], count: int) -> tuple[Array, bool, bool]:
         for row, text in zip(odd, cells.texts_at(cells.codes[odd]), strict=True)
     ]
     is_full = len(columns) > 2 and sum(texts.count("") for texts in usual) < 0.4 * len(others) * len(columns)
-    plainly = not misfits and (all(are_sentences) or (has_values[at] and len(columns) > 2))
+    plainly = not misfits and (all(are_sentences) or (has_values[0] and not at and len(columns) > 2))
     head_sections = is_full and is_odd[0] and 1 < len(odd) < count / 3 and end == count
     return odd, plainly, bool(misfits or head_sections or any(are_sentences))
 
