@@ -35,7 +35,8 @@ def taxonomy(
     - `id` is the column that names the rows, and is found if you leave it out. `label` is a column to predict, and
       `ignore` has the columns to leave out.
     - `recipe` is the path of a TOML file, or a mapping of the same shape. The other arguments prevail over it.
-    - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60.
+    - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60, or
+      more if the table's own hierarchy has a long first level.
     - `reading` is any of `encoding`, `format`, `header`, `pairs`, `fill_down` and `class_`. They say how to read a
       file, like the command's options.
 
@@ -57,4 +58,6 @@ def taxonomy(
             f"No split says more than chance would, so there is only the top. To split by a column anyway, name it "
             f"with {option('by')}."
         )
+    elif loose := model.outside:
+        notes.append(f"{loose:,} of the {len(table.objects):,} objects {'is' if loose == 1 else 'are'} in no concept of the main tree below the top.")
     return Ontology(model, origin_of("taxonomy", source, recipe), [*describe_columns(table), *notes]).read_from(source)

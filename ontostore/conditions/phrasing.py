@@ -1,6 +1,7 @@
 """Conditions and rules in a person's words: "barbell", "no backbone", "flipper length ≥ 207 mm"."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from ontostore.caching import kept
 from ontostore.conditions.rules import Rule
 from ontostore.conditions.syntax import comparisons
+from ontostore.conditions.topic_names import topic_name
 from ontostore.model.condition import Condition
 from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.table import Column, Table
 from ontostore.text.formatting import date_text, in_reading_order, number_text
 from ontostore.text.grammar import affirmed, denied, is_plural, listed, predicate, words_of
 from ontostore.text.names import clean_name
+from ontostore.text.tokens import STEP
 
 _UNITS = "mm|cm|km|ft|mg|kg|lbs?|oz|ml|ms|sec|hz|khz|mhz|ghz|kw|kwh|kcal|mph|kmh|kb|mb|gb|usd|eur|gbp|years|days|hours"
 _UNIT = re.compile(rf"(.+?) ?[(\[]([^()\[\]]{{1,8}})[)\]]|(.+?)(?: in)? ((?i:{_UNITS})|(?<=\w{{3}} )[gm])")
@@ -29,6 +32,7 @@ _SIGNS = {">=": "≥", "<=": "≤"}
 _NUMBER_WORDS = {">=": "at least ", ">": "above ", "<": "below ", "<=": "at most ", "=": ""}
 _DATE_WORDS = {">=": "from", "<": "before"}
 _FEW_NUMBERS = 8
+_LONG_LIST = 30
 _MOST_VALUES = 4  # in one name
 
 
@@ -67,6 +71,11 @@ class Wording:
             return self._comparison(condition)
         if group := self._group(condition):
             return f"{name}: {group}" if in_full else group
+        if condition.kind == "text":
+            words = topic_name(self._columns.get(condition.column), condition.values)
+            return f"{name}: {listed(condition.values, 'or')}" if in_full else words
+        if condition.kind == "path":
+            return f"{name}: " * in_full + listed([self._path(condition, each) for each in condition.values], "or")
         part = self._recipe.column(condition.column)
         values = [_own_name(part, value) or value.replace("_", " ") for value in condition.values]
         if not in_full and all(_own_name(part, each) or self._is_clear(condition, each) for each in condition.values):
@@ -74,6 +83,23 @@ class Wording:
         if not in_full and [value.casefold() for value in values] == ["none"]:
             return f"no {name}"
         return f"{name}: {listed(values, 'or')}"
+
+    def facet(self, condition: Condition) -> str:
+        """For the concept above the values of a column that stands beside the main tree."""
+        return self._group(condition) or f"by {self.column(condition.column)}"
+
+    def _path(self, condition: Condition, path: str) -> str:
+        """As many of its last levels as tell it from the column's other paths."""
+        if own := _own_name(self._recipe.column(condition.column), path):
+            return own
+        endings = _endings(path)
+        clear = (each for each in endings if self._path_ends[each.casefold()] < 2 and not _is_bare(each.casefold()))
+        return next(clear, path)
+
+    @kept
+    def _path_ends(self) -> Counter[str]:
+        paths = (path for column in self._columns.values() if column.kind == "path" for path in column.words)
+        return Counter(ending.casefold() for path in set(paths) for ending in _endings(path))
 
     def phrases(self, rule: Iterable[Condition], *, in_full: bool = False) -> str:
         return ", ".join(self.phrase(condition, in_full=in_full) for condition in rule)
@@ -105,11 +131,15 @@ class Wording:
             return f"whose {name} is {self._period(condition).replace('from', 'on or after')}"
         if condition.kind == "number":
             ends, (low, high) = comparisons(condition), condition.ends
-            if high == low + 1 and low in self._steps_of(condition.column):
+            if high == low + 1 and low % 1 == 0 and condition.column in self._whole:
                 ends = [("=", low)]
             bounds = " and ".join(_NUMBER_WORDS[sign] + self.amount(condition.column, end) for sign, end in ends)
             return f"whose {f'number of {name}' if self._counts(condition.column) else name} is {bounds}"
         values = listed([_own_name(part, value) or value for value in condition.values], "or")
+        if condition.kind == "text":
+            return f"whose {name} {'have' if is_many else 'has'} the word {listed([f'“{each}”' for each in condition.values], 'or')}"
+        if condition.kind == "path":
+            return f"whose {name} {'are' if is_many else 'is'} at or below {values}"
         verbs = ("includes", "include") if condition.kind == "tags" else ("is", "are")
         return f"whose {name} {verbs[is_many]} {values}"
 
@@ -149,6 +179,8 @@ class Wording:
                 return f"{least if least == most else f'{least} to {most}'} {name}"
         if len(inside) == 1 or (inside and len(ends) == 2):
             return f"{name} {self.amount(column, *sorted({inside[0], inside[-1]}))}"
+        if len(ends) == 2 and column in self._whole and np.ceil(low) < high:
+            return f"{name} {self.amount(column, *sorted({np.ceil(low), np.ceil(high) - 1}))}"
         if len(ends) == 2:
             return f"{name} {self.amount(column, ends[0][1], ends[1][1])}"
         return f"{name} {_SIGNS.get(ends[0][0], ends[0][0])} {self.amount(column, ends[0][1])}"
@@ -157,6 +189,11 @@ class Wording:
         if column not in self._steps:
             self._steps[column] = whole_steps(self._columns[column]) if column in self._columns else []
         return self._steps[column]
+
+    @kept
+    def _whole(self) -> set[str]:
+        numbers = (column for column in self._columns.values() if column.kind == "number")
+        return {column.name for column in numbers if not (column.values % 1 > 0).any()}
 
     def _counts(self, column: str) -> bool:
         name, unit = self._name_and_unit(column)
@@ -170,10 +207,20 @@ class Wording:
     def _is_clear(self, condition: Condition, value: str) -> bool:
         """Whether a value is a word of some weight, and belongs to this column more than to any other."""
         word = value.casefold()
-        if not _speaks(word) or condition.column in self._vague_columns:
+        if not speaks(word) or condition.column in self._vague_columns:
+            return False
+        if condition.column in self._roles:
             return False
         rivals = [other for other in self._holders.get(word, []) if other.name != condition.column]
         return not rivals or (condition.column not in self._lists and all(each.name in self._lists for each in rivals))
+
+    @kept
+    def _roles(self) -> set[str]:
+        """Long lists that share several names, as directors and actors do. There a name alone could mean either."""
+        shared = Counter(each.name for holders in self._holders.values() if len(holders) > 1 for each in holders)
+        linking = {name for name in self._lists if shared[name] > 1 and len(self._columns[name].words) > _LONG_LIST}
+        partners = (holders for holders in self._holders.values() if any(each.name in linking for each in holders))
+        return {each.name for holders in partners for each in holders if len(each.words) > _LONG_LIST / 2}
 
     @kept
     def _lists(self) -> set[str]:
@@ -187,7 +234,7 @@ class Wording:
         vague = set()
         for column in self._columns.values():
             words = [word for word in map(str.casefold, column.words) if word not in ("other", "none", "unknown")]
-            if 3 * sum(not _speaks(word) for word in words) >= max(len(words), 1):
+            if 3 * sum(not speaks(word) for word in words) >= max(len(words), 1):
                 vague.add(column.name)
         return vague
 
@@ -200,10 +247,15 @@ class Wording:
         return holders
 
 
-def _speaks(word: str) -> bool:
+def speaks(word: str) -> bool:
     """Whether it is a word that names a kind of thing, and neither a code nor a degree."""
     is_word = word[:1].isalpha() and sum(map(str.isalpha, word)) >= (3 if word.isascii() else 2)
-    return is_word and not re.search(r"\d", word) and not _VAGUE.fullmatch(word.replace("_", " "))
+    return is_word and not re.search(r"\d", word) and not _VAGUE.fullmatch(word.casefold().replace("_", " "))
+
+
+def _endings(path: str) -> list[str]:
+    levels = path.split(STEP)
+    return [STEP.join(levels[-count:]) for count in range(1, len(levels) + 1)]
 
 
 def _is_bare(word: str) -> bool:

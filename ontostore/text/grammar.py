@@ -17,6 +17,10 @@ _ADJECTIVE_END = re.compile(r"..(?:[^e]ed|ous|ic|[ai]ble|ive|ful|less|ical|[nr]a
 _NOUNS_LIKE_ADJECTIVES = {"music", "fabric", "traffic", "garlic", "clinic", "signal", "library", "salary", "drive"}
 _ROLES = {"predator", "carnivore", "herbivore", "omnivore", "mammal", "bird", "pet", "smoker", "member", "student"}
 _PARTS = "backbone battery beak bell camera engine garden handle keyboard lid mane motor neck reed screen shell tail"
+# Any other word may be a verb or of another language, and "no recycles" would be worse than "recycles: no".
+_THINGS = """arms bellows bones branches buttons children claws doors eggs eyes feathers fins flowers frets fruit fur gills
+hair holes hooves horns keys leaves legs limbs lungs meat milk nuts pedals roots scales seats seeds spots strings
+stripes sugar teeth thorns valves water wheels windows wings"""
 _PREPOSITIONS = {"in", "on", "at", "for", "from", "under", "near"}
 _MODALS = {"can": "cannot", "may": "may not", "will": "will not", "must": "need not", "was": "was not"}
 
@@ -64,13 +68,15 @@ def denied(phrase: str) -> str:
         return f"does not {re.sub('(?<=o)es$|s$', '', re.sub('ies$', 'y', word))} {rest}".strip()
     if phrase.lower() in _ROLES:
         return f"not {_one(phrase)}"
-    return f"not {phrase}" if _is_quality(phrase) else f"no {phrase}"
+    return f"not {phrase}" if _is_quality(phrase) else f"no {phrase}" if _is_thing(phrase) else f"{phrase}: no"
 
 
 def predicate(phrase: str) -> str:
     """What follows "that" in a sentence: `has no backbone`, `is aquatic`, `lays eggs`."""
     first, _, rest = phrase.partition(" ")
     word = first.lower()
+    if phrase.endswith(": no"):
+        return f"is not marked “{phrase.removesuffix(': no')}”"
     if word in ("has", "is", "did", "cannot", "need", *_MODALS, *_PAST, *_VERBS.split()):
         return f"{word} {rest}".strip()
     if rest and word in ("no", "with"):
@@ -79,7 +85,14 @@ def predicate(phrase: str) -> str:
         return f"is {_one(phrase)}"
     if phrase.rpartition(" ")[2].lower() in _PARTS.split():
         return f"has {_one(phrase)}"
-    return f"is {phrase}" if word == "not" or _is_quality(phrase) else f"has {phrase}"
+    if word == "not" or _is_quality(phrase):
+        return f"is {phrase}"
+    return f"has {phrase}" if _is_thing(phrase) else f"is marked “{phrase}”"
+
+
+def _is_thing(phrase: str) -> bool:
+    *before, last = phrase.lower().split()
+    return last in (*_PARTS.split(), *_THINGS.split()) and all(map(_is_quality, before))
 
 
 def _one(noun: str) -> str:

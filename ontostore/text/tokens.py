@@ -20,9 +20,14 @@ class _WordSigns(dict[int, int]):
 _WORD_SIGNS = _WordSigns()
 
 
+def spaced(text: str) -> str:
+    """With a space for each sign that is no part of a word."""
+    return text.translate(_WORD_SIGNS)
+
+
 def words_in(text: str) -> list[str]:
     """The runs of letters, marks and digits in a clean text, in lower case and each once."""
-    return list(dict.fromkeys(text.translate(_WORD_SIGNS).lower().split()))
+    return list(dict.fromkeys(spaced(text).lower().split()))
 
 
 def path_of(text: str, step: str = ">") -> str:

@@ -36,5 +36,5 @@ def calibration_for(table: Table, recipe: Recipe, kept: Sequence[Rule], banned: 
         shares = shares_for(rules, evidence, new)
         scores += shares.max(axis=1).tolist()
         winners = zip(shares.argmax(axis=1), new.label.values, strict=True)
-        right += [evidence.labels[winner] == new.label.levels[code] for winner, code in winners]
+        right += [evidence.labels[winner] in new.label.level_items[code] for winner, code in winners]
     return calibration_of(scores, right)

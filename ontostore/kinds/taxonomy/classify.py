@@ -24,7 +24,7 @@ from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Na
 from ontostore.model.condition import Condition
 from ontostore.model.graph import ancestry
 from ontostore.model.sets import Array, Sets, distinct
-from ontostore.model.table import Table
+from ontostore.model.table import SET_KINDS, Table
 from ontostore.prepare import take_rows
 from ontostore.text.names import clean_name, id_of, places_of
 
@@ -149,7 +149,7 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
 
         def reason(row: int) -> str:
             counts, label = evidence.members[smallest[row]], evidence.labels[best[row]]
-            return f"{counts[best[row]]:,} of the {counts.sum():,} labelled members of its concept are {label}."
+            return f"{counts[best[row]]:,} of the {counts[-1]:,} labelled members of its concept are {label}."
 
         reasons = Texts.where(np.ones(len(best), bool), reason, smallest, best)
         return Texts(best, evidence.labels), model.calibration.confidence(shares.max(axis=1)), reasons
@@ -160,8 +160,8 @@ def _has(bits: Bits, lines: Array | slice, rows: Array | int) -> Array:
 
 
 def _may_also_hold(condition: Condition, given: Rule) -> bool:
-    """Whether what was given leaves a condition open. The tags that are named are all that an object has."""
+    """Whether what was given leaves a condition open. The tags, words or paths that are named are all that an object has."""
     with suppress(ImpossibleRuleError):
         canonical([*given, condition])
-        return condition.kind != "tags" or all(each.column != condition.column for each in given)
+        return condition.kind not in SET_KINDS or all(each.column != condition.column for each in given)
     return False

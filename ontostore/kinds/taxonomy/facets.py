@@ -18,7 +18,9 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Column
 from ontostore.text.formatting import EPOCH
 from ontostore.text.rounding import roundest
+from ontostore.text.tokens import STEP
 
+MOST_RULE_WORDS = 20  # of a text, in one condition
 _MOST_WORDS = 60
 _SHORT_LIST = 30  # of tags
 _MOST_CANDIDATES, _MOST_LEADERS = 10_000, 500  # among very many tags
@@ -59,12 +61,32 @@ class Facet:
     def weight(self) -> float:
         return 1 if self.recipe.weight is None else self.recipe.weight
 
-    def _commonest(self, rows: Array, most: int) -> list[str]:
+    def commonest(self, rows: Array, most: int, within: Sequence[str] = ()) -> list[str]:
+        """The words that most of the rows have. Of paths, the first that part the rows, at or below some if given."""
         counts, words = self.column.word_counts(rows), list(self.column.vocabulary)
         if self.column.kind == "tags" and len(words) > MOST_WORDS:
             counts *= self._leaders
+        elif self.column.kind == "path":
+            counts *= self._parting(counts, np.count_nonzero(~self.column.missing[rows]), within)
         least = 2 if self.is_linking else 1  # A link that only one row has groups nothing.
         return [words[at] for at in np.argsort(-counts, kind="stable")[:most] if counts[at] >= least]
+
+    def _parting(self, counts: Array, known: int, within: Sequence[str]) -> Array:
+        """A level that all the rows share, such as a shop's "Home", is passed over."""
+        is_shared, above = np.append(counts == known, True), self._above
+        inside = self.one_of(within)
+        is_inside = [not within or inside.takes(path) for path in self.column.vocabulary]
+        return ~is_shared[:-1] & is_shared[above] & is_inside
+
+    @kept
+    def _above(self) -> Array:
+        """For each path, the number of the one that it continues, or -1."""
+        numbers = self.column.vocabulary
+        return np.array([numbers.get(path.rpartition(STEP)[0], -1) for path in numbers], np.int64)
+
+    def has_parts(self, values: Sequence[str]) -> bool:
+        """Whether a further split by this column can part the rows that have one of these values."""
+        return len(values) > 1 or self.column.kind == "path"
 
     @kept
     def _leaders(self) -> Array:
@@ -103,11 +125,17 @@ class Facet:
             points = column.values[:, None].astype(float)
         else:
             rows = np.arange(len(known))
-            options = [self.option(self.one_of([word]), rows) for word in self._commonest(rows, _MOST_WORDS)]
+            words = self._spread(_MOST_WORDS) if column.kind == "path" else self.commonest(rows, _MOST_WORDS)
+            options = [self.option(self.one_of([word]), rows) for word in words]
             points = np.column_stack([option.members for option in options] or [known]).astype(float)
             points /= np.sqrt(2 * np.maximum(points.sum(axis=1, keepdims=True), 1))
         points[~known] = points[known].mean(axis=0)
         return points
+
+    def _spread(self, most: int) -> list[str]:
+        """The commonest paths of all levels."""
+        paths = list(self.column.vocabulary)
+        return [paths[at] for at in np.argsort(-self.column.word_counts(), kind="stable")[:most]]
 
     def one_of(self, words: Sequence[str]) -> Condition:
         return Condition(self.column.name, self.column.kind, tuple(words))
@@ -134,9 +162,11 @@ class Facet:
             first, last = self.steps[:1], self.steps[-1:]
             ends = [(None if [step] == first else step, None if [step] == last else step + 1) for step in self.steps]
             return [self.between(*pair) for pair in ends if pair != (None, None)]
+        if self.column.kind == "path" and len(group) < 2:
+            return [self.one_of([path]) for path in self.commonest(rows, most, group)]
         # The rows of a group of tags have other tags too, which do not part it.
         held = (word for word in group if self.option(self.one_of([word]), rows).members.any())
-        words = list(held) if group else self._commonest(rows, most)
+        words = list(held) if group else self.commonest(rows, most)
         return list(map(self.one_of, _grouped(words, list(self.recipe.groups.values()))))
 
     def _intervals(self, cuts: Sequence[float]) -> list[Condition]:
@@ -186,6 +216,11 @@ class Facet:
         dates = self.column.kind == "date"
         cuts = sorted({roundest(low, high, low / 2 + high / 2, dates) for low, high in spans})
         return {cut: 0 if dates else _digits(cut) * _DIGIT for cut in cuts}
+
+
+def may_define(word: str) -> bool:
+    """A number or a single letter of a text is no subject, but a single sign may be one in other scripts."""
+    return not word.isdigit() and len(word.encode()) > 1 + word.isalpha() * (not word.isascii())
 
 
 def _grouped(words: Sequence[str], groups: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:

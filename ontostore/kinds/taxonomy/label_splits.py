@@ -7,9 +7,10 @@ import numpy as np
 from ontostore.kinds.taxonomy.association import caution_for, convincing, explained, surprise
 from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.split import Definition, Split, largest, length_of, members_of
+from ontostore.kinds.taxonomy.telling_words import telling_words
 from ontostore.model.recipe import ColumnRecipe
 from ontostore.model.sets import Array
-from ontostore.model.table import Column
+from ontostore.model.table import SET_KINDS, Column
 
 # The share of a split's gain that it gives up for a clumsiness of 1.
 _CLUMSINESS = 0.03
@@ -19,13 +20,12 @@ _LEAST_GAIN = 1.5
 
 class Telling:
     most_rows = 20_000
-    most_conditions = 8
-    bulk = 1.0
-    minor = 0.002
+    most_conditions, bulk, minor, same = 8, 1.0, 0.002, 0.9
 
     def __init__(self, facets: Sequence[Facet], label: Column) -> None:
         self._facets = facets
-        self._labels = Facet(label, ColumnRecipe()).coordinates
+        self._label = Facet(label, ColumnRecipe())
+        self._labels = self._label.coordinates
         self._known = ~label.missing
         self._caution = caution_for(self._known.sum())
         self._least = 1 if self._known.sum() < 60 else 2
@@ -41,7 +41,7 @@ class Telling:
                 if not (children := largest(way, self._least, room)):
                     continue
                 members = np.array(list(map(members_of, children)))
-                if len(children) == 1 and facet.column.kind != "tags":
+                if len(children) == 1 and facet.column.kind not in SET_KINDS:
                     continue
                 # The rows that fit no child get an answer of their own too.
                 gain = explained(np.vstack([members, ~members.any(axis=0)]) & known, points).sum()
@@ -59,6 +59,11 @@ class Telling:
         return Split(best, best_worth) if best_gain >= self._caution * _LEAST_GAIN else None
 
     def _ways(self, facet: Facet, rows: Array, points: Array) -> Iterator[list[Definition]]:
+        if facet.column.kind == "text":
+            labels = [each.members for each in self._label.values(rows)]
+            found = [(option,) for option in telling_words(facet, rows, labels, self._known[rows])]
+            yield from [found, *([each] for each in found)]
+            return
         values = facet.values(rows)
         yield [(option,) for option in values]
         if facet.is_interval and (halves := facet.halves(rows)):

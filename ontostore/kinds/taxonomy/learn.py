@@ -1,31 +1,30 @@
-"""Growing a taxonomy from the top, always by the split that says most."""
+"""The rules of a taxonomy: the table's own levels first, then learnt splits below them, and facets beside them."""
 
-import heapq
 from collections.abc import Iterable, Sequence
-from itertools import count, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.conditions.evaluation import certain_members
-from ontostore.conditions.rules import Rule, canonical, implies
+from ontostore.conditions.rules import Rule, canonical
 from ontostore.conditions.syntax import rule_text
 from ontostore.errors import InputError, TooLargeError, option
-from ontostore.kinds.taxonomy.facets import Facet, Option
+from ontostore.kinds.taxonomy.facets import Facet
+from ontostore.kinds.taxonomy.growth import Growth
 from ontostore.kinds.taxonomy.label_splits import Telling
 from ontostore.kinds.taxonomy.order import display_order
+from ontostore.kinds.taxonomy.plan import Plan, plan_for, side_values
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.kinds.taxonomy.similarity_splits import Likeness
-from ontostore.kinds.taxonomy.split import Split, members_of
+from ontostore.kinds.taxonomy.split import Splitter, members_of
 from ontostore.kinds.taxonomy.steering import columns_named, recipe_for
 from ontostore.model.recipe import MOST_CONCEPTS, Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Table
-from ontostore.progress import report
 
 USUAL_MOST = 60
-# Two concepts that share this much of their members are one and the same to a curator.
-_SAME = 0.9
+_BEYOND_FIRST_LEVEL = 35  # concepts that there is room for, however long the first level is
+_BESIDE = 22  # of these, the most that facets take from the main tree
+_MOST_SIDES = 3
+_LEAST_IN_TOPICS = 0.3  # of the rows
 
 
 def check_max_concepts(asked: int | None) -> None:
@@ -49,161 +48,153 @@ def learn_rules(
     """
     asked = recipe.taxonomy.max_concepts if max_concepts is None else max_concepts
     check_max_concepts(asked)
-    whole = {column.name: Facet(column, recipe_for(column, recipe)) for column in table.columns}
-    first = [whole[column.name] for column in columns_named(by or recipe.taxonomy.by, table)]
+    learner = _Learner(table, recipe, [column.name for column in columns_named(by or recipe.taxonomy.by, table)], asked)
     given, retired = list(dict.fromkeys([(), *map(canonical, kept)])), sorted(map(canonical, banned), key=rule_text)
-
-    def grown(stand_ins: list[Rule]) -> _Growth:
-        growth = _Growth(table, whole, given, retired, stand_ins, asked)
-        leaves = _split_by(first, table, growth)
-        for facet in whole.values():
-            for group in facet.recipe.groups.values() if facet not in first else ():
-                growth.add(canonical([facet.one_of(group)]))
-        growth.grow(leaves)
-        return growth
-
-    growth = grown([])
+    growth = learner.grown(given, retired, [])
+    while learner.sets_aside(growth.repeated):
+        growth = learner.grown(given, retired, [])
     # A rule that the learner does not find may be a curator's correction of one that it does.
     if unfound := [rule for rule in [*given, *retired] if rule and rule not in growth.found]:
-        growth = grown(unfound)
+        growth = learner.grown(given, retired, unfound)
     rules = list(growth.rules)
     return [rules[position] for position in display_order(rules)]
 
 
-def _split_by(facets: Sequence[Facet], table: Table, growth: "_Growth") -> list[Rule]:
-    """Add a concept for each value, level by level and the largest first, and return those with none below them.
+class _Learner:
+    """What is settled before any concept is made: the part that each column plays, and how splits are found."""
 
-    All rows are read, so that no rare value is missed.
-    """
-    leaves: dict[Rule, Array] = {(): np.arange(len(table.objects))}
-    for facet in facets:
-        # Numbers are cut alike under every parent.
-        bands = facet.bands(np.arange(len(table.objects)), 3) if facet.is_interval else []
-        level: dict[Rule, tuple[str, ...]] = dict.fromkeys(leaves, ())  # each with the group that is to be parted
-        while level:
-            children = []
-            for parent, group in level.items():
-                rows = leaves[parent]
-                for condition in [band.condition for band in bands] or facet.side_by_side(rows, MOST_CONCEPTS, group):
-                    members = rows[facet.option(condition, rows).members]
-                    if len(members) and (rule := canonical([*parent, condition])) != parent:
-                        children.append((rule, members, parent, condition.values))
-                if growth.asked is None and len(growth.rules) + len(children) > MOST_CONCEPTS:
-                    raise TooLargeError(
-                        f"Splitting by {facet.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
-                        f"Leave it out of {option('by')}, or keep the largest with {option('max_concepts', 100)}."
-                    )
-            level = {}
-            for rule, rows, parent, values in sorted(children, key=lambda child: -len(child[1])):
-                if growth.add(rule, growth.asked or MOST_CONCEPTS):
-                    leaves.pop(parent, None)
-                    leaves[rule] = rows
-                    level |= {rule: values} if len(values) > 1 else {}
-    return list(leaves)
+    def __init__(self, table: Table, recipe: Recipe, by: list[str], asked: int | None) -> None:
+        self._table, self._asked, self._is_steered = table, asked, bool(by)
+        self._whole = {column.name: Facet(column, recipe_for(column, recipe)) for column in table.columns}
+        self._is_labelled = table.label is not None and len(table.label.words) > 1
+        sample, facets = self._sampled(Likeness.most_rows)
+        plan = plan_for(facets, len(sample.objects), has_names=table.schema.id is not None)
+        # A label says what to split by, and so does a weight on any column but the one that would come first anyway.
+        if self._is_labelled or by or any(each.weight > 1 and each not in plan.levels for each in facets):
+            plan = Plan([], [], plan.needless)
+        self._levels = by or [each.column.name for each in plan.levels]
+        self._sides = plan.sides[:_MOST_SIDES]
+        self._needless = {each.column.name for each in plan.needless}
+        self._repeated: set[str] = set()
+        self._choose_splitter()
+
+    def _sampled(self, most: int) -> tuple[Table, list[Facet]]:
+        sample = sample_table(self._table, sample_rows(self._table, most))
+        facets = (Facet(column, self._whole[column.name].recipe) for column in sample.columns)
+        return sample, [each for each in facets if each.weight]
+
+    def _choose_splitter(self) -> None:
+        """Text says what a thing is, so other columns split a concept only where there are no topics or own levels."""
+        self._splitter: Splitter | None
+        if self._is_labelled:
+            self._sample, facets = self._sampled(Telling.most_rows)
+            assert self._sample.label
+            self._splitter = Telling([each for each in facets if self._is_free(each)], self._sample.label)
+        elif not self._finds_topics():
+            self._sample, facets = self._sampled(Likeness.most_rows)
+            if not self._levels:
+                self._sides = [each for each in self._sides if each.column.name in self._repeated]
+            free = [each for each in facets if self._is_free(each) and each.column.kind != "text"]
+            is_wanted = not self._levels or self._is_steered or self._asked
+            self._splitter = Likeness(free, len(self._sample.objects), self._asked or USUAL_MOST) if is_wanted else None
+
+    def _finds_topics(self) -> bool:
+        weights = {name: each.weight for name, each in self._whole.items() if name not in self._levels}
+        texts = [name for name in weights if self._whole[name].column.kind == "text" and weights[name]]
+        if not texts or max(weights.values()) > max(1, *map(weights.__getitem__, texts)):
+            return False
+        from ontostore.kinds.taxonomy.topics import Topics
+
+        self._sample, facets = self._sampled(Topics.most_rows)
+        self._splitter = Topics([each for each in facets if each.column.name in texts])
+        if self._levels:
+            return True
+        first = self._splitter.split(np.arange(len(self._sample.objects)), MOST_CONCEPTS, 1)
+        return bool(first and np.any(list(map(members_of, first.children)), axis=0).mean() >= _LEAST_IN_TOPICS)
+
+    def _is_free(self, facet: Facet) -> bool:
+        return facet.column.name not in self._needless.union(each.column.name for each in self._sides)
+
+    def sets_aside(self, column: str | None) -> bool:
+        """Whether a column that split several siblings alike now stands beside them instead."""
+        if column is None or self._is_labelled:
+            return False
+        self._repeated.add(column)
+        self._sides.append(next(each for each in self._sampled(Likeness.most_rows)[1] if each.column.name == column))
+        self._choose_splitter()
+        return True
+
+    def grown(self, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule]) -> Growth:
+        growth = Growth(self._sample, kept, banned, stand_ins, self._asked)
+        sides = [_side_rules(each) for each in self._sides]
+        aside = 0 if self._asked else _fitting(sides, _BESIDE)
+        levels = [self._whole[name] for name in self._levels]
+        leaves = self._split_by(levels, growth, aside)
+        for facet in self._whole.values():
+            for group in facet.recipe.groups.values() if facet not in levels else ():
+                growth.add(canonical([facet.one_of(group)]))
+        if self._splitter:
+            growth.grow(self._splitter, leaves)
+        growth.size += aside
+        for rules in sides:
+            growth.add_all(rules)
+        return growth
+
+    def _split_by(self, facets: Sequence[Facet], growth: Growth, aside: int) -> list[Rule]:
+        """Add a concept for each value, level by level and the largest first, and return those with none below them.
+
+        All rows are read, so that no rare value is missed. Below the first of the table's own levels, a concept gets
+        all its children or none.
+        """
+        everyone = np.arange(len(self._table.objects))
+        leaves: dict[Rule, Array] = {(): everyone}
+        growth.size, is_first = self._asked or USUAL_MOST - aside, True
+        for facet in facets:
+            # Numbers are cut alike under every parent.
+            bands = [band.condition for band in facet.bands(everyone, 3)] if facet.is_interval else []
+            level: dict[Rule, tuple[str, ...]] = dict.fromkeys(leaves, ())  # each with the group that is to be parted
+            while level:
+                families, made = [], 0
+                for parent, group in sorted(level.items(), key=lambda each: -len(leaves[each[0]])):
+                    rows = leaves[parent]
+                    conditions = bands or facet.side_by_side(rows, MOST_CONCEPTS, group)
+                    found = ((each, rows[facet.option(each, rows).members]) for each in conditions)
+                    children = [(canonical([*parent, each]), own, each.values) for each, own in found if len(own)]
+                    children = [child for child in children if child[0] != parent]
+                    if self._is_steered or is_first or len(children) > 1:
+                        families.append((parent, children))
+                        made += len(children)
+                    if self._is_steered and not self._asked and len(growth.rules) + made > MOST_CONCEPTS:
+                        raise TooLargeError(
+                            f"Splitting by {facet.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
+                            f"Leave it out of {option('by')}, or keep the largest with {option('max_concepts', 100)}."
+                        )
+                if self._is_steered or is_first:
+                    singles = [(parent, [child]) for parent, children in families for child in children]
+                    families = sorted(singles, key=lambda each: -len(each[1][0][1]))
+                limit = (self._asked or MOST_CONCEPTS) if self._is_steered or is_first else None
+                level = {}
+                for parent, children in families:
+                    if growth.add_all([rule for rule, _, _ in children], limit):
+                        leaves.pop(parent, None)
+                        leaves |= {rule: rows for rule, rows, _ in children}
+                        level |= {rule: values for rule, _, values in children if facet.has_parts(values)}
+                if is_first and not self._is_steered and not self._asked:
+                    growth.size = min(max(USUAL_MOST, made + _BEYOND_FIRST_LEVEL), MOST_CONCEPTS) - aside
+                is_first = False
+        return list(leaves)
 
 
-class _Node(NamedTuple):
-    rule: Rule
-    rows: Array  # of the sample
-    implied: int = 0  # how many of its conditions go without saying
+def _side_rules(facet: Facet) -> list[Rule]:
+    """A concept for the facet as a whole, which keeps its values apart from the main tree, and one for each value."""
+    conditions = [each.condition for each in side_values(facet)]
+    words = [word for each in conditions for word in each.values]
+    return [canonical([each]) for each in ([facet.one_of(words)] if words else []) + conditions]
 
 
-class _Growth:
-    """The rules so far, and the sample on which further splits are judged."""
-
-    def __init__(
-        self,
-        table: Table,
-        whole: dict[str, Facet],
-        kept: list[Rule],
-        banned: list[Rule],
-        stand_ins: list[Rule],
-        asked: int | None,
-    ) -> None:
-        self.rules = dict.fromkeys(kept)
-        self.found: set[Rule] = set()  # by the learner, whether kept, banned or neither
-        self.asked, self._size = asked, asked or USUAL_MOST
-        self._kept, self._banned = set(kept), set(banned)
-        is_labelled = table.label is not None and len(table.label.words) > 1
-        self._sample = sample_table(table, sample_rows(table, (Telling if is_labelled else Likeness).most_rows))
-        facets = [Facet(column, whole[column.name].recipe) for column in self._sample.columns]
-        facets = [facet for facet in facets if facet.weight]
-        label, rows = self._sample.label, len(self._sample.objects)
-        self._splitter = Telling(facets, label) if is_labelled and label else Likeness(facets, rows, self._size)
-        # A rule may have one more condition for each doubling of a size that was asked for.
-        self._longest = self._splitter.most_conditions + (asked.bit_length() - 2 if asked else 0)
-        self._stand_ins = {rule: certain_members(rule, self._sample) for rule in stand_ins}
-        self._waiting: list[tuple[float, int, _Node, Split]] = []
-        self._reached: set[Rule] = set()
-        self._turns = count()
-
-    def add(self, rule: Rule, size: int | None = None) -> bool:
-        """Whether there was room. A banned rule needs none."""
-        self.found.add(rule)
-        if rule not in self._banned and len(self.rules) < (size or self._size):
-            self.rules[rule] = None
-        return rule in self.rules or rule in self._banned
-
-    def grow(self, leaves: list[Rule]) -> None:
-        for rule in leaves:
-            self._consider(self._node(rule))
-        self._reached.update(leaves)
-        best = 0.0
-        while self._waiting:
-            report("Learning concepts", len(self.rules), self._size)
-            *_, node, split = heapq.heappop(self._waiting)
-            best = max(best, split.worth)
-            if self.asked is None and split.worth < best * self._splitter.minor:
-                return
-            self._make(node, split)
-
-    def _make(self, node: _Node, split: Split) -> None:
-        """Add a split's concepts and consider theirs, or look for a smaller split if there is no room any more."""
-        families, children, left_over = [], [], []
-        for added, family in zip_longest(split.children, split.families):
-            if node.rule and members_of(added).mean() >= self._splitter.bulk:
-                left_over.append(members_of(added))
-            elif family:
-                families.append(self._below(node, [family], implied=1))
-                children.append(self._below(families[-1], added))
-            else:
-                children.append(self._below(node, added))
-        room = self._size - len(self.rules)
-        if len({each.rule for each in families + children} - self.rules.keys() - self._banned) > max(room, 0):
-            self._consider(node, room)
-            return
-        fresh = {child.rule: child for child in children if child.rule not in self._reached}
-        self._reached |= fresh.keys()
-        for each in families + children:
-            self.add(each.rule)
-        for child in fresh.values():
-            self._consider(child)
-        # No rule can say that a tag is lacking, so the rows without it are split from their parent again.
-        if len(split.children) == 1:
-            left_over.append(~members_of(split.children[0]))
-        for rest in left_over:
-            self._consider(node._replace(rows=node.rows[rest]))
-
-    def _node(self, rule: Rule) -> _Node:
-        return _Node(rule, np.flatnonzero(certain_members(rule, self._sample)))
-
-    def _below(self, parent: _Node, added: Sequence[Option], implied: int = 0) -> _Node:
-        rule = canonical([*parent.rule, *(each.condition for each in added)])
-        return self._as_curated(self._node(rule), parent.rule)._replace(implied=parent.implied + implied)
-
-    def _consider(self, node: _Node, room: int | None = None) -> None:
-        # The split may well give kept or banned rules, and those need no new room.
-        room = self._size - len(self.rules) + len(self._kept | self._banned) - 1 if room is None else room
-        longest = self._longest - len(node.rule) + node.implied
-        if room > 0 and longest > 0 and (split := self._splitter.split(node.rows, room, longest)):
-            heapq.heappush(self._waiting, (-split.worth, next(self._turns), node, split))
-
-    def _as_curated(self, node: _Node, parent: Rule) -> _Node:
-        """The kept or banned concept that this one would nearly repeat, or else itself."""
-        if node.rule in self._kept | self._banned:
-            return node
-        for rule, members in self._stand_ins.items():
-            shared = members[node.rows].sum()
-            if shared >= _SAME * (members.sum() + len(node.rows) - shared) and not implies(parent, rule):
-                return self._node(rule)
-        return node
+def _fitting(sides: list[list[Rule]], room: int) -> int:
+    """How many concepts the facets take, if each takes all that it needs or none."""
+    taken = 0
+    for rules in sides:
+        taken += len(rules) * (taken + len(rules) <= room)
+    return taken

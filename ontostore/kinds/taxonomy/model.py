@@ -9,7 +9,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from ontostore.classify.holding import Bits, mask_of, sets_of_bits
+from ontostore.classify.holding import Bits, counts_of, mask_of, sets_of_bits
 from ontostore.conditions.evaluation import possible_members
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Rule, rule_json
@@ -17,6 +17,7 @@ from ontostore.conditions.syntax import condition_texts, rule_text
 from ontostore.hierarchy.base import derived
 from ontostore.hierarchy.capabilities import Editable, Uncertain
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
+from ontostore.kinds.taxonomy.order import facet_heads
 from ontostore.kinds.taxonomy.typical import Typical
 from ontostore.model.answers import Concept
 from ontostore.model.calibration import Calibration
@@ -83,6 +84,13 @@ class Taxonomy(Editable, Uncertain):
 
     def members(self, concept: int) -> Array:
         return np.flatnonzero(mask_of(self.holds[concept], len(self.objects)))
+
+    @property
+    def outside(self) -> int:
+        """How many objects are in none of the top's children, leaving facets aside."""
+        heads = facet_heads(self.rules)
+        main = [child for child in self.children[0].tolist() if self.rules[child] not in heads]
+        return len(self.objects) - int(counts_of(np.bitwise_or.reduce(self.holds[main], keepdims=True))[0])
 
     def possible_members(self, concept: int) -> Array:
         return np.flatnonzero(possible_members(self.rules[concept], self.table))

@@ -9,7 +9,7 @@ from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Rule, beyond
 from ontostore.conditions.syntax import rule_text
-from ontostore.kinds.taxonomy.order import display_order, parents_of, rules_implying
+from ontostore.kinds.taxonomy.order import display_order, facet_heads, parents_of, rules_implying
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.model.condition import Condition
 from ontostore.model.context import bits_of
@@ -34,7 +34,7 @@ def labels_of(
     parents = parents_of(rules).lists()
     implying = {condition: bits_of(chosen) for condition, chosen in rules_implying(rules).items()}
     members = {condition: bits_of(certain_members((condition,), sample)) for condition in implying}
-    used = {label.casefold() for label in labels.values()}
+    used, heads = {label.casefold() for label in labels.values()}, facet_heads(rules)
     spoken: dict[int, list[Condition]] = {}
     for position in display_order(rules):
         inherited = [
@@ -50,7 +50,8 @@ def labels_of(
     for position in sorted(range(len(rules)), key=lambda at: (len(rules[at]), rule_text(rules[at]))):
         if (rule := rules[position]) not in labels:
             own = beyond(rule, (rules[parent] for parent in parents[position]))
-            choices = list(_choices(spoken[position], own, members, implying, wording))
+            choices = [wording.facet(rule[0])] if rule in heads else []
+            choices += _choices(spoken[position], own, members, implying, wording)
             label = next((each for each in choices if each.casefold() not in used), None)
             while label is None or label.casefold() in used:
                 label = f"{label or choices[-1]} *"
@@ -80,7 +81,8 @@ def _choices(
         for part in combinations(conditions, length):
             if not size or (own and set(own).isdisjoint(part)):
                 continue
-            share = size / common(members, part)
+            # A topic's words name it, though other concepts may mention them too.
+            share = 1 if any(each.kind == "text" for each in part) else size / common(members, part)
             # "chest" cannot name one concept while another that is not below it is about the chest too.
             is_ambiguous = common(implying, part) > below
             if not is_ambiguous and (share >= _FAITHFUL or length == _MOST_PHRASES):

@@ -44,19 +44,22 @@ def parents_of(rules: Sequence[Rule]) -> Sets:
 def display_order(rules: Sequence[Rule], sizes: Sequence[int] | None = None) -> list[int]:
     """Positions in the order of an outline: the top first, and each concept soon after the last of its parents.
 
-    Siblings come by falling size, if sizes are given, and then by their rules. The order of the list has no effect.
+    Siblings come by falling size, if sizes are given, and then by their rules, but intervals of one column stand in
+    their own order, and facets last. The order of the list has no effect.
     """
     parents = parents_of(rules).lists()
-    texts = [
-        f"{rule_text(beyond(rule, (rules[each] for each in above)))} {rule_text(rule)}"
-        for rule, above in zip(rules, parents, strict=True)
-    ]
-    ranks = {text: rank for rank, text in enumerate(in_reading_order(texts))}
-    last_first = sorted(range(len(rules)), key=lambda each: (0 if sizes is None else sizes[each], -ranks[texts[each]]))
+    own = [beyond(rule, (rules[each] for each in above)) for rule, above in zip(rules, parents, strict=True)]
+    texts = [f"{rule_text(part)} {rule_text(rule)}" for part, rule in zip(own, rules, strict=True)]
+    ranks, heads = {text: rank for rank, text in enumerate(in_reading_order(texts))}, facet_heads(rules)
+    last_first = sorted(
+        range(len(rules)),
+        key=lambda each: (rules[each] not in heads, 0 if sizes is None else sizes[each], -ranks[texts[each]]),
+    )
     children: list[list[int]] = [[] for _ in rules]
     for position in last_first:
         for parent in parents[position]:
             children[parent].append(position)
+    children = [_with_intervals_in_order(siblings, own) for siblings in children]
     waiting = list(map(len, parents))
     order, stack = [], [position for position in last_first if not parents[position]]
     while stack:
@@ -66,3 +69,31 @@ def display_order(rules: Sequence[Rule], sizes: Sequence[int] | None = None) -> 
             if not waiting[child]:
                 stack.append(child)
     return order
+
+
+def _with_intervals_in_order(last_first: list[int], own: Sequence[Rule]) -> list[int]:
+    """Those that add only an interval change places with the others that cut the same column."""
+    by_column: dict[str, list[int]] = {}
+    for each in last_first:
+        if len(own[each]) == 1 and own[each][0].is_interval:
+            by_column.setdefault(own[each][0].column, []).append(each)
+    moved: dict[int, int] = {}
+    for cut in by_column.values():
+        moved |= zip(cut, sorted(cut, key=lambda each: own[each][0].ends, reverse=True), strict=True)
+    return [moved.get(each, each) for each in last_first]
+
+
+def facet_heads(rules: Sequence[Rule]) -> set[Rule]:
+    """The rules that gather a column's values beside the main tree: each of those, and no other, has a concept."""
+    asked: dict[str, set[str]] = {}
+    for condition in (condition for rule in rules for condition in rule):
+        asked.setdefault(condition.column, set()).update(condition.values)
+    alone = {(rule[0].column, rule[0].values) for rule in rules if len(rule) == 1}
+    return {
+        rule
+        for rule in rules
+        if len(rule) == 1
+        and rule[0].kind != "text"
+        and 1 < len(rule[0].values) == len(asked[rule[0].column])
+        and all((rule[0].column, (value,)) in alone for value in rule[0].values)
+    }

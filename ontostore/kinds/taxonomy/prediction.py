@@ -1,17 +1,20 @@
 """The chance of each label for a row, from the concepts that it is in."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.classify.holding import in_no_child, mask_of
+from ontostore.classify.holding import Bits, in_no_child, mask_of
 from ontostore.conditions.evaluation import certain_members, possible_members
 from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.order import ancestors_of, parents_of
+from ontostore.model.labels import labels_in
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Table
+from ontostore.text.formatting import in_reading_order
 
 # As how many rows a concept's parents count in its shares, and its children's for a row that fits none of them.
 _PARENTS_SAY = 1
@@ -20,29 +23,28 @@ _CELLS = 2**22
 
 
 class Evidence(NamedTuple):
-    """All that prediction needs of the stored rows: two counts for each concept and label."""
+    """All that prediction needs of the stored rows. Each line counts the rows with each label, and last with any."""
 
     labels: tuple[str, ...]
-    members: Array  # the concept's members with that label
-    rest: Array  # those of them that are in none of its children
+    members: Array  # a line for each concept's members
+    rest: Array  # and for those of them that are in none of its children
 
 
 def evidence_of(rules: Sequence[Rule], table: Table, label: Column) -> Evidence:
-    labels = label.words
-    numbers = {word: number for number, word in enumerate(labels)}
-    codes = np.array([*(numbers.get(level, len(labels)) for level in label.levels), len(labels)])[label.values]
-    members, rest = np.zeros((2, len(rules), len(labels)), np.int64)
+    labels, known = labels_in(label), ~label.missing
+    used = in_reading_order(compress(labels.names, labels.counts()))
+    places = list(map({name: place for place, name in enumerate(labels.names)}.__getitem__, used))
     holds = members_of(rules, table)
-    for counts, bits in ((members, holds), (rest, in_no_child(holds, parents_of(rules).transposed(len(rules))))):
-        for concept, line in enumerate(bits):
-            counts[concept] = np.bincount(codes[np.flatnonzero(mask_of(line, len(codes)))], minlength=len(labels) + 1)[
-                :-1
-            ]
-    return Evidence(labels, members, rest)
+
+    def counted(bits: Bits) -> Array:
+        groups = (np.flatnonzero(mask_of(line, len(known)) & known) for line in bits)
+        return np.array([np.append(labels.counts(rows)[places], len(rows)) for rows in groups])
+
+    return Evidence(tuple(used), counted(holds), counted(in_no_child(holds, parents_of(rules).transposed(len(rules)))))
 
 
 def label_shares(rules: Sequence[Rule], evidence: Evidence, certain: Array, possible: Array) -> Array:
-    """Rows by labels, each row summing to 1, from two boolean matrices of rows by concepts.
+    """Rows by labels, with the chance that the row has the label, from two boolean matrices of rows by concepts.
 
     A row takes the mean answer of the children that it is certainly in. Where there is none, it takes the labels of
     the stored rows that fitted no child either, and as far as those are few, the answers of its possible children.
@@ -50,11 +52,11 @@ def label_shares(rules: Sequence[Rule], evidence: Evidence, certain: Array, poss
     parents = parents_of(rules)
     children = parents.transposed(len(rules))
     downwards = np.argsort(ancestors_of(rules).sum(axis=1), kind="stable")
-    sizes = evidence.members.sum(axis=1)
-    usual = np.zeros(evidence.members.shape)
+    members, sizes = evidence.members[:, :-1], evidence.members[:, -1]
+    usual = np.zeros(members.shape)
     for concept in downwards:
         above = usual[parents[concept]].mean(axis=0) if len(parents[concept]) else 1 / len(evidence.labels)
-        usual[concept] = (evidence.members[concept] + _PARENTS_SAY * above) / (sizes[concept] + _PARENTS_SAY)
+        usual[concept] = (members[concept] + _PARENTS_SAY * above) / (sizes[concept] + _PARENTS_SAY)
 
     def answers(certain: Array, possible: Array) -> Array:
         shares = np.empty((len(rules), len(certain), len(evidence.labels)))
@@ -63,7 +65,7 @@ def label_shares(rules: Sequence[Rule], evidence: Evidence, certain: Array, poss
             shares[concept] = usual[concept]
             if len(below):
                 guess = _mean(shares[below], possible[:, below] * sizes[below], shares[concept])
-                unplaced = (rest + _CHILDRENS_SAY * guess) / (rest.sum() + _CHILDRENS_SAY)
+                unplaced = (rest[:-1] + _CHILDRENS_SAY * guess) / (rest[-1] + _CHILDRENS_SAY)
                 shares[concept] = _mean(shares[below], certain[:, below] * (sizes[below] > 0), unplaced)
         return shares[downwards[0]].copy()
 

@@ -30,9 +30,7 @@ _THRIFT = 0.6
 
 class Likeness:
     most_rows = 3000
-    most_conditions = 3  # in a rule, unless a size is asked for
-    bulk = 0.8  # a child with this share of its parent's members would only repeat it
-    minor = 0.03  # a split worth less than this share of the best one is made only if a size is asked for
+    most_conditions, bulk, minor, same = 3, 0.8, 0.03, 0.9
 
     def __init__(self, facets: Sequence[Facet], count: int, size: int) -> None:
         self._least = 1 if count < 8 else 2 if count < 60 else max(3, round(count / max(100, size)))
@@ -55,7 +53,6 @@ class Likeness:
         return np.where(np.logical_and(is_wanted, varies), found.max() or 1, found)
 
     def split(self, rows: Array, room: int, longest: int) -> Split | None:
-        """The best way to give these rows at most `room` concepts, which add at most `longest` conditions each."""
         if len(rows) < self._least_parent or not self._facets:
             return None
         live = np.flatnonzero(self._linked(rows) * self._weights)
@@ -81,8 +78,9 @@ class Likeness:
     def _by_column(self, facets: Sequence[Facet], rows: Array, room: int) -> Iterator[list[Definition]]:
         for facet in facets:
             # A reader misses a value that is left out of a list, sooner than minding a small concept.
+            least = max(self._least, 3) if facet.is_linking else max(-(-self._least // 2), min(self._least, 2))
             values: list[Definition] = [(option,) for option in facet.values(rows) if not _is_leftover(option)]
-            ways = [_distinct(largest(values, -(-self._least // 2), room))] if len(facet.steps) <= _MOST_STEPS else []
+            ways = [_distinct(largest(values, least, room))] if len(facet.steps) <= _MOST_STEPS else []
             if facet.is_interval:
                 ways += [largest([(low,), (high,)], self._least, room) for low, high in facet.halves(rows)]
             yield from (way for way in ways if len(way) > 1 and members_of(way[1]).sum() >= self._least)

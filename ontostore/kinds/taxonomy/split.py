@@ -1,7 +1,7 @@
 """A proposal to divide a concept's members among children."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,6 +16,16 @@ class Split(NamedTuple):
     children: list[Definition]
     worth: float  # what it explains for its size, by which the splits of different concepts take turns
     families: Sequence[Option | None] = ()  # for each child, a condition for a concept between it and the parent
+
+
+class Splitter(Protocol):
+    most_conditions: int  # in a rule, unless a size is asked for
+    bulk: float  # a child with this share of its parent's members would only repeat it
+    minor: float  # a split worth less than this share of the best one is made only if a size is asked for
+    same: float  # a concept that shares this much of its members with a curator's is one and the same
+
+    def split(self, rows: Array, room: int, longest: int) -> Split | None:
+        """The best way to give these rows at most `room` concepts, which add at most `longest` conditions each."""
 
 
 def members_of(definition: Definition) -> Array:

@@ -51,7 +51,8 @@ def _found(rules: Sequence[Rule], table: Table, recipe: Recipe, most: int) -> li
     rows = np.unique(np.concatenate(chosen))
     everyone, *groups = (np.searchsorted(rows, each) for each in chosen)
     sample, wording = sample_table(table, rows), Wording(recipe, table)
-    facets = [Facet(column, ColumnRecipe()) for column in (*sample.columns, *filter(None, [sample.label]))]
+    # Traits are published, and a text may be private.
+    facets = [Facet(column, ColumnRecipe()) for column in sample.with_label if column.kind != "text"]
     found = []
     for rule, members in zip(rules, groups, strict=True):
         if not len(members):
@@ -61,7 +62,7 @@ def _found(rules: Sequence[Rule], table: Table, recipe: Recipe, most: int) -> li
         untested = [each for each in facets if each.column.name not in tested and len(members) > 1]
         best = [max(_traits(each, members, everyone, wording), default=(0, "")) for each in untested]
         phrases = [phrase for gain, phrase in sorted(best, key=lambda each: -each[0]) if gain >= _NOTABLE]
-        distances = np.round(sum(_distances(facet, members) for facet in facets), 9)
+        distances = np.round(sum((_distances(facet, members) for facet in facets), np.zeros(len(members))), 9)
         near = np.flatnonzero(distances <= np.sort(distances)[:EXAMPLES][-1])
         nearest = sorted(near, key=lambda at: (distances[at], table.objects[int(rows[members[at]])]))[:EXAMPLES]
         found.append(Typical(tuple(phrases[:_TRAITS]), tuple(rows[members[nearest]].tolist())))

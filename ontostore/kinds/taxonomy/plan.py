@@ -1,0 +1,183 @@
+"""Which columns are the table's own hierarchy, and which are independent facets that stand beside it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontostore.caching import kept
+from ontostore.conditions.phrasing import speaks
+from ontostore.kinds.taxonomy.facets import Facet, Option
+from ontostore.model.sets import Array, Sets
+from ontostore.similarity.word_vectors import rarities, unit_vectors
+
+# Brands and categories can have cells of just the same shape. Then only the heading tells which one classifies.
+_CLASSIFYING = re.compile(
+    r"[ck]at[eé]gor|g[eé]n(re|ero)|t[yi]p(e|o|\b)|[ck]lass|gro?up|se[ck]t(ion|or)|depart|subject|famil|kind|topic|theme"
+    r"|rubri|taxonom|категор|жанр|тип|групп|раздел|类|類|カテゴリ|ジャンル"
+)
+# A column's merit is multiplied for such a heading, for being a path, and for having another column nested in it.
+_HEADED, _PATH, _NESTING = 2.5, 6, 2
+_LEAST_MERIT = 0.7
+# How far a column's values must settle those of another, to be the same, to prove a hierarchy, and to continue one.
+_SAME, _NESTED, _CONTINUED = 0.99, 0.97, 0.8
+_USUAL_VALUES = 60
+_MOST_VALUES = 400  # on a first level, unless it is of paths
+_MOST_COLUMNS = 60
+# A facet gives concepts to values with this share of the rows. Together they must hold most, and none nearly all.
+_MATTERS, _MOST_ROWS, _NEARLY_ALL = 0.02, 0.6, 0.75
+_MOST_SIDE_VALUES = 14
+
+
+class Plan(NamedTuple):
+    levels: list[Facet]  # the table's own hierarchy from its first level on, if it has one
+    sides: list[Facet]  # the better first
+    needless: list[Facet]  # they only repeat a column with better names
+
+
+def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
+    """One column alone is a hierarchy only in a catalogue, which has names or text, and not among measurements."""
+    worded = [_Worded(each, count) for each in facets if each.column.kind in ("category", "tags", "path")]
+    recurring = [each for each in worded if 1 < len(each.sizes) <= each.known.sum() / 2 or each.is_path]
+    columns = sorted(recurring, key=lambda each: (-each.facet.weight, -each.naming))[:_MOST_COLUMNS]
+    twins = [each for at, each in enumerate(columns) if any(map(each.is_code_for, columns[:at]))]
+    columns = [each for each in columns if each not in twins]
+    needless = [each.facet for each in twins]
+    has_text = any(each.column.kind == "text" for each in facets)
+    named = [each for each in columns if each.naming > 0.5 or each.is_path]
+    nesting = [each for each in named if any(each.is_parted_by(other, _NESTED) for other in named)]
+    is_catalogue = has_text or any(each.is_path or each in nesting or (has_names and each.is_headed) for each in named)
+    if not is_catalogue:
+        return Plan([], [], needless)
+    rest = _words_of_rows([each for each in facets if each not in needless], count)
+
+    def merit(column: _Worded) -> float:
+        signs = _HEADED**column.is_headed * _PATH**column.is_path * _NESTING ** (column in nesting)
+        return column.shape * (0.2 + column.evidence(rest)) * signs * column.facet.weight
+
+    merits = {each: merit(each) for each in columns}
+    heads = [each for each in named if each.is_path or (len(each.sizes) <= _MOST_VALUES and each.known.mean() > 0.5)]
+    head = max(heads, key=merits.__getitem__, default=None)
+    levels = _levels_around(head, named) if head and merits[head] >= _LEAST_MERIT else []
+    beside = [each for each in columns if each.is_readable and not any(map(each.overlaps, levels))]
+    sides: list[_Worded] = []
+    for column in sorted(beside, key=lambda each: -merits[each]):
+        if side_values(column.facet) and not any(map(column.overlaps, sides)):
+            sides.append(column)
+    return Plan([each.facet for each in levels], [each.facet for each in sides] if levels or has_text else [], needless)
+
+
+def side_values(facet: Facet) -> list[Option]:
+    """The values that get a concept where this column stands beside the main tree, or none if it cannot."""
+    rows = np.arange(len(facet.column.values))
+    values = [each for each in facet.values(rows) if each.members.sum() >= max(3, _MATTERS * len(rows))]
+    if not 1 < len(values) <= _MOST_SIDE_VALUES or max(each.members.mean() for each in values) > _NEARLY_ALL:
+        return []
+    return values if np.any([each.members for each in values], axis=0).mean() >= _MOST_ROWS else []
+
+
+class _Worded:
+    """A column of categories, tags or paths. Of paths, only the first level that parts the rows counts here."""
+
+    def __init__(self, facet: Facet, count: int) -> None:
+        self.facet, column = facet, facet.column
+        self.is_path = column.kind == "path"
+        self.is_headed = bool(_CLASSIFYING.search(column.name.casefold()))
+        self._words = facet.commonest(np.arange(count), count)
+        places = np.full(len(column.vocabulary), -1)
+        places[[column.vocabulary[word] for word in self._words]] = np.arange(len(self._words))
+        held = column.row_sets()
+        self.held = held.keeping(places[held.members] >= 0).renumbered(places)
+        self.known, self.sizes = self.held.sizes > 0, np.bincount(self.held.members)
+
+    @kept
+    def naming(self) -> float:
+        """The share of the rows whose value is a name, and no code or degree."""
+        return float(np.average(list(map(speaks, self._words)), weights=self.sizes)) if self._words else 0
+
+    @kept
+    def is_readable(self) -> bool:
+        """Names, or abbreviations such as GPL-3.0."""
+        return np.average([sum(map(str.isalpha, word)) > 2 for word in self._words], weights=self.sizes) > 0.5
+
+    @kept
+    def shape(self) -> float:
+        """1 if it has a value for every row, and as many values as make a good list, of which none has most rows."""
+        shares = self.sizes / self.sizes.sum()
+        variety = -(shares @ np.log(shares))
+        return float(self.known.mean() * min(1, variety / np.log(5), np.sqrt(_USUAL_VALUES / np.exp(variety))))
+
+    @kept
+    def _codes(self) -> Array:
+        """Each row's commonest value, or -1."""
+        return np.where(self.known, np.append(self.held.members, -1)[self.held.offsets[:-1]], -1)
+
+    def settles(self, other: "_Worded") -> float:
+        """The share of the errors in guessing the other's value that knowing this one saves (Goodman and Kruskal)."""
+        both = self.known & other.known
+        ours, theirs = self._codes[both], other._codes[both]
+        pairs, counts = np.unique(ours * len(other.sizes) + theirs, return_counts=True)
+        best = np.zeros(len(self.sizes))
+        np.maximum.at(best, pairs // len(other.sizes), counts)
+        # A value's first row proves nothing, as any value of the other would do there.
+        trials = both.sum() - np.count_nonzero(best)
+        by_chance = trials * (1 - np.bincount(theirs, minlength=1).max() / max(both.sum(), 1))
+        return float(1 - (both.sum() - best.sum()) / by_chance) if by_chance >= 3 else 0
+
+    def is_code_for(self, other: "_Worded") -> bool:
+        is_alike = self.facet.column.kind == other.facet.column.kind == "category" and len(self.sizes) > 2
+        is_covered = not (self.known & ~other.known).any()
+        return is_alike and is_covered and min(self.settles(other), other.settles(self)) >= _SAME
+
+    def is_parted_by(self, other: "_Worded", least: float) -> bool:
+        """Whether each of the other's values lies within one of these, and several of these have more than one."""
+        if self.is_path or other.is_path or self.held.sizes.max() > 1 or other.settles(self) < least:
+            return False
+        both = self.known & other.known
+        parents = np.unique(np.stack([self._codes[both], other._codes[both]]), axis=1)[0]
+        return (np.bincount(parents) > 1).sum() >= 2 and self.settles(other) < _CONTINUED
+
+    def overlaps(self, other: "_Worded") -> bool:
+        return self is other or max(self.settles(other), other.settles(self)) >= _CONTINUED
+
+    def evidence(self, words: dict[Facet, Sets]) -> float:
+        """How much better than chance the rest of a row tells its value, by the likeness to that value's other rows."""
+        rows, likeness = np.flatnonzero(self.known), 0
+        members = self.held.take(rows).to_dense(len(self.sizes))[:, :_MOST_VALUES].astype(np.float32)
+        for facet, held in words.items():
+            if facet is not self.facet:
+                counts = np.bincount(held.members, minlength=1)
+                vectors = unit_vectors(held.take(rows), rarities(counts, len(held)))
+                own = members * (vectors * vectors).sum(axis=1)[:, None]
+                likeness = likeness + vectors @ (vectors.T @ members) - own
+        if not len(rows) or np.isscalar(likeness):
+            return 0
+        guesses = (likeness / (members.sum(axis=0) - members + 2)).argmax(axis=1)
+        by_chance = min(members.mean(axis=0)[guesses].mean(), 0.99)
+        return max(0, float((members[np.arange(len(rows)), guesses].mean() - by_chance) / (1 - by_chance)))
+
+
+def _words_of_rows(facets: Sequence[Facet], count: int) -> dict[Facet, Sets]:
+    """Any column as a set of words for each row. A number's word is its quarter of the rows."""
+    words = {}
+    for facet in facets:
+        if facet.column.levels:
+            words[facet] = facet.column.row_sets()
+        elif bands := facet.bands(np.arange(count), 4):
+            words[facet] = Sets.from_dense(np.array([band.members for band in bands]).T)
+    return words
+
+
+def _levels_around(head: _Worded, named: list[_Worded]) -> list[_Worded]:
+    """The columns in which this one nests, itself, and those that nest in it, the coarsest first."""
+    levels = [head]
+    while above := [each for each in named if each not in levels and _is_level_above(each, levels[0])]:
+        levels.insert(0, max(above, key=lambda each: len(each.sizes)))
+    while below := [each for each in named if each not in levels and levels[-1].is_parted_by(each, _CONTINUED)]:
+        levels.append(max(below, key=lambda each: (each.is_headed, each.known.mean() > 0.5, -len(each.sizes))))
+    return levels
+
+
+def _is_level_above(column: _Worded, level: _Worded) -> bool:
+    return column.shape > 0.6 and column.is_parted_by(level, _CONTINUED if column.is_headed else _NESTED)
