@@ -59,5 +59,7 @@ def taxonomy(
             f"with {option('by')}."
         )
     elif loose := model.outside:
-        notes.append(f"{loose:,} of the {len(table.objects):,} objects {'is' if loose == 1 else 'are'} in no concept of the main tree below the top.")
+        notes.append(
+            f"{loose:,} of the {len(table.objects):,} objects {'is' if loose == 1 else 'are'} in no concept of the main tree below the top."
+        )
     return Ontology(model, origin_of("taxonomy", source, recipe), [*describe_columns(table), *notes]).read_from(source)

@@ -96,16 +96,17 @@ async def update_the_rows(
     upload: Uploaded,
     layout: GivenOptions,
     relearn: Annotated[bool, Query(description="Also look for new concepts")] = False,
+    ignore: Annotated[list[str] | None, Query(description="With `relearn`, a column to drop for good")] = None,
     dry_run: DryRun = False,
     message: Message = None,
-    yes: Annotated[bool, Query(description="Confirms the removal of most rows")] = False,
+    yes: Annotated[bool, Query(description="Confirms the loss of most rows, or of curation")] = False,
 ) -> Response:
     """Make the stored rows equal to those of the table in the body. An unchanged table makes no version."""
 
     def work() -> Saved:
         with upload.as_file() as path:
             stored = store.update(
-                latest.name, path, relearn=relearn, dry_run=dry_run, yes=yes, message=message, **layout
+                latest.name, path, relearn=relearn, ignore=ignore, dry_run=dry_run, yes=yes, message=message, **layout
             )
         changes = None if stored.preview is None else comparison(stored.preview.for_reading())
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes), changes)

@@ -15,7 +15,7 @@ from ontostore.explorer.concepts import CONCEPT, Id
 from ontostore.explorer.errors import RefusedError
 from ontostore.explorer.pictures import comparison
 from ontostore.explorer.routing import ONTOLOGY, Body, Latest, OpenStore, Reference, decoded, described, json_response
-from ontostore.explorer.uploads import Uploaded
+from ontostore.explorer.uploads import GivenOptions, Uploaded
 from ontostore.explorer.work import LINES, worked
 from ontostore.model.answers import Concept, Edited
 
@@ -119,12 +119,14 @@ def retire_a_concept(change: Change, id: Id, replaced_by: Successor = None) -> R
 
 
 @router.post("/import", **described(SavedEdit, LINES, request=bytes))
-async def import_a_spreadsheet(request: Request, change: Change, upload: Uploaded, lang: str | None = None) -> Response:
+async def import_a_spreadsheet(
+    request: Request, change: Change, upload: Uploaded, layout: GivenOptions, lang: str | None = None
+) -> Response:
     """Apply what was edited in the export `csv.csv`: all of it or, if any row is wrong, none."""
 
     def work() -> SavedEdit:
         with upload.as_file() as path:
-            saved = change.by(Curator.import_, path, lang=lang)
+            saved = change.by(Curator.import_, path, lang=lang, **layout)
         saved.notes = upload.without_folder(saved.notes)
         return saved
 

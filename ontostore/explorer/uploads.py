@@ -35,7 +35,7 @@ _RECIPE_KEYS = (
     "decimal",
     "dates",
 )
-_LAYOUT_KEYS = ("encoding", "delimiter", "sheet", "header", "pairs", "fill_down")
+_LAYOUT_KEYS = ("encoding", "delimiter", "sheet", "header", "pairs", "fill_down", "quotes", "skip_remarks", "merge_by")
 _UNSAFE_IN_NAME = re.compile(r'[<>:"|?*]')
 _LONGEST_NAME = 200  # bytes
 

@@ -174,3 +174,13 @@ def test_an_abandoned_request_stops_its_work(store, url, monkeypatch, accept):
     over.set()
     assert was_stopped
     assert store.list() == []
+
+
+@embedded_only
+def test_an_import_takes_the_reading_options_and_an_update_drops_a_column(store, client):
+    assert client.post("/ontologies?name=a&kind=taxonomy", content=ANIMALS).status_code == 200
+    edits = b"Edits\nid,label,rule\n,bats,flies=yes & gives_milk=yes\n"
+    assert client.post("/ontologies/a/import?header=9", content=edits).status_code == 400
+    assert client.post("/ontologies/a/import?header=2", content=edits).status_code == 200
+    assert client.post("/ontologies/a/update?relearn=true&ignore=covering", content=ANIMALS).status_code == 200
+    assert "covering" in store.get("a").schema.ignored

@@ -38,6 +38,17 @@ export const LAYOUT = [
   ["missing", "Words for no value", "such as unknown, n/a"],
   ["encoding", "Encoding", "such as cp1252"],
   ["fill_down", "A blank repeats the cell above", YES_OR_NO],
+  ["skip_remarks", "Odd rows are headings or remarks", YES_OR_NO],
+  ["merge_by", "Column that joins rows into one object", 'its name, or "" for none'],
+  [
+    "quotes",
+    "A quotation mark in a cell",
+    [
+      ["doubled", "is doubled"],
+      ["backslash", "follows a backslash"],
+      ["none", "is plain text"],
+    ],
+  ],
   ["pairs", "A row is an object and an attribute", YES_OR_NO],
 ];
 
@@ -45,7 +56,8 @@ export const LAYOUT = [
 function valueOf(key, text) {
   if (key === "missing") return text.split(",").map((word) => word.trim());
   if (key === "header" && /^\s*\d+\s*$/.test(text)) return Number(text);
-  return ["fill_down", "pairs"].includes(key) ? text === "true" : text;
+  if (key === "merge_by" && text === '""') return "";
+  return ["fill_down", "pairs", "skip_remarks"].includes(key) ? text === "true" : text;
 }
 
 /** `values` holds what has been said, by key. The inputs are all, or those for `keys`. */

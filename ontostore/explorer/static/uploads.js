@@ -146,7 +146,8 @@ function changing(route, file, nextSignal, finish, { reference, kind, version })
   const sender = new Sender("Save these changes", file, nextSignal);
   const relearn = element("input", { type: "checkbox", change: preview });
   const result = element("div", { class: "preview" });
-  const layout = route === "update" && layoutInputs(preview, ["header", "encoding", "fill_down", "pairs"]);
+  const keys = ["header", "encoding", "fill_down", "pairs", "quotes", "skip_remarks", "merge_by"];
+  const layout = route === "update" && layoutInputs(preview, keys);
   const parameters = () => layout && { relearn: relearn.checked, ...layout.values };
 
   async function preview() {

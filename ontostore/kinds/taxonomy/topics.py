@@ -91,7 +91,9 @@ class _Candidates:
         held = column.row_sets(judged)
         self._holders = marks(held.members, held.owners, (len(names), len(judged)))[words]
         opening = text.openings.take(judged)
-        self._merits = 1 + _NAMING * self._naming(opening.keeping(counts[opening.members] < len(judged) / 2), words, len(names))
+        self._merits = 1 + _NAMING * self._naming(
+            opening.keeping(counts[opening.members] < len(judged) / 2), words, len(names)
+        )
         self._free = np.ones(len(words), bool)
 
     def _naming(self, openings: Sets, words: Array, vocabulary: int) -> Array:
