@@ -37,8 +37,8 @@ def taxonomy(
     - `recipe` is the path of a TOML file, or a mapping of the same shape. The other arguments prevail over it.
     - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60, or
       more if the table's own hierarchy has a long first level.
-    - `reading` is any of `encoding`, `format`, `header`, `pairs`, `fill_down` and `class_`. They say how to read a
-      file, like the command's options.
+    - `reading` is any of `encoding`, `format`, `header`, `pairs`, `fill_down`, `skip_remarks`, `merge_by`,
+      `quotes` and `class_`. They say how to read a file, like the command's options.
 
     It raises `InputError` if the source cannot be read, or could mean two things, and `TooLargeError` past a limit.
 
@@ -59,7 +59,8 @@ def taxonomy(
             f"with {option('by')}."
         )
     elif loose := model.outside:
+        verb = "is" if loose == 1 else "are"
         notes.append(
-            f"{loose:,} of the {len(table.objects):,} objects {'is' if loose == 1 else 'are'} in no concept of the main tree below the top."
+            f"{loose:,} of the {len(table.objects):,} objects {verb} in no concept of the main tree below the top."
         )
     return Ontology(model, origin_of("taxonomy", source, recipe), [*describe_columns(table), *notes]).read_from(source)

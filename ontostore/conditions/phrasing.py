@@ -137,7 +137,8 @@ class Wording:
             return f"whose {f'number of {name}' if self._counts(condition.column) else name} is {bounds}"
         values = listed([_own_name(part, value) or value for value in condition.values], "or")
         if condition.kind == "text":
-            return f"whose {name} {'have' if is_many else 'has'} the word {listed([f'“{each}”' for each in condition.values], 'or')}"
+            quoted = listed([f"“{each}”" for each in condition.values], "or")
+            return f"whose {name} {'have' if is_many else 'has'} the word {quoted}"
         if condition.kind == "path":
             return f"whose {name} {'are' if is_many else 'is'} at or below {values}"
         verbs = ("includes", "include") if condition.kind == "tags" else ("is", "are")

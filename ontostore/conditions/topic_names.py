@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import numpy as np
 
@@ -32,7 +31,8 @@ def topic_name(column: Column | None, words: Sequence[str]) -> str:
 
 
 def _are_forms(one: str, other: str) -> bool:
-    return len(commonprefix([one, other])) >= max(4, len(one) - 3, len(other) - 3)
+    shared = max(4, len(one) - 3, len(other) - 3)
+    return len(one) >= shared and one[:shared] == other[:shared]
 
 
 def _as_written(column: Column, word: str) -> str:

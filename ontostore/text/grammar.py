@@ -18,9 +18,9 @@ _NOUNS_LIKE_ADJECTIVES = {"music", "fabric", "traffic", "garlic", "clinic", "sig
 _ROLES = {"predator", "carnivore", "herbivore", "omnivore", "mammal", "bird", "pet", "smoker", "member", "student"}
 _PARTS = "backbone battery beak bell camera engine garden handle keyboard lid mane motor neck reed screen shell tail"
 # Any other word may be a verb or of another language, and "no recycles" would be worse than "recycles: no".
-_THINGS = """arms bellows bones branches buttons children claws doors eggs eyes feathers fins flowers frets fruit fur gills
-hair holes hooves horns keys leaves legs limbs lungs meat milk nuts pedals roots scales seats seeds spots strings
-stripes sugar teeth thorns valves water wheels windows wings"""
+_THINGS = """arms bellows bones branches buttons children claws doors eggs eyes feathers fins flowers frets fruit fur
+gills hair holes hooves horns keys leaves legs limbs lungs meat milk nuts pedals roots scales seats seeds spots
+strings stripes sugar teeth thorns valves water wheels windows wings"""
 _PREPOSITIONS = {"in", "on", "at", "for", "from", "under", "near"}
 _MODALS = {"can": "cannot", "may": "may not", "will": "will not", "must": "need not", "was": "was not"}
 

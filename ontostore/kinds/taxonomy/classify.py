@@ -160,7 +160,7 @@ def _has(bits: Bits, lines: Array | slice, rows: Array | int) -> Array:
 
 
 def _may_also_hold(condition: Condition, given: Rule) -> bool:
-    """Whether what was given leaves a condition open. The tags, words or paths that are named are all that an object has."""
+    """Whether what was given leaves a condition open. An object has no tags, words or paths but those named."""
     with suppress(ImpossibleRuleError):
         canonical([*given, condition])
         return condition.kind not in SET_KINDS or all(each.column != condition.column for each in given)

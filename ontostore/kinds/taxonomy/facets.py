@@ -67,7 +67,7 @@ class Facet:
         if self.column.kind == "tags" and len(words) > MOST_WORDS:
             counts *= self._leaders
         elif self.column.kind == "path":
-            counts *= self._parting(counts, np.count_nonzero(~self.column.missing[rows]), within)
+            counts *= self._parting(counts, int((~self.column.missing[rows]).sum()), within)
         least = 2 if self.is_linking else 1  # A link that only one row has groups nothing.
         return [words[at] for at in np.argsort(-counts, kind="stable")[:most] if counts[at] >= least]
 

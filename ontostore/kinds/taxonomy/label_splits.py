@@ -61,7 +61,7 @@ class Telling:
     def _ways(self, facet: Facet, rows: Array, points: Array) -> Iterator[list[Definition]]:
         if facet.column.kind == "text":
             labels = [each.members for each in self._label.values(rows)]
-            found = [(option,) for option in telling_words(facet, rows, labels, self._known[rows])]
+            found: list[Definition] = [(option,) for option in telling_words(facet, rows, labels, self._known[rows])]
             yield from [found, *([each] for each in found)]
             return
         values = facet.values(rows)
