@@ -96,7 +96,8 @@ class Growth:
 
     def _note_answers(self, split: Split) -> None:
         answers = {option.condition for child in split.children for option in child}
-        if len(columns := {each.column for each in answers}) == 1 and all(each.values for each in answers):
+        is_worded = all(each.values and each.kind != "text" for each in answers)
+        if is_worded and len(columns := {each.column for each in answers}) == 1:
             if any(len(answers & earlier) > 1 for earlier in self._answers):
                 self.repeated = self.repeated or columns.pop()
             self._answers.append(answers)

@@ -142,17 +142,24 @@ class _Worded:
         return self is other or max(self.settles(other), other.settles(self)) >= _CONTINUED
 
     def evidence(self, words: dict[Facet, Sets]) -> float:
-        """How much better than chance the rest of a row tells its value, by the likeness to that value's other rows."""
-        rows, likeness = np.flatnonzero(self.known), 0
+        """How much better than chance a row's text tells its value, or else its other columns do.
+
+        Two texts share little, so beside a column of few values their say would be lost.
+        """
+        others = [facet for facet in words if facet is not self.facet]
+        sorts = (
+            [words[each] for each in others if (each.column.kind == "text") == is_text] for is_text in (True, False)
+        )
+        return max((self._told_by(sort) for sort in sorts if sort and self.known.any()), default=0)
+
+    def _told_by(self, columns: list[Sets]) -> float:
+        """Each row's value is guessed by its likeness to the other rows of each value."""
+        rows = np.flatnonzero(self.known)
         members = self.held.take(rows).to_dense(len(self.sizes))[:, :_MOST_VALUES].astype(np.float32)
-        for facet, held in words.items():
-            if facet is not self.facet:
-                counts = np.bincount(held.members, minlength=1)
-                vectors = unit_vectors(held.take(rows), rarities(counts, len(held)))
-                own = members * (vectors * vectors).sum(axis=1)[:, None]
-                likeness = likeness + vectors @ (vectors.T @ members) - own
-        if not len(rows) or np.isscalar(likeness):
-            return 0
+        likeness = np.zeros_like(members)
+        for held in columns:
+            vectors = unit_vectors(held.take(rows), rarities(np.bincount(held.members, minlength=1), len(held)))
+            likeness += vectors @ (vectors.T @ members) - members * (vectors * vectors).sum(axis=1)[:, None]
         guesses = (likeness / (members.sum(axis=0) - members + 2)).argmax(axis=1)
         by_chance = min(members.mean(axis=0)[guesses].mean(), 0.99)
         return max(0, float((members[np.arange(len(rows)), guesses].mean() - by_chance) / (1 - by_chance)))
