@@ -88,6 +88,12 @@ class Wording:
         """For the concept above the values of a column that stands beside the main tree."""
         return self._group(condition) or f"by {self.column(condition.column)}"
 
+    def facet_value(self, condition: Condition) -> str:
+        """Below "by licence", a code such as MIT needs no column."""
+        value = condition.values[0] if len(condition.values) == 1 else ""
+        is_own = _own_name(self._recipe.column(condition.column), value) or condition.column in self._roles
+        return self.phrase(condition) if is_own or not _is_name(value) else value.replace("_", " ")
+
     def _path(self, condition: Condition, path: str) -> str:
         """As many of its last levels as tell it from the column's other paths."""
         if own := _own_name(self._recipe.column(condition.column), path):
@@ -208,11 +214,11 @@ class Wording:
     def _is_clear(self, condition: Condition, value: str) -> bool:
         """Whether a value is a word of some weight, and belongs to this column more than to any other."""
         word = value.casefold()
-        if not speaks(word) or condition.column in self._vague_columns:
+        if not _is_name(value) or condition.column in self._vague_columns or condition.column in self._roles:
             return False
-        if condition.column in self._roles:
-            return False
-        rivals = [other for other in self._holders.get(word, []) if other.name != condition.column]
+        holders = {each.name: each for each in self._holders.get(word, [])}
+        own = holders.pop(condition.column, None)
+        rivals = [other for other in holders.values() if not (own and _repeats(other, own, word))]
         return not rivals or (condition.column not in self._lists and all(each.name in self._lists for each in rivals))
 
     @kept
@@ -252,6 +258,22 @@ def speaks(word: str) -> bool:
     """Whether it is a word that names a kind of thing, and neither a code nor a degree."""
     is_word = word[:1].isalpha() and sum(map(str.isalpha, word)) >= (3 if word.isascii() else 2)
     return is_word and not re.search(r"\d", word) and not _VAGUE.fullmatch(word.casefold().replace("_", " "))
+
+
+def _is_name(value: str) -> bool:
+    """Whether it is a word of some weight, or one in capitals such as UK."""
+    return speaks(value) or (value[:1].isupper() and len(value) > 1 and not _VAGUE.fullmatch(value.casefold()))
+
+
+def _repeats(other: Column, column: Column, word: str) -> bool:
+    """Whether it has the word mostly in the same rows, as a shop's tags repeat its product types."""
+    if not other.levels:
+        return False
+    ours, theirs = (
+        np.isin(each.values, each.levels_with(own for own in each.words if own.casefold() == word))
+        for each in (column, other)
+    )
+    return 2 * (ours & theirs).sum() > min(ours.sum(), theirs.sum())
 
 
 def _endings(path: str) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from ontostore.caching import kept
 from ontostore.conditions.evaluation import meets
 from ontostore.conditions.phrasing import whole_steps
+from ontostore.kinds.taxonomy.texts import Text
 from ontostore.model.condition import Condition
 from ontostore.model.context import bits_of
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe
@@ -20,7 +21,6 @@ from ontostore.text.formatting import EPOCH
 from ontostore.text.rounding import roundest
 from ontostore.text.tokens import STEP
 
-MOST_RULE_WORDS = 20  # of a text, in one condition
 _MOST_WORDS = 60
 _SHORT_LIST = 30  # of tags
 _MOST_CANDIDATES, _MOST_LEADERS = 10_000, 500  # among very many tags
@@ -60,6 +60,10 @@ class Facet:
     @property
     def weight(self) -> float:
         return 1 if self.recipe.weight is None else self.recipe.weight
+
+    @kept
+    def text(self) -> Text:
+        return Text(self.column)
 
     def commonest(self, rows: Array, most: int, within: Sequence[str] = ()) -> list[str]:
         """The words that most of the rows have. Of paths, the first that part the rows, at or below some if given."""
@@ -216,11 +220,6 @@ class Facet:
         dates = self.column.kind == "date"
         cuts = sorted({roundest(low, high, low / 2 + high / 2, dates) for low, high in spans})
         return {cut: 0 if dates else _digits(cut) * _DIGIT for cut in cuts}
-
-
-def may_define(word: str) -> bool:
-    """A number or a single letter of a text is no subject, but a single sign may be one in other scripts."""
-    return not word.isdigit() and len(word.encode()) > 1 + word.isalpha() * (not word.isascii())
 
 
 def _grouped(words: Sequence[str], groups: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -72,7 +72,8 @@ class Growth:
         families, children, left_over = [], [], []
         for added, family in zip_longest(split.children, split.families):
             if node.rule and members_of(added).mean() >= self._splitter.bulk:
-                left_over.append(members_of(added))
+                # Its children keep its condition, or they would overlap its siblings.
+                left_over.append(self._below(node, added, implied=len(added)))
             elif family:
                 families.append(self._below(node, [family], implied=1))
                 children.append(self._below(families[-1], added))
@@ -86,13 +87,13 @@ class Growth:
         self._reached |= fresh.keys()
         self.add_all([each.rule for each in families + children])
         self._note_answers(split)
-        for child in fresh.values():
+        for child in () if split.is_last else fresh.values():
             self._consider(child)
         # No rule can say that a tag is lacking, so the rows without it are split from their parent again.
         if len(split.children) == 1:
-            left_over.append(~members_of(split.children[0]))
+            left_over.append(node._replace(rows=node.rows[~members_of(split.children[0])]))
         for rest in left_over:
-            self._consider(node._replace(rows=node.rows[rest]))
+            self._consider(rest)
 
     def _note_answers(self, split: Split) -> None:
         answers = {option.condition for child in split.children for option in child}

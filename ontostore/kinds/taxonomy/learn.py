@@ -106,7 +106,12 @@ class _Learner:
         from ontostore.kinds.taxonomy.topics import Topics
 
         self._sample, facets = self._sampled(Topics.most_rows)
-        self._splitter = Topics([each for each in facets if each.column.name in texts])
+        self._splitter = Topics(
+            *(
+                [each for name in names for each in facets if each.column.name == name]
+                for names in (texts, self._levels)
+            )
+        )
         if self._levels:
             return True
         first = self._splitter.split(np.arange(len(self._sample.objects)), MOST_CONCEPTS, 1)
@@ -127,20 +132,21 @@ class _Learner:
     def grown(self, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule]) -> Growth:
         growth = Growth(self._sample, kept, banned, stand_ins, self._asked)
         sides = [_side_rules(each) for each in self._sides]
-        aside = 0 if self._asked else _fitting(sides, _BESIDE)
+        sides = sides if self._asked else _fitting(sides, _BESIDE)
+        aside = 0 if self._asked else sum(map(len, sides))
         levels = [self._whole[name] for name in self._levels]
-        leaves = self._split_by(levels, growth, aside)
+        leaves = self._split_by(levels, growth)
+        growth.size -= aside
         for facet in self._whole.values():
             for group in facet.recipe.groups.values() if facet not in levels else ():
                 growth.add(canonical([facet.one_of(group)]))
         if self._splitter:
             growth.grow(self._splitter, leaves)
-        growth.size += aside
         for rules in sides:
-            growth.add_all(rules)
+            growth.add_all(rules, self._asked or MOST_CONCEPTS)
         return growth
 
-    def _split_by(self, facets: Sequence[Facet], growth: Growth, aside: int) -> list[Rule]:
+    def _split_by(self, facets: Sequence[Facet], growth: Growth) -> list[Rule]:
         """Add a concept for each value, level by level and the largest first, and return those with none below them.
 
         All rows are read, so that no rare value is missed. Below the first of the table's own levels, a concept gets
@@ -148,7 +154,7 @@ class _Learner:
         """
         everyone = np.arange(len(self._table.objects))
         leaves: dict[Rule, Array] = {(): everyone}
-        growth.size, is_first = self._asked or USUAL_MOST - aside, True
+        growth.size, is_first = self._asked or USUAL_MOST, True
         for facet in facets:
             # Numbers are cut alike under every parent.
             bands = [band.condition for band in facet.bands(everyone, 3)] if facet.is_interval else []
@@ -180,7 +186,7 @@ class _Learner:
                         leaves |= {rule: rows for rule, rows, _ in children}
                         level |= {rule: values for rule, _, values in children if facet.has_parts(values)}
                 if is_first and not self._is_steered and not self._asked:
-                    growth.size = min(max(USUAL_MOST, made + _BEYOND_FIRST_LEVEL), MOST_CONCEPTS) - aside
+                    growth.size = min(max(USUAL_MOST, made + _BEYOND_FIRST_LEVEL), MOST_CONCEPTS)
                 is_first = False
         return list(leaves)
 
@@ -192,9 +198,9 @@ def _side_rules(facet: Facet) -> list[Rule]:
     return [canonical([each]) for each in ([facet.one_of(words)] if words else []) + conditions]
 
 
-def _fitting(sides: list[list[Rule]], room: int) -> int:
-    """How many concepts the facets take, if each takes all that it needs or none."""
-    taken = 0
+def _fitting(sides: list[list[Rule]], room: int) -> list[list[Rule]]:
+    """Each facet takes all the room that it needs, or none."""
+    taken: list[list[Rule]] = []
     for rules in sides:
-        taken += len(rules) * (taken + len(rules) <= room)
+        taken += [rules] * (sum(map(len, taken)) + len(rules) <= room)
     return taken

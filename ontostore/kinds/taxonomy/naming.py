@@ -51,6 +51,8 @@ def labels_of(
         if (rule := rules[position]) not in labels:
             own = beyond(rule, (rules[parent] for parent in parents[position]))
             choices = [wording.facet(rule[0])] if rule in heads else []
+            if len(rule) == 1 and any(rules[parent] in heads for parent in parents[position]):
+                choices.append(wording.facet_value(rule[0]))
             choices += _choices(spoken[position], own, members, implying, wording)
             label = next((each for each in choices if each.casefold() not in used), None)
             while label is None or label.casefold() in used:

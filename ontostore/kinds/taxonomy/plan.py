@@ -1,7 +1,7 @@
 """Which columns are the table's own hierarchy, and which are independent facets that stand beside it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +26,10 @@ _USUAL_VALUES = 60
 _MOST_VALUES = 400  # on a first level, unless it is of paths
 _MOST_COLUMNS = 60
 # A facet gives concepts to values with this share of the rows. Together they must hold most, and none nearly all.
-_MATTERS, _MOST_ROWS, _NEARLY_ALL = 0.02, 0.6, 0.75
+_MATTERS, _MOST_ROWS, _NEARLY_ALL = 0.02, 0.6, 0.85
 _MOST_SIDE_VALUES = 14
+_LEAST_VARIETY = 2.3
+_SEVERAL = 0.05
 
 
 class Plan(NamedTuple):
@@ -40,7 +42,7 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
     """One column alone is a hierarchy only in a catalogue, which has names or text, and not among measurements."""
     worded = [_Worded(each, count) for each in facets if each.column.kind in ("category", "tags", "path")]
     recurring = [each for each in worded if 1 < len(each.sizes) <= each.known.sum() / 2 or each.is_path]
-    columns = sorted(recurring, key=lambda each: (-each.facet.weight, -each.naming))[:_MOST_COLUMNS]
+    columns = sorted(recurring, key=lambda each: (-each.facet.weight, -each.naming, -each.polish))[:_MOST_COLUMNS]
     twins = [each for at, each in enumerate(columns) if any(map(each.is_code_for, columns[:at]))]
     columns = [each for each in columns if each not in twins]
     needless = [each.facet for each in twins]
@@ -60,7 +62,7 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
     heads = [each for each in named if each.is_path or (len(each.sizes) <= _MOST_VALUES and each.known.mean() > 0.5)]
     head = max(heads, key=merits.__getitem__, default=None)
     levels = _levels_around(head, named) if head and merits[head] >= _LEAST_MERIT else []
-    beside = [each for each in columns if each.is_readable and not any(map(each.overlaps, levels))]
+    beside = [each for each in columns if each.is_facet and not any(map(each.overlaps, levels))]
     sides: list[_Worded] = []
     for column in sorted(beside, key=lambda each: -merits[each]):
         if side_values(column.facet) and not any(map(column.overlaps, sides)):
@@ -94,19 +96,42 @@ class _Worded:
     @kept
     def naming(self) -> float:
         """The share of the rows whose value is a name, and no code or degree."""
-        return float(np.average(list(map(speaks, self._words)), weights=self.sizes)) if self._words else 0
+        return self._share(lambda word: speaks(word) and not (len(word) <= 3 and word.isupper()))
 
     @kept
-    def is_readable(self) -> bool:
-        """Names, or abbreviations such as GPL-3.0."""
-        return np.average([sum(map(str.isalpha, word)) > 2 for word in self._words], weights=self.sizes) > 0.5
+    def polish(self) -> float:
+        """The share whose value is written for people: "Wondrous Items", and not "wondrous-items"."""
+        return self._share(lambda word: not word.islower() or " " in word)
+
+    def _share(self, holds: Callable[[str], bool]) -> float:
+        return float(np.average(list(map(holds, self._words)), weights=self.sizes)) if self._words else 0
+
+    @kept
+    def _variety(self) -> float:
+        """How many equally common values would say as much."""
+        shares = self.sizes / self.sizes.sum()
+        return float(np.exp(-shares @ np.log(shares)))
+
+    @kept
+    def is_facet(self) -> bool:
+        """Whether it offers a real choice among names, or abbreviations such as GPL-3.0.
+
+        A numbered heading, such as `option1`, is a slot that holds one thing here and another there.
+        """
+        is_readable = self._share(lambda word: sum(map(str.isalpha, word)) > 2 and "/" not in word[:1]) > 0.5
+        is_varied = self._variety >= _LEAST_VARIETY or (self.is_headed and len(self.sizes) > 2)
+        return is_readable and is_varied and not re.search(r"\d", self.facet.column.name)
+
+    @kept
+    def is_single(self) -> bool:
+        """Whether hardly any row has several values."""
+        return not self.is_path and (self.held.sizes > 1).sum() <= _SEVERAL * self.known.sum()
 
     @kept
     def shape(self) -> float:
-        """1 if it has a value for every row, and as many values as make a good list, of which none has most rows."""
-        shares = self.sizes / self.sizes.sum()
-        variety = -(shares @ np.log(shares))
-        return float(self.known.mean() * min(1, variety / np.log(5), np.sqrt(_USUAL_VALUES / np.exp(variety))))
+        """1 if it has one value for every row, and as many values as make a good list, of which none has most rows."""
+        is_list = min(1, np.log(self._variety) / np.log(5), np.sqrt(_USUAL_VALUES / self._variety))
+        return float(self.known.mean() * is_list / (1 if self.is_path else self.held.sizes[self.known].mean()))
 
     @kept
     def _codes(self) -> Array:
@@ -126,13 +151,13 @@ class _Worded:
         return float(1 - (both.sum() - best.sum()) / by_chance) if by_chance >= 3 else 0
 
     def is_code_for(self, other: "_Worded") -> bool:
-        is_alike = self.facet.column.kind == other.facet.column.kind == "category" and len(self.sizes) > 2
+        is_alike = self.facet.column.kind == other.facet.column.kind != "path" and len(self.sizes) > 2
         is_covered = not (self.known & ~other.known).any()
         return is_alike and is_covered and min(self.settles(other), other.settles(self)) >= _SAME
 
     def is_parted_by(self, other: "_Worded", least: float) -> bool:
         """Whether each of the other's values lies within one of these, and several of these have more than one."""
-        if self.is_path or other.is_path or self.held.sizes.max() > 1 or other.settles(self) < least:
+        if not self.is_single or not other.is_single or other.settles(self) < least:
             return False
         both = self.known & other.known
         parents = np.unique(np.stack([self._codes[both], other._codes[both]]), axis=1)[0]

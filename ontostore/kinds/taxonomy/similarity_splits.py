@@ -11,6 +11,7 @@ from ontostore.kinds.taxonomy.facets import Facet, Option
 from ontostore.kinds.taxonomy.families import families_of
 from ontostore.kinds.taxonomy.split import Definition, Split, largest, length_of, members_of
 from ontostore.model.sets import Array
+from ontostore.model.table import SET_KINDS
 
 _MOST_COLUMNS = 150
 _MOST_CLUSTERS = 6
@@ -22,8 +23,10 @@ _CHILDREN = 0.375
 _LENGTH = 0.3
 # It loses this share for the rows that fit no child, or several.
 _MISFITS = 0.1
-# A child may have this share of its members in larger siblings.
-_OVERLAP = 0.6
+# Below the top, it keeps this share if its children answer different questions.
+_MIXED = 0.7
+# A child may have this share of its members in larger siblings, or the second if it is defined by a tag.
+_OVERLAP = (0.25, 0.6)
 # Between concepts, the gain is divided by this power of the number of children.
 _THRIFT = 0.6
 
@@ -68,7 +71,8 @@ class Likeness:
         if not ways:
             return None
         scores = [judge.score(way) / (len(way) / 2) ** (_CHILDREN if counts else 0) for way, counts in ways]
-        children = ways[np.argmax(scores)][0]
+        plainness = [1 if len(rows) == len(self._points) or _is_one_question(way) else _MIXED for way, _ in ways]
+        children = ways[np.argmax(np.multiply(scores, plainness))][0]
         whole = self._points[rows] - self._points[rows].mean(axis=0)
         gain = explained(np.array(list(map(members_of, children))), whole).sum()
         families = families_of(children, facets, rows, points)
@@ -131,6 +135,12 @@ def _say_of(facet: Facet) -> float:
     return 2 if facet.is_linking and facet.recipe.weight is None else facet.weight
 
 
+def _is_one_question(children: list[Definition]) -> bool:
+    """Whether all test the same columns, or each is named by one condition."""
+    columns = {frozenset(option.condition.column for option in child) for child in children}
+    return len(columns) == 1 or max(map(len, children)) == 1
+
+
 def _is_leftover(option: Option) -> bool:
     return any(value.casefold() in ("other", "others", "misc", "unknown") for value in option.condition.values)
 
@@ -144,7 +154,8 @@ def _distinct(children: list[Definition]) -> list[Definition]:
     """Without those that lie mostly within larger siblings, as the rarer of many tags do."""
     distinct, covered = [], None
     for child, members in zip(children, map(members_of, children), strict=True):
-        if covered is None or covered[members].mean() <= _OVERLAP:
+        is_tagged = all(option.condition.kind in SET_KINDS for option in child)
+        if covered is None or covered[members].mean() <= _OVERLAP[is_tagged]:
             distinct.append(child)
             covered = members if covered is None else covered | members
     return distinct

@@ -16,6 +16,7 @@ class Split(NamedTuple):
     children: list[Definition]
     worth: float  # what it explains for its size, by which the splits of different concepts take turns
     families: Sequence[Option | None] = ()  # for each child, a condition for a concept between it and the parent
+    is_last: bool = False  # the children are not to be split again
 
 
 class Splitter(Protocol):

@@ -5,20 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontostore.kinds.taxonomy.facets import MOST_RULE_WORDS, Facet, may_define
+from ontostore.caching import kept
+from ontostore.conditions.topic_names import are_forms
+from ontostore.kinds.taxonomy.facets import Facet
+from ontostore.kinds.taxonomy.named_kinds import named_kinds
 from ontostore.kinds.taxonomy.sample import evenly
 from ontostore.kinds.taxonomy.split import Definition, Split
-from ontostore.kinds.taxonomy.word_space import Text, WordSpace, marks
-from ontostore.model.sets import Array, Sets
+from ontostore.kinds.taxonomy.texts import MOST_RULE_WORDS, Text
+from ontostore.kinds.taxonomy.word_space import WordSpace, marks
+from ontostore.model.sets import Array
+from ontostore.text.tokens import STEP
 
-# Each pair is for the top, and for any concept below it.
-_JUDGED = (4000, 1200)  # rows
-_MOST_TOPICS = (24, 6)
-_LEAST_SHARE = (0.006, 0.05)  # of the parent's members
-_LEAST_ROWS = 4
-_LEAST_PARENT = 60
-# Of all rows with a word, this share must be in the concept. "Raw" and "frozen" are no kinds of vegetable.
-_AT_HOME = 0.35
+_JUDGED = 4000  # rows
+_MOST_TOPICS = 30
+_LEAST_ROWS, _LEAST_SHARE = 4, 0.006  # for a topic
+_LEAST_PARENT = 40  # rows, for kinds below it
 # The agreement that a word needs, and what is taken off it for a word of few rows.
 _AGREEMENT = 0.1
 _DOUBT = 1
@@ -29,8 +30,9 @@ _LEAST_GROWTH = 0.01
 # The share of a word's new rows that may be in earlier topics.
 _TAKEN = 0.5
 # How much more a word counts if it always stands where these texts name their thing.
-_NAMING = 2
-_THRIFT = 0.6
+_NAMING = 1
+# A column counts less by this power of the length of its texts.
+_BREVITY = 0.4
 
 
 class _Topic(NamedTuple):
@@ -42,73 +44,82 @@ class Topics:
     most_rows = 8000
     most_conditions, bulk, minor, same = 4, 0.8, 0.03, 0.6
 
-    def __init__(self, facets: Sequence[Facet]) -> None:
-        self._facets = {Text(facet.column): facet for facet in facets}
-        self._found: dict[bytes, tuple[Facet, list[_Topic]]] = {}
+    def __init__(self, facets: Sequence[Facet], levels: Sequence[Facet]) -> None:
+        self._facets, self._levels = facets, levels
+        self._count = len(facets[0].column.values)
 
     def split(self, rows: Array, room: int, longest: int) -> Split | None:
-        count = len(next(iter(self._facets)).column.values)
-        level = int(len(rows) < count)
-        if len(rows) < (max(_LEAST_PARENT, count / 50) if level else 3 * _LEAST_ROWS):
+        """The whole table has topics. Fewer rows are too few to learn those from, and have the kinds that they name."""
+        if len(rows) == self._count:
+            facet, choices = self._topics
+            choices = choices[:room]
+        elif len(rows) >= _LEAST_PARENT:
+            found = {
+                each: named_kinds(each.text, rows, self._variety[rows], self._name_of(rows)) for each in self._facets
+            }
+            facet = max(found, key=lambda each: found[each].covered * _preference(each))
+            choices = found[facet].words if len(found[facet].words) <= room else []
+        else:
             return None
-        if (key := rows.tobytes()) not in self._found:
-            self._found[key] = self._best_topics(rows, level)
-        facet, topics = self._found[key]
-        if len(topics := topics[:room]) < 2:
+        if len(choices) < 2:
             return None
-        children: list[Definition] = [(facet.option(facet.one_of(topic.words), rows),) for topic in topics]
-        return Split(children, sum(topic.gain for topic in topics) * len(rows) / len(topics) ** _THRIFT)
+        children: list[Definition] = [(facet.option(facet.one_of(words), rows),) for words in choices]
+        covered = np.any([child[0].members for child in children], axis=0).sum()
+        return Split(children, float(covered), is_last=len(rows) < self._count)
 
-    def _best_topics(self, rows: Array, level: int) -> tuple[Facet, list[_Topic]]:
+    def _name_of(self, rows: Array) -> str:
+        """The deepest value of the table's own levels that all these rows have."""
+        columns = (each.column for each in self._levels)
+        shared = (
+            np.array(list(each.vocabulary))[each.word_counts(rows) == len(rows)] for each in columns if each.levels
+        )
+        return ["", *(str(value) for values in shared for value in values)][-1].rpartition(STEP)[2]
+
+    @kept
+    def _variety(self) -> Array:
+        """Rows with the same longest text, such as the sizes of one shirt, have the same number."""
+        values = max((each.column for each in self._facets), key=lambda each: len(each.level_sets.members)).values
+        return np.where(values >= 0, values, -1 - np.arange(len(values)))
+
+    @kept
+    def _topics(self) -> tuple[Facet, list[list[str]]]:
         """All columns of text say which rows are alike, but the topics are defined by one."""
-        judged = evenly(rows, _JUDGED[level])
-        space, least = WordSpace(list(self._facets), judged), max(_LEAST_ROWS, _LEAST_SHARE[level] * len(judged))
-        found = {
-            text: _Candidates(text, space, rows, judged).topics(least, _MOST_TOPICS[level]) for text in self._facets
-        }
+        judged = evenly(np.sort(np.unique(self._variety, return_index=True)[1]), _JUDGED)
+        if len(judged) < 3 * _LEAST_ROWS:
+            return self._facets[0], []
+        space, least = WordSpace([each.text for each in self._facets], judged), _LEAST_SHARE * len(judged)
+        found = {each: _Candidates(each.text, space, judged).topics(max(_LEAST_ROWS, least)) for each in self._facets}
+        best = max(found, key=lambda each: sum(topic.gain for topic in found[each]) * _preference(each))
+        return best, [topic.words for topic in found[best]]
 
-        def merit(text: Text) -> float:
-            """A word in a title says what a thing is, where one in a long description may only mention it."""
-            brevity = max(text.column.level_sets.sizes.mean(), 1) ** -0.25
-            return sum(topic.gain for topic in found[text]) * brevity * self._facets[text].weight
 
-        best = max(found, key=merit)
-        return self._facets[best], found[best]
+def _preference(facet: Facet) -> float:
+    """A word in a title says what a thing is, where one in a long description may only mention it."""
+    return facet.weight * max(facet.column.level_sets.sizes.mean(), 1) ** -_BREVITY
 
 
 class _Candidates:
-    """The words of one column that may define topics among some rows."""
+    """The words of one column that may define topics."""
 
-    def __init__(self, text: Text, space: WordSpace, rows: Array, judged: Array) -> None:
-        column, self._points = text.column, space.points
-        counts, names = column.word_counts(judged), list(column.vocabulary)
-        at_home = column.word_counts(rows) >= _AT_HOME * column.word_counts()
-        common = np.flatnonzero((counts >= 2) & (counts < Topics.bulk * len(judged)) & at_home).tolist()
-        words = np.array([word for word in common if may_define(names[word])], np.int64)
-        self._names, self._counts, self._stems = [names[word] for word in words], counts[words], text.stems[words]
+    def __init__(self, text: Text, space: WordSpace, judged: Array) -> None:
+        counts, self._points = text.column.word_counts(judged), space.points
+        words = np.flatnonzero((counts >= 2) & (counts < Topics.bulk * len(judged)) & text.is_subject)
+        self._names, self._counts, self._stems = [text.words[word] for word in words], counts[words], text.stems[words]
         agreement, self._directions = space.meanings(text, words)
         self._agreement = np.where(self._counts >= _LEAST_ROWS, agreement - _DOUBT / self._counts, 0)
-        held = column.row_sets(judged)
-        self._holders = marks(held.members, held.owners, (len(names), len(judged)))[words]
-        opening = text.openings.take(judged)
-        self._merits = 1 + _NAMING * self._naming(
-            opening.keeping(counts[opening.members] < len(judged) / 2), words, len(names)
-        )
+        held = text.column.row_sets(judged)
+        self._holders = marks(held.members, held.owners, (len(text.words), len(judged)))[words]
+        # A title names its thing first or last, as its language has it. The better words show which.
+        heads = text.head_counts(judged, np.flatnonzero(counts >= len(judged) / 2))[:, words]
+        self._merits = 1 + _NAMING * heads[(heads @ self._agreement).argmax()] / self._counts
         self._free = np.ones(len(words), bool)
 
-    def _naming(self, openings: Sets, words: Array, vocabulary: int) -> Array:
-        """The share of each word's rows in which it is first, or else last, whichever place has the better words."""
-        filled = openings.sizes > 0
-        edges = (openings.offsets[:-1][filled], openings.offsets[1:][filled] - 1)
-        counts = [np.bincount(openings.members[edge], minlength=vocabulary)[words] for edge in edges]
-        return max(counts, key=lambda each: each @ self._agreement) / self._counts
-
-    def topics(self, least: float, most: int) -> list[_Topic]:
+    def topics(self, least: float) -> list[_Topic]:
         """Each starts from the word that says most about the rows that have no topic yet."""
         tightness = ((self._holders @ self._points) ** 2).sum(axis=1) / self._counts**2
-        worth = np.sqrt(np.maximum(self._agreement, 0)) * tightness * self._merits * (self._agreement >= _AGREEMENT)
+        worth = np.maximum(self._agreement, 0) * tightness * self._merits * (self._agreement >= _AGREEMENT)
         loose, found = np.ones(len(self._points), bool), []
-        for _ in range(2 * most):
+        for _ in range(2 * _MOST_TOPICS):
             fresh = self._holders @ loose
             if not (scores := worth * fresh * self._free * (fresh >= (1 - _TAKEN) * self._counts)).any():
                 break
@@ -117,10 +128,11 @@ class _Candidates:
                 gain = (members & loose).mean() * (self._points[members].mean(axis=0) ** 2).sum()
                 found.append(_Topic([self._names[word] for word in words], float(gain)))
                 loose &= ~members
-        return sorted(found, key=lambda topic: -topic.gain)[:most]
+        return sorted(found, key=lambda topic: -topic.gain)[:_MOST_TOPICS]
 
     def _grown(self, first: int, loose: Array) -> tuple[list[int], Array]:
         words, members, word = [], np.zeros(len(loose), bool), first
+        forms = np.zeros(len(self._names), bool)
         while True:
             words.append(word)
             self._free[word] = False
@@ -132,7 +144,9 @@ class _Candidates:
             related = (self._agreement >= _AGREEMENT) & (self._directions @ centre >= _SAME_WAY)
             related &= new >= max(2, _LEAST_GROWTH * members.sum())
             # Another form of a word needs no proof of its own.
-            related |= np.isin(self._stems, self._stems[words])
+            alike = np.flatnonzero(self._stems == self._stems[word]).tolist()
+            forms[[each for each in alike if are_forms(self._names[each], self._names[word])]] = True
+            related |= forms
             related &= self._free & (nearness >= _NEAR) & (self._holders @ (~members & loose) >= (1 - _TAKEN) * new)
             gains = related * (nearness - 0.8 * _NEAR) * new * self._merits
             if len(words) == MOST_RULE_WORDS or gains.max() <= 0:

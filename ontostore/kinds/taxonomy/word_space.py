@@ -1,23 +1,19 @@
 """A space in which rows lie close if their texts are about the same thing, and what each word says in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from ontostore.caching import kept
+from ontostore.kinds.taxonomy.texts import Text
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.table import Column
 from ontostore.similarity.word_vectors import rarities, unit_vectors
 
-_OPENING = 30  # words, which say what a longer text is about
-_STEM = 5  # letters that the forms of a word mostly share, in any language
 _PHRASE = 0.6  # of the rows with either of two words, the share that has both, as with "open" and "source"
 # The rows are grouped once for each of these numbers of groups, and rows are close if they often fall together.
-_GROUPS = (6, 12, 18, 26, 36, 50)
+_GROUPS = (6, 9, 12, 15, 18, 22, 26, 30, 36, 42, 50, 64)
 _ROWS_A_GROUP = 8
 # The share that a row gives its likeliest group, round by round. It rises slowly, so that broad subjects form first.
 _SHARPNESS = np.linspace(0.25, 0.75, 20)
@@ -30,25 +26,6 @@ class Meanings(NamedTuple):
 
     agreement: Array  # the mean cosine between two such rows: near 0 for "the" and "simple", and 0.5 for "font"
     directions: Array  # of length 1
-
-
-@dataclass(frozen=True, eq=False)
-class Text:
-    """A column of text, ready to be judged on any of its rows."""
-
-    column: Column
-
-    @kept
-    def openings(self) -> Sets:
-        """For each row, its first words in the order of the text."""
-        numbers = self.column.vocabulary
-        lists = [[], *([numbers[w] for w in self.column.words_of(level)[:_OPENING]] for level in self.column.levels)]
-        members = np.array([word for words in lists for word in words], np.int32)
-        return Sets(offsets_of(list(map(len, lists))), members).take(self.column.values + 1)
-
-    @kept
-    def stems(self) -> Array:
-        return np.array([word[:_STEM] for word in self.column.vocabulary], f"U{_STEM}")
 
 
 class WordSpace:
