@@ -53,7 +53,7 @@ def taxonomy(
         raise InputError("There are no objects to group. Give a source that has some.")
     columns = split_names([by] if isinstance(by, str) else by, [column.name for column in table.columns])
     settled = replace(settled, taxonomy=TaxonomyRecipe(tuple(columns) or asked.by, max_concepts or asked.max_concepts))
-    if len((model := learnt(table, settled)).rules) == 1 and settled.taxonomy.max_concepts != 1:
+    if len((model := learnt(table, settled, notes=notes)).rules) == 1 and settled.taxonomy.max_concepts != 1:
         notes.append(
             f"No split says more than chance would, so there is only the top. To split by a column anyway, name it "
             f"with {option('by')}."

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
 
 import numpy as np
 
 from ontostore.caching import kept
+from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.rules import Rule
 from ontostore.conditions.syntax import comparisons
 from ontostore.conditions.topic_names import topic_name
@@ -40,7 +42,7 @@ class Wording:
     """The recipe gives better names. The table, if there is one, tells which values are clear without their column."""
 
     def __init__(self, recipe: Recipe, table: Table | None = None) -> None:
-        self._recipe = recipe
+        self._recipe, self._table = recipe, table
         self._columns = {column.name: column for column in table.columns} if table else {}
         self._spellings = table.schema.spellings if table else {}
         self._steps: dict[str, list[float]] = {}
@@ -60,8 +62,11 @@ class Wording:
             return " to ".join(unit + text for text in texts)
         return " to ".join(texts) + (unit if unit in ("", "%") else f" {unit}")
 
-    def phrase(self, condition: Condition, *, in_full: bool = False) -> str:
-        """A condition in as few words as are clear alone. `in_full` always names the column."""
+    def phrase(self, condition: Condition, *, in_full: bool = False, within: Rule = ()) -> str:
+        """A condition in as few words as are clear alone. `in_full` always names the column.
+
+        A topic is named as the rows write it that also meet `within`.
+        """
         name = self.column(condition.column)
         if condition.kind == "cross":
             return self._answer(condition, affirmed)
@@ -72,8 +77,10 @@ class Wording:
         if group := self._group(condition):
             return f"{name}: {group}" if in_full else group
         if condition.kind == "text":
-            words = topic_name(self._columns.get(condition.column), condition.values)
-            return f"{name}: {listed(condition.values, 'or')}" if in_full else words
+            if in_full or not self._table or condition.column not in self._columns:
+                return f"{name}: " * in_full + listed(condition.values, "or")
+            members = certain_members((condition, *within), self._table)
+            return topic_name(self._columns[condition.column], condition.values, members)
         if condition.kind == "path":
             return f"{name}: " * in_full + listed([self._path(condition, each) for each in condition.values], "or")
         part = self._recipe.column(condition.column)
@@ -92,7 +99,8 @@ class Wording:
         """Below "by licence", a code such as MIT needs no column."""
         value = condition.values[0] if len(condition.values) == 1 else ""
         is_own = _own_name(self._recipe.column(condition.column), value) or condition.column in self._roles
-        return self.phrase(condition) if is_own or not _is_name(value) else value.replace("_", " ")
+        is_bare = _is_bare(value.casefold()) and not (value.isupper() and value[0].isalpha())
+        return self.phrase(condition) if is_own or is_bare else value.replace("_", " ")
 
     def _path(self, condition: Condition, path: str) -> str:
         """As many of its last levels as tell it from the column's other paths."""
@@ -107,8 +115,8 @@ class Wording:
         paths = (path for column in self._columns.values() if column.kind == "path" for path in column.words)
         return Counter(ending.casefold() for path in set(paths) for ending in _endings(path))
 
-    def phrases(self, rule: Iterable[Condition], *, in_full: bool = False) -> str:
-        return ", ".join(self.phrase(condition, in_full=in_full) for condition in rule)
+    def phrases(self, rule: Iterable[Condition], *, in_full: bool = False, within: Rule = ()) -> str:
+        return ", ".join(self.phrase(condition, in_full=in_full, within=within) for condition in rule)
 
     def label_values(self, label: Column, values: Sequence[str]) -> str:
         """`Adelie or Chinstrap`. A value such as 0 or `high` needs its column: `survived=0`."""
@@ -216,18 +224,24 @@ class Wording:
         word = value.casefold()
         if not _is_name(value) or condition.column in self._vague_columns or condition.column in self._roles:
             return False
-        holders = {each.name: each for each in self._holders.get(word, [])}
-        own = holders.pop(condition.column, None)
-        rivals = [other for other in holders.values() if not (own and _repeats(other, own, word))]
-        return not rivals or (condition.column not in self._lists and all(each.name in self._lists for each in rivals))
+        rivals = {other.name for other in self._holders.get(word, [])} - {condition.column}
+        if condition.column in self._lists:
+            return not rivals
+        # Among many values, a few will be some other column's too, and nobody is misled.
+        return rivals <= self._lists or len(self._columns[condition.column].words) > _LONG_LIST / 2
 
     @kept
     def _roles(self) -> set[str]:
         """Long lists that share several names, as directors and actors do. There a name alone could mean either."""
-        shared = Counter(each.name for holders in self._holders.values() if len(holders) > 1 for each in holders)
-        linking = {name for name in self._lists if shared[name] > 1 and len(self._columns[name].words) > _LONG_LIST}
-        partners = (holders for holders in self._holders.values() if any(each.name in linking for each in holders))
-        return {each.name for holders in partners for each in holders if len(each.words) > _LONG_LIST / 2}
+        long = [each for each in self._columns.values() if len(each.words) > _LONG_LIST / 2]
+        roles = set()
+        for one, other in combinations(long, 2):
+            shared, lists = sorted(set(one.words) & set(other.words)), self._lists & {one.name, other.name}
+            is_linking = any(len(self._columns[name].words) > _LONG_LIST for name in lists)
+            if is_linking or (not lists and 2 * len(shared) > min(len(one.words), len(other.words))):
+                apart = [not _repeats(one, other, word) for word in shared[:_LONG_LIST]]
+                roles |= {one.name, other.name} if sum(apart) > max(1, len(apart) / 2) else set()
+        return roles
 
     @kept
     def _lists(self) -> set[str]:
@@ -267,13 +281,8 @@ def _is_name(value: str) -> bool:
 
 def _repeats(other: Column, column: Column, word: str) -> bool:
     """Whether it has the word mostly in the same rows, as a shop's tags repeat its product types."""
-    if not other.levels:
-        return False
-    ours, theirs = (
-        np.isin(each.values, each.levels_with(own for own in each.words if own.casefold() == word))
-        for each in (column, other)
-    )
-    return 2 * (ours & theirs).sum() > min(ours.sum(), theirs.sum())
+    ours, theirs = (np.isin(each.values, each.levels_with([word])) for each in (column, other))
+    return 2 * (ours & theirs).sum() > max(ours.sum(), theirs.sum())
 
 
 def _endings(path: str) -> list[str]:

@@ -31,7 +31,7 @@ def words_of(name: str) -> str:
     text = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda start: f" {start[0].lower()}", name) if is_camel else name
     if re.fullmatch(r"\w{2,}(-\w+)+\??", text) and not re.search(r"\d-\d", text):
         text = text.replace("-", " ")
-    return " ".join(text.replace("_", " ").removesuffix("?").split()) or name
+    return " ".join(text.replace("_", " ").removesuffix("?").removesuffix(".name").split()) or name
 
 
 def listed(words: Sequence[str], conjunction: str) -> str:

@@ -21,7 +21,9 @@ def test_evidence_counts_members_and_shares_are_chances():
             below = [other for other in rules if other != rule and implies(other, rule)]
             rest = [row for row in members if not any(all(meets(row, each) for each in other) for other in below)]
             for counts, some in ((evidence.members, members), (evidence.rest, rest)):
-                assert counts[position].tolist() == [sum(row["label"] == word for row in some) for word in "xy"]
+                assert counts[position].tolist() == [
+                    sum((row["label"] or "?") in word for row in some) for word in ("x", "y", "xy")
+                ]
         shares = shares_for(rules, evidence, table)
         assert shares.min() > 0 and np.allclose(shares.sum(axis=1), 1)
 

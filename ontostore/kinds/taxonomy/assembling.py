@@ -54,13 +54,19 @@ def assembled(
     )
 
 
-def learnt(table: Table, recipe: Recipe, earlier: Taxonomy | None = None, kept: Sequence[int] = ()) -> Taxonomy:
+def learnt(
+    table: Table,
+    recipe: Recipe,
+    earlier: Taxonomy | None = None,
+    kept: Sequence[int] = (),
+    notes: list[str] | None = None,
+) -> Taxonomy:
     """An earlier taxonomy's `kept` concepts stay, as do those that a curator wrote. Its retired ones stay away."""
     if earlier is None:
-        return _finished(assembled(table, recipe, learn_rules(table, recipe), {}, {}), (), ())
+        return _finished(assembled(table, recipe, learn_rules(table, recipe, notes=notes), {}, {}), (), ())
     staying = [number for number, rule in enumerate(earlier.rules) if number in kept or rule in earlier.own]
     ids = {earlier.rules[each]: earlier.ids[each] for each in staying}
-    rules = learn_rules(table, recipe, kept=ids, banned=earlier.retired)
+    rules = learn_rules(table, recipe, kept=ids, banned=earlier.retired, notes=notes)
     labels = {rule: label for rule, label in zip(earlier.rules, earlier.labels, strict=True) if rule in rules}
     return _finished(assembled(table, recipe, rules, ids, labels), earlier.own, earlier.retired)
 

@@ -72,7 +72,8 @@ class Facet:
             counts *= self._leaders
         elif self.column.kind == "path":
             counts *= self._parting(counts, int((~self.column.missing[rows]).sum()), within)
-        least = 2 if self.is_linking else 1  # A link that only one row has groups nothing.
+        # A link that only one row has groups nothing, unless it is all that the row has.
+        least = 2 if self.is_linking and counts.sum() > 1.2 * len(rows) else 1
         return [words[at] for at in np.argsort(-counts, kind="stable")[:most] if counts[at] >= least]
 
     def _parting(self, counts: Array, known: int, within: Sequence[str]) -> Array:

@@ -32,6 +32,7 @@ class Growth:
         self.rules = dict.fromkeys(kept)
         self.found: set[Rule] = set()  # by the learner, whether kept, banned or neither
         self.size = 1  # the most rules that there may be
+        self.is_cut_short = False  # some of the table's own levels found no room
         self.repeated: str | None = None  # the first column whose values have split two concepts alike
         self._sample, self._asked, self._kept, self._banned = sample, asked, set(kept), set(banned)
         self._stand_ins = {rule: certain_members(rule, sample) for rule in stand_ins}

@@ -21,8 +21,8 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Table
 
 USUAL_MOST = 60
-_BEYOND_FIRST_LEVEL = 35  # concepts that there is room for, however long the first level is
-_BESIDE = 22  # of these, the most that facets take from the main tree
+_OWN_MOST = 200  # concepts, up to which a further level of the table's own is taken whole
+_BESIDE = 22  # concepts, for all facets
 _MOST_SIDES = 3
 _LEAST_IN_TOPICS = 0.3  # of the rows
 
@@ -40,6 +40,7 @@ def learn_rules(
     by: Sequence[str] = (),
     kept: Iterable[Rule] = (),
     banned: Iterable[Rule] = (),
+    notes: list[str] | None = None,
 ) -> list[Rule]:
     """The rules of a taxonomy, the top's first and parents before children.
 
@@ -56,6 +57,10 @@ def learn_rules(
     # A rule that the learner does not find may be a curator's correction of one that it does.
     if unfound := [rule for rule in [*given, *retired] if rule and rule not in growth.found]:
         growth = learner.grown(given, retired, unfound)
+    if growth.is_cut_short and notes is not None:
+        notes.append(
+            f"The table's own levels go further than this. To get more of them, raise {option('max_concepts')}."
+        )
     rules = list(growth.rules)
     return [rules[position] for position in display_order(rules)]
 
@@ -133,10 +138,9 @@ class _Learner:
         growth = Growth(self._sample, kept, banned, stand_ins, self._asked)
         sides = [_side_rules(each) for each in self._sides]
         sides = sides if self._asked else _fitting(sides, _BESIDE)
-        aside = 0 if self._asked else sum(map(len, sides))
+        growth.size = self._asked or USUAL_MOST - sum(map(len, sides))
         levels = [self._whole[name] for name in self._levels]
         leaves = self._split_by(levels, growth)
-        growth.size -= aside
         for facet in self._whole.values():
             for group in facet.recipe.groups.values() if facet not in levels else ():
                 growth.add(canonical([facet.one_of(group)]))
@@ -154,7 +158,7 @@ class _Learner:
         """
         everyone = np.arange(len(self._table.objects))
         leaves: dict[Rule, Array] = {(): everyone}
-        growth.size, is_first = self._asked or USUAL_MOST, True
+        is_first = True
         for facet in facets:
             # Numbers are cut alike under every parent.
             bands = [band.condition for band in facet.bands(everyone, 3)] if facet.is_interval else []
@@ -178,15 +182,16 @@ class _Learner:
                 if self._is_steered or is_first:
                     singles = [(parent, [child]) for parent, children in families for child in children]
                     families = sorted(singles, key=lambda each: -len(each[1][0][1]))
-                limit = (self._asked or MOST_CONCEPTS) if self._is_steered or is_first else None
+                is_whole = self._is_steered or is_first or len(growth.rules) + made <= _OWN_MOST
+                limit = self._asked or (MOST_CONCEPTS if is_whole else USUAL_MOST)
                 level = {}
                 for parent, children in families:
                     if growth.add_all([rule for rule, _, _ in children], limit):
                         leaves.pop(parent, None)
                         leaves |= {rule: rows for rule, rows, _ in children}
                         level |= {rule: values for rule, _, values in children if facet.has_parts(values)}
-                if is_first and not self._is_steered and not self._asked:
-                    growth.size = min(max(USUAL_MOST, made + _BEYOND_FIRST_LEVEL), MOST_CONCEPTS)
+                    elif not self._is_steered:
+                        growth.is_cut_short = True
                 is_first = False
         return list(leaves)
 

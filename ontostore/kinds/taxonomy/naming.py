@@ -88,9 +88,9 @@ def _choices(
             # "chest" cannot name one concept while another that is not below it is about the chest too.
             is_ambiguous = common(implying, part) > below
             if not is_ambiguous and (share >= _FAITHFUL or length == _MOST_PHRASES):
-                text = wording.phrases(part)
+                text = wording.phrases(part, within=tuple(conditions))
                 ranked.append((share < _FAITHFUL, length, -share, len(text), text))
     yield from (text for *_, text in sorted(ranked))
-    yield wording.phrases(conditions)
+    yield wording.phrases(conditions, within=tuple(conditions))
     yield wording.phrases(conditions, in_full=True)
     yield rule_text(tuple(conditions))

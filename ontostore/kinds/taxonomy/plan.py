@@ -17,8 +17,9 @@ _CLASSIFYING = re.compile(
     r"[ck]at[eé]gor|g[eé]n(re|ero)|t[yi]p(e|o|\b)|[ck]lass|gro?up|se[ck]t(ion|or)|depart|subject|famil|kind|topic|theme"
     r"|rubri|taxonom|категор|жанр|тип|групп|раздел|类|類|カテゴリ|ジャンル"
 )
-# A column's merit is multiplied for such a heading, for being a path, and for having another column nested in it.
-_HEADED, _PATH, _NESTING = 2.5, 6, 2
+_MAKING = re.compile(r"brand|mar(ca|que|ke)\b|manufact|herstell|vendor|seller|supplier|publisher|author|artist|бренд")
+# A column's merit is multiplied for either heading, for being a path, and for having another column nested in it.
+_HEADED, _MAKER, _PATH, _NESTING = 4, 0.3, 8, 2
 _LEAST_MERIT = 0.7
 # How far a column's values must settle those of another, to be the same, to prove a hierarchy, and to continue one.
 _SAME, _NESTED, _CONTINUED = 0.99, 0.97, 0.8
@@ -56,10 +57,11 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
 
     def merit(column: _Worded) -> float:
         signs = _HEADED**column.is_headed * _PATH**column.is_path * _NESTING ** (column in nesting)
+        signs *= _MAKER if _MAKING.search(column.facet.column.name.casefold()) else 1
         return column.shape * (0.2 + column.evidence(rest)) * signs * column.facet.weight
 
     merits = {each: merit(each) for each in columns}
-    heads = [each for each in named if each.is_path or (len(each.sizes) <= _MOST_VALUES and each.known.mean() > 0.5)]
+    heads = [each for each in named if each.is_path or (each.is_short and each.known.mean() > 0.5)]
     head = max(heads, key=merits.__getitem__, default=None)
     levels = _levels_around(head, named) if head and merits[head] >= _LEAST_MERIT else []
     beside = [each for each in columns if each.is_facet and not any(map(each.overlaps, levels))]
@@ -92,6 +94,7 @@ class _Worded:
         held = column.row_sets()
         self.held = held.keeping(places[held.members] >= 0).renumbered(places)
         self.known, self.sizes = self.held.sizes > 0, np.bincount(self.held.members)
+        self.is_short = len(self.sizes) <= (_MOST_VALUES if self.is_headed else 2 * _USUAL_VALUES)
 
     @kept
     def naming(self) -> float:
@@ -131,7 +134,7 @@ class _Worded:
     def shape(self) -> float:
         """1 if it has one value for every row, and as many values as make a good list, of which none has most rows."""
         is_list = min(1, np.log(self._variety) / np.log(5), np.sqrt(_USUAL_VALUES / self._variety))
-        return float(self.known.mean() * is_list / (1 if self.is_path else self.held.sizes[self.known].mean()))
+        return float(self.known.mean() * is_list / (1 if self.is_path else np.sqrt(self.held.sizes[self.known].mean())))
 
     @kept
     def _codes(self) -> Array:

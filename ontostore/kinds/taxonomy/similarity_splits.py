@@ -36,7 +36,7 @@ class Likeness:
     most_conditions, bulk, minor, same = 3, 0.8, 0.03, 0.9
 
     def __init__(self, facets: Sequence[Facet], count: int, size: int) -> None:
-        self._least = 1 if count < 8 else 2 if count < 60 else max(3, round(count / max(100, size)))
+        self._least = 1 if count < 8 else 2 if count < 30 else max(3, round(count / max(100, size)))
         self._least_parent = self._least * (2 if count < 60 else 4)
         self._caution = caution_for(count)
         spreads = [each.coordinates.var(axis=0).sum() * each.weight for each in facets]
