@@ -3,9 +3,6 @@ of 100 trees and 5 nearest neighbours on the same splits. Those get categories a
 mean, and columns scaled to their range. The large tables have 16 numbers and 4 categories in 12 overlapping groups, or
 20 independent numbers, which is the hardest case for the approximate search. Their time and memory are those of the
 whole command, embedded store included. Recall is the share of 500 stored rows' true neighbours that the search found.
-
-Tables of text are over three random 70/30 splits, beside TF-IDF and a linear SVM on the text alone.
-`python -m benchmarks.approximate DIR` prints only that part.
 """
 
 import sys
@@ -18,11 +15,9 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler
-from sklearn.svm import LinearSVC
 
 import ontostore
 from benchmarks.measure import duration, run_process, table
@@ -34,11 +29,6 @@ from ontostore.read import read_data
 _LABELS = {"penguins": "species", "titanic": "survived", "exercises": "category"}
 _LABELS |= dict.fromkeys(["zoo", "vote", "soybean", "segment", "mushroom"], "class")
 _NAMES = ["name", "animal", "ticket", "cabin"]  # columns that tell who a row is, not what it is like
-_CATALOGUES = {
-    "debian": ("summary", "section"),
-    "software": ("description", "subject"),
-    "foods": ("Descrip", "FoodGroup"),
-}
 
 
 class Score(NamedTuple):
@@ -63,10 +53,10 @@ def public_tables(data: Path | None) -> dict[str, pd.DataFrame]:
     for name, label in _LABELS.items() if data else ():
         frame = pd.read_csv(Path(data, "tables", f"{name}.csv"))
         tables[name] = frame.drop(columns=_NAMES, errors="ignore").rename(columns={label: "label"})
-    return tables | _tables_in(data, "tuning")
+    return tables | tables_in(data, "tuning")
 
 
-def _tables_in(data: Path | None, folder: str) -> dict[str, pd.DataFrame]:
+def tables_in(data: Path | None, folder: str) -> dict[str, pd.DataFrame]:
     return {path.stem: pd.read_csv(path) for path in sorted(Path(data, folder).glob("*.csv"))} if data else {}
 
 
@@ -131,52 +121,7 @@ def score(frame: pd.DataFrame, splits: int, *, forest: bool = False) -> Score:
     )
 
 
-def _text_score(frame: pd.DataFrame, texts: list[str], label: str, recipe: dict, splits: int = 3) -> list[float]:
-    frame = frame.dropna(subset=label)
-    joined, labels = frame[texts].fillna("").agg(" ".join, axis=1).to_numpy(), frame[label].astype(str).to_numpy()
-    answers, truth, by_svm = [], [], []
-    for seed in range(splits):
-        known, new = train_test_split(np.arange(len(frame)), test_size=0.3, random_state=seed)
-        ontology = ontostore.approximate(frame.iloc[known], label=label, recipe=recipe)
-        answers += ontology.classify_all(frame.iloc[new].drop(columns=label))
-        truth += labels[new].tolist()
-        words = TfidfVectorizer(sublinear_tf=True)
-        svm = LinearSVC(random_state=0).fit(words.fit_transform(joined[known]), labels[known])
-        by_svm.append(svm.score(words.transform(joined[new]), labels[new]))
-    right = np.array([(each.prediction or "").casefold() for each in answers]) == np.char.lower(truth)
-    sure, confidence = np.array([each.sure for each in answers]), np.array([each.confidence or 0 for each in answers])
-    when_sure = right[sure].mean() if sure.any() else np.nan
-    return [right.mean(), np.mean(by_svm), calibration_error(confidence, right), sure.mean(), when_sure]
-
-
-def _text_alone(frame: pd.DataFrame, texts: list[str], label: str) -> list[float]:
-    recipe = {"id": "", "columns": {name: {"type": "text"} for name in texts} | {label: {"type": "category"}}}
-    return _text_score(frame[[*texts, label]], texts, label, recipe)
-
-
-def text_predictions(data: Path) -> str:
-    """A table in `texts/` has a column `label`, and all its others are text."""
-    groups: dict[str, dict[str, list[float]]] = {"text alone": {}, "whole table, by default": {}}
-    for name, (text, label) in _CATALOGUES.items():
-        if (path := data / "catalogues" / f"{name}.csv").exists():
-            groups["text alone"][name] = _text_alone(frame := pd.read_csv(path), [text], label)
-            groups["whole table, by default"][name] = _text_score(frame, [text], label, {})
-    groups["text kept aside"] = {
-        name: _text_alone(frame, list(frame.columns.drop("label")), "label")
-        for name, frame in _tables_in(data, "texts").items()
-    }
-    header = ["right", "TF-IDF and a linear SVM", "calibration error", "`sure`", "right when `sure`"]
-    return "\n\n".join(
-        table(
-            [title, *header],
-            [(name, *_percents(each)) for name, each in (scores | {"mean": np.nanmean([*scores.values()], 0)}).items()],
-        )
-        for title, scores in groups.items()
-        if scores
-    )
-
-
-def _percents(shares) -> list[str]:
+def percents(shares) -> list[str]:
     return ["–" if np.isnan(share) else f"{share:.1%}" for share in shares]
 
 
@@ -221,7 +166,7 @@ def _predictions(title: str, tables: dict[str, pd.DataFrame]) -> str:
     scores = {name: score(frame, splits=5, forest=True) for name, frame in tables.items()}
     means = np.nanmean([found[2:] for found in scores.values()], axis=0)
     lines = [
-        (name, *counts, *_percents(shares))
+        (name, *counts, *percents(shares))
         for name, counts, shares in [
             *((name, each[:2], each[2:]) for name, each in scores.items()),
             ("mean", ("", ""), means),
@@ -234,12 +179,8 @@ def _predictions(title: str, tables: dict[str, pd.DataFrame]) -> str:
 def run(data: Path | None) -> str:
     groups = {
         "table used in tuning": public_tables(data),
-        "table kept aside": _tables_in(data, "aside"),
+        "table kept aside": tables_in(data, "aside"),
         "generated table": generated_tables(),
     }
     parts = [_predictions(title, tables) for title, tables in groups.items() if tables]
-    return "\n\n".join(filter(None, [*parts, data and text_predictions(data), _scaling()]))
-
-
-if __name__ == "__main__":
-    print(text_predictions(Path(sys.argv[1])))
+    return "\n\n".join([*parts, _scaling()])

@@ -16,6 +16,8 @@ from ontostore.model.table import SET_KINDS, Column
 _CLUMSINESS = 0.03
 # Setting one odd row apart from the rest gains about 1.
 _LEAST_GAIN = 1.5
+# A split by words counts as so many concepts. It is the last, so it must do as well as a few others together.
+_TEXT_SIZE = 5
 
 
 class Telling:
@@ -46,7 +48,8 @@ class Telling:
                 # The rows that fit no child get an answer of their own too.
                 gain = explained(np.vstack([members, ~members.any(axis=0)]) & known, points).sum()
                 plain = 1 - _CLUMSINESS * (np.mean(list(map(length_of, children))) - 1)
-                if (worth := gain * plain * facet.weight / max(len(children), 2)) > best_worth + 1e-9:
+                size = _TEXT_SIZE if facet.column.kind == "text" else max(len(children), 2)
+                if (worth := gain * plain * facet.weight / size) > best_worth + 1e-9:
                     best, best_worth, best_gain = children, worth, gain
         if not best:
             return None
@@ -56,13 +59,14 @@ class Telling:
         found = surprise(statistic, max(len(best) - 1, 1) * dimensions)
         if self._caution > 0.1 and found < self._caution * convincing(4 * len(self._facets)):
             return None
-        return Split(best, best_worth) if best_gain >= self._caution * _LEAST_GAIN else None
+        # Words that part a topic again only gather its strays, and would tangle the tree.
+        is_last = best[0][0].condition.kind == "text"
+        return Split(best, best_worth, is_last=is_last) if best_gain >= self._caution * _LEAST_GAIN else None
 
     def _ways(self, facet: Facet, rows: Array, points: Array) -> Iterator[list[Definition]]:
         if facet.column.kind == "text":
             labels = [each.members for each in self._label.values(rows)]
-            found: list[Definition] = [(option,) for option in telling_words(facet, rows, labels, self._known[rows])]
-            yield from [found, *([each] for each in found)]
+            yield [(option,) for option in telling_words(facet, rows, labels, self._known[rows])]
             return
         values = facet.values(rows)
         yield [(option,) for option in values]

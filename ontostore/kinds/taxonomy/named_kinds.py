@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.conditions.topic_names import are_forms, forms_of
-from ontostore.kinds.taxonomy.texts import Text
+from ontostore.kinds.taxonomy.texts import FIRST, LAST, Text
 from ontostore.model.sets import Array
 from ontostore.text.tokens import words_in
 
@@ -27,30 +27,33 @@ class Kinds(NamedTuple):
 
 def named_kinds(text: Text, rows: Array, variety: Array, name: str) -> Kinds:
     """Rows with the same number in `variety` are variants of one thing, and count once. `name` is the parent's."""
-    column = text.column
-    counts = column.word_counts(rows)
-    # Chairs are no kind of "Chairs", but soups are one of "Soups and sauces".
-    said = [] if _LIST.search(name) else words_in(name)
+    passed = _said_already(text, rows, name)
+    found = [_kinds_at(end, text, rows, variety, passed) for end in (LAST, FIRST)]
+    best = max(found, key=lambda each: each.covered * (len(each.words) > 1))
+    return best if len(best.words) > 1 and best.covered >= _COVERED else Kinds([], 0)
+
+
+def _said_already(text: Text, rows: Array, name: str) -> Array:
+    """Chairs are no kind of "Chairs", but soups are one of "Soups and sauces"."""
+    counts, said = text.column.word_counts(rows), [] if _LIST.search(name) else words_in(name)
     common = np.flatnonzero(counts >= _LEAST_TEXTS).tolist()
     repeating = [word for word in common if any(are_forms(text.words[word], each) for each in said)]
-    shared = np.union1d(np.flatnonzero(counts >= _BULK * len(rows)), repeating)
-    heads, here = text.heads(rows, shared), text.head_counts(rows, shared)
-    elsewhere = text.head_counts(np.setdiff1d(np.arange(len(column.values)), rows), shared)
-    found = [Kinds([], 0)]
-    for end in (1, 0):
-        kinds, named, taken = list[list[str]](), np.zeros(len(rows), bool), np.zeros(len(rows), bool)
-        likely = np.flatnonzero(here[end])
-        for forms in forms_of(
-            [text.words[word] for word in likely[np.argsort(-here[end][likely], kind="stable")][:40]]
-        ):
-            words = [column.vocabulary[form] for form in forms]
-            own, members = np.isin(heads[end], words), np.isin(column.values[rows], column.levels_with(forms))
-            is_large = own.mean() >= _LEAST_SHARE and len(np.unique(variety[own])) >= _LEAST_TEXTS
-            is_name = own.sum() >= max(_NAMING * members.sum(), _AT_HOME * (own.sum() + elsewhere[end][words].sum()))
-            is_apart = members.mean() < _BULK and taken[members].mean() <= _OVERLAP
-            if is_large and is_name and is_apart and len(kinds) < _MOST_KINDS:
-                kinds.append(forms)
-                named, taken = named | own, taken | members
-        if len(kinds) > 1 and named.mean() >= _COVERED:
-            found.append(Kinds(kinds, float(named.mean())))
-    return max(found, key=lambda each: each.covered)
+    return np.union1d(np.flatnonzero(counts >= _BULK * len(rows)), repeating)
+
+
+def _kinds_at(end: int, text: Text, rows: Array, variety: Array, passed: Array) -> Kinds:
+    column, heads = text.column, text.heads(rows, passed)[end]
+    words, counts = np.unique(heads[heads >= 0], return_counts=True)
+    kinds, named, taken = list[list[str]](), np.zeros(len(rows), bool), np.zeros(len(rows), bool)
+    for forms in forms_of(text.words[word] for word in words[np.argsort(-counts, kind="stable")][: 4 * _MOST_KINDS]):
+        own = np.isin(heads, numbers := [column.vocabulary[form] for form in forms])
+        if len(kinds) == _MOST_KINDS or own.mean() < _LEAST_SHARE or len(np.unique(variety[own])) < _LEAST_TEXTS:
+            continue
+        has_it = np.isin(column.values, column.levels_with(forms))
+        members = has_it[rows]
+        if own.sum() < _NAMING * members.sum() or members.mean() >= _BULK or taken[members].mean() > _OVERLAP:
+            continue
+        if own.sum() >= _AT_HOME * np.isin(text.heads(np.flatnonzero(has_it), passed)[end], numbers).sum():
+            kinds.append(forms)
+            named, taken = named | own, taken | members
+    return Kinds(kinds, float(named.mean()))

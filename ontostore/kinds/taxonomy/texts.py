@@ -12,6 +12,7 @@ from ontostore.text.empty_words import empty_words
 from ontostore.text.tokens import spaced
 
 MOST_RULE_WORDS = 20  # in one condition
+FIRST, LAST = 0, 1  # the ends of a phrase
 _OPENING = 30  # words, which say what a longer text is about
 _STEM = 5  # letters that the forms of a word mostly share, in any language
 _PAUSE = re.compile(r"[,;:()\[\]|–—]|\s[-/]\s|[.!?]\s")
@@ -82,7 +83,3 @@ class Text:
                     ends[at] = words[0], words[-1]
                     break
         return ends[places].T
-
-    def head_counts(self, rows: Array, passed: Array) -> Array:
-        """`[end, word]`: in how many of the rows it stands there."""
-        return np.array([np.bincount(end + 1, minlength=len(self.words) + 1)[1:] for end in self.heads(rows, passed)])

@@ -17,7 +17,8 @@ from ontostore.model.sets import Array
 from ontostore.text.tokens import STEP
 
 _JUDGED = 4000  # rows
-_MOST_TOPICS = 30
+# Past the usual number, a topic must hold together so well that its rows have this mean cosine.
+_USUAL_TOPICS, _MOST_TOPICS, _TIGHT = 24, 50, 0.75
 _LEAST_ROWS, _LEAST_SHARE = 4, 0.006  # for a topic
 _LEAST_PARENT = 40  # rows, for kinds below it
 # The agreement that a word needs, and what is taken off it for a word of few rows.
@@ -38,6 +39,7 @@ _BREVITY = 0.4
 class _Topic(NamedTuple):
     words: list[str]
     gain: float
+    tightness: float
 
 
 class Topics:
@@ -110,7 +112,8 @@ class _Candidates:
         held = text.column.row_sets(judged)
         self._holders = marks(held.members, held.owners, (len(text.words), len(judged)))[words]
         # A title names its thing first or last, as its language has it. The better words show which.
-        heads = text.head_counts(judged, np.flatnonzero(counts >= len(judged) / 2))[:, words]
+        ends = text.heads(judged, np.flatnonzero(counts >= len(judged) / 2))
+        heads = np.array([np.bincount(end + 1, minlength=len(counts) + 1)[words + 1] for end in ends])
         self._merits = 1 + _NAMING * heads[(heads @ self._agreement).argmax()] / self._counts
         self._free = np.ones(len(words), bool)
 
@@ -125,10 +128,11 @@ class _Candidates:
                 break
             words, members = self._grown(int(scores.argmax()), loose)
             if least <= members.sum() < Topics.bulk * len(members):
-                gain = (members & loose).mean() * (self._points[members].mean(axis=0) ** 2).sum()
-                found.append(_Topic([self._names[word] for word in words], float(gain)))
+                tight = float((self._points[members].mean(axis=0) ** 2).sum())
+                found.append(_Topic([self._names[word] for word in words], (members & loose).mean() * tight, tight))
                 loose &= ~members
-        return sorted(found, key=lambda topic: -topic.gain)[:_MOST_TOPICS]
+        found.sort(key=lambda topic: -topic.gain)
+        return [each for at, each in enumerate(found) if at < _USUAL_TOPICS or each.tightness >= _TIGHT][:_MOST_TOPICS]
 
     def _grown(self, first: int, loose: Array) -> tuple[list[int], Array]:
         words, members, word = [], np.zeros(len(loose), bool), first

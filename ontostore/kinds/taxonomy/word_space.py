@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from ontostore.kinds.taxonomy.texts import Text
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.similarity.word_vectors import rarities, unit_vectors
+from ontostore.threads import side_by_side
 
 _PHRASE = 0.6  # of the rows with either of two words, the share that has both, as with "open" and "source"
 # The rows are grouped once for each of these numbers of groups, and rows are close if they often fall together.
@@ -75,7 +76,10 @@ def _terms_of(bags: csr_array) -> Array:
 def _points(vectors: csr_array) -> Array:
     vectors.eliminate_zeros()
     most = max(vectors.shape[0] // _ROWS_A_GROUP, _GROUPS[0])
-    shares = np.hstack([_mixture(vectors, min(count, most), seed) for seed, count in enumerate(_GROUPS)])
+    runs = range(len(_GROUPS))
+    shares = np.hstack(
+        side_by_side(lambda run: _mixture(vectors, min(_GROUPS[run], most), run), runs, 10 * vectors.nnz)
+    )
     shares -= shares.mean(axis=0)
     points = _unit(shares @ np.linalg.eigh(shares.T @ shares)[1][:, -_DIMENSIONS:])
     return points * (np.diff(vectors.indptr) > 0)[:, None]
