@@ -253,6 +253,11 @@ def _unusual_delimiter(text: str) -> str | None:
 def _find_delimiter(text: str, file: File) -> str:
     """The one that splits most of the first rows into the same number of cells."""
     start = "".join(line[0] for line in islice(re.finditer(".*\n?", text), 2 * HEAD_ROWS))
+    if file.stored:  # Below a stored name alone, every mark is part of a cell, unless that name was a title.
+        find, (first, *below) = ColumnFinder(file.stored.names), start.strip().split("\n")[:10]
+        headings = (sum(bool(find.get(cell.strip('" '))) for cell in re.split("[\t;,|]", line)) for line in below)
+        if find.get(first.strip('" ')) and max(headings, default=0) < 2:
+            return _NO_DELIMITER
     heads = {delimiter: _first_rows(start, delimiter) for delimiter in _DELIMITERS if delimiter in start}
     scores = {delimiter: _evenness(list(map(len, rows))) for delimiter, rows in heads.items()}
     tied = [delimiter for delimiter, score in scores.items() if score == max(scores.values()) > 0]
@@ -268,8 +273,6 @@ def _find_delimiter(text: str, file: File) -> str:
 
 def _spacing(start: str, file: File, rival: list[list[str]]) -> str | None:
     """Spaces delimit if they give every line as many cells, and more plain values than the `rival` rows have."""
-    if file.stored and ColumnFinder(file.stored.names).get(start.strip().partition("\n")[0]):
-        return None
     uneven = None
     for spacing in _SPACINGS:
         lines = _first_rows(start, spacing)
