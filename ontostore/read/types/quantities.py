@@ -4,6 +4,7 @@ A column is read one way throughout. The first of these to speak decides: the co
 recipe as a whole, the file's other columns, the stored column, and for numbers the file's delimiter.
 """
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -135,7 +136,10 @@ class Quantities:
         if cells is not cells.sample:  # It may be twice the size of the column, and nothing asks for it again.
             del self._parsings[kind, cells]
         if len(parsed.strays):
-            keys = f"{recipe_key('type', 'category')} or {recipe_key('missing', shown='[…]')}"
+            # A recipe's words for no value take the place of the usual ones, so the advice has those too.
+            gaps = sorted({*cells.texts_at(parsed.strays[:20]), *cells.among(self.missing(name))} - {""})
+            shown = shown if len(shown := json.dumps(gaps, ensure_ascii=False)) <= 80 else "[…]"
+            keys = f"{recipe_key('type', 'category')} or {recipe_key('missing', shown=shown)}"
             way_out = "leave it empty" if stored else f"give the column {keys} in a recipe"
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
         if stored and parsed.unit:
