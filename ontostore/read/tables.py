@@ -7,7 +7,8 @@ from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, ColumnType, Schema, Spelling, Table
-from ontostore.read.layout.roles import Profile, naming_column, profile, reason_to_ignore, translations, with_nesting
+from ontostore.read.layout import roles
+from ontostore.read.layout.roles import Profile, profile, reason_to_ignore
 from ontostore.read.names import ColumnFinder, PackedNames, given_objects
 from ontostore.read.rdf_terms import with_terms
 from ontostore.read.sheet import Cells, Sheet
@@ -37,7 +38,9 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     def profile_of(name: str) -> Profile:
         if name == id_name:  # Ids may be anything, and only titles are more than ids.
             is_text = (stated_kind(recipe.column(name)) or reader.shape(name).kind) == "text"
-            return Profile(name, "text" if is_text else None, ())
+            return Profile(
+                name, "text" if is_text else None, (), useless=reader.shape(name).useless if is_text else None
+            )
         return profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
 
     profiles = side_by_side(profile_of, others, sheet.row_count)
@@ -45,12 +48,14 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     if recipe.id is None and others:
         corner = _corner_column(sheet)
         is_corner = corner in kinds and corner not in described
-        id_name = corner if is_corner else naming_column(profiles, sheet.row_count, described)
-    again = translations(profiles, id_name)
+        id_name = corner if is_corner else roles.naming_column(profiles, sheet.row_count, described)
+    profiles = roles.with_needed_slugs(profiles, id_name)
+    again = roles.translations(profiles, id_name)
     names = [sheet.columns[column.name] for column in profiles if column.kind == "category" and not column.coded]
     # Titles both name the rows and describe them, unless the table is a context.
     is_context = "cross" in kinds.values() and all(kinds[name] in ("cross", None) for name in kinds.keys() - {id_name})
-    is_titled = kinds.get(id_name or "") == "text" and (id_name in described or not (is_context or sheet.declared.rdf))
+    is_plain = is_context or sheet.declared.rdf or any(each.useless for each in profiles if each.name == id_name)
+    is_titled = kinds.get(id_name or "") == "text" and (id_name in described or not is_plain)
     profiles = [_as_codes(reader, column, names) for column in profiles if column.name != id_name or is_titled]
     kinds = {column.name: column.kind for column in profiles}
     aside = dict.fromkeys(again, "translation") | sheet.declared.aside
@@ -58,7 +63,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         column.name: reason
         for column in profiles
         if column.name not in described and column.name != id_name
-        if (reason := aside.get(column.name) or reason_to_ignore(with_nesting(reader, column, profiles)))
+        if (reason := aside.get(column.name) or reason_to_ignore(roles.with_nesting(reader, column, profiles)))
     }
     if unspaced := [name for name, reason in reasons.items() if reason == prose.UNSPACED]:
         reader.notes.append(

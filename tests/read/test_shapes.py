@@ -10,7 +10,9 @@ import pytest
 from msgspec.structs import replace
 
 import ontostore
+from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
+from ontostore.read.raw_values import readings
 from tests.read.files import kinds, read, values
 
 TITLES = [
@@ -277,3 +279,102 @@ def test_notations_and_units_in_rdf():
     assert kinds(stored) == {"cost (EUR)": "number", "cost (JPY)": "number", "notation": "category"}
     assert values(stored)["cost (EUR)"] == [5, None, 8, None]
     assert values(read(turtle('"60"^^:JPY'), "a.ttl", like=stored, **{"class": "T"}))["cost (JPY)"] == [60]
+
+
+ESCAPED = ["Pots &amp; Pans > Lids", "Pots &amp; Pans > Woks, Toys > Kites", "Toys > Balls", "Toys, Pots &amp; Pans"]
+LEVELS = [path.split(" > ") for path in PATHS] * 2
+SLUGS = [title.lower().replace(" ", "-") for title in TITLES]
+
+
+def test_an_entity_is_its_sign_and_parts_nothing():
+    stored = table(ESCAPED)
+    assert values(stored)["x"][1] == "Pots & Pans > Woks\nToys > Kites"
+    assert values(read(as_csv(x=ESCAPED), like=stored))["x"] == values(stored)["x"]
+    assert words(table(["Salt &amp; oil", "Ada&#8217;s"] * 4)) == {"Salt & oil", "Ada’s"}
+    assert words(table(["R&D;Sales", "Sales", "R&D", "Law;R&D"])) == {"R&D", "Sales", "Law"}
+
+
+def test_a_column_that_was_stored_with_its_entities_keeps_them():
+    stored = table(["Salt &amp; oil", "Tea"] * 4)
+    earlier = replace(stored.schema.spellings["x"], marks=None, words=("Salt &amp; oil", "Tea"))
+    stored = Table(stored.objects, stored.columns, replace(stored.schema, spellings={"x": earlier}))
+    assert values(read("size,x\n1,Salt &amp; oil\n", like=stored))["x"] == ["Salt &amp; oil"]
+
+
+def test_the_printed_query_is_told_of_entities_and_levels():
+    for stored, alias, meant in (
+        (table(ESCAPED), "pots &amp; pans", "Pots & Pans"),
+        (records(LEVELS), "short", "Books > Poems > Short"),
+    ):
+        reading = readings(stored.schema, Recipe())["x"]
+        assert reading["meant"][reading["aliases"].index(alias)] == meant
+        assert (";" in reading["separators"]) != ("&" in alias)
+
+
+@pytest.mark.parametrize("item", [str, lambda name: {"name": name, "url": f"https://example.org/{name}"}])
+def test_lists_that_form_a_tree_are_paths(item):
+    cells = [json.dumps(list(map(item, levels))) for levels in LEVELS]
+    stored = table(cells)
+    assert (kinds(stored)["x"], values(stored)["x"]) == ("path", PATHS * 2)
+    assert values(read(as_csv(x=[cells[0], "Toys > Tops"]), like=stored))["x"] == ["Toys > Kites", "Toys > Tops"]
+
+
+def test_lists_in_json_are_paths_only_if_they_form_a_tree():
+    assert values(records(LEVELS))["x"] == PATHS * 2
+    assert kinds(records(list(product(("red", "tan"), ("big", "low", "thin"))) * 2))["x"] == "tags"
+    assert "Kites" in words(table(list(map(json.dumps, LEVELS)), columns={"x": {"type": "tags"}}))
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        (lambda n: json.dumps([{"key": "Use", "value": TITLES[n]}]), "records"),
+        (lambda n: json.dumps({"about": TITLES[n]}), "records"),
+        (lambda n: f"/api/kinds/{FAMILY[n % 3]}", "web addresses"),
+        (lambda n: f"0x{n % 2}E4D909C290D0FB1CA068FFADDF22", "hashes"),
+        (lambda n: f"{n}.95||{n + 30}.5" if n % 3 == 0 else f"{n}.25", "vectors"),
+    ],
+)
+def test_what_programs_print_says_nothing(cell, reason):
+    assert table(list(map(cell, range(36)))).schema.reasons == {"x": reason}
+
+
+def test_settings_are_tags_though_they_seldom_recur():
+    assert "fit=slim" in words(table([f"fit=slim,use={title}|gift" for title in TITLES]))
+
+
+def test_slugs_are_text_only_for_want_of_other_words():
+    prices = [row % 9 for row in range(len(SLUGS))]
+    stored = read(as_csv(index=SLUGS, name=TITLES, price=prices))
+    assert (stored.schema.id, stored.schema.reasons) == ("name", {"index": "slugs"})
+    assert list(kinds(read(as_csv(index=SLUGS, name=TITLES, price=prices), id="index"))) == ["name", "price"]
+    assert kinds(read(as_csv(page=SLUGS, price=prices)))["page"] == "text"
+
+
+def test_proper_names_come_before_capitals():
+    stored = read(as_csv(n=[1.5, 2] * 12, bank_name=list(map(str.upper, FAMILY)), shown_name=FAMILY))
+    assert stored.schema.id == "shown_name"
+
+
+def test_a_few_names_with_commas_make_no_tags():
+    nails = [f"{nail}, {size}, zinc" for nail in ("Nail", "Tack") for size in ("short", "long")]
+    assert kinds(table([*TITLES, *(f"Old {title}" for title in TITLES), *nails]))["x"] == "text"
+
+
+@pytest.mark.parametrize("cell", ["Books >\nPoems > Short", "Books\n> Poems > Short"])
+def test_a_line_break_within_a_path(cell):
+    assert values(table([*PATHS, cell]))["x"][-1] == "Books > Poems > Short"
+
+
+@pytest.mark.parametrize("mark", ";|,")
+def test_a_later_file_of_one_column_keeps_its_marks(mark):
+    stored = table(["tea;milk", "tea", "milk"])
+    assert values(read(f"x\ntea{mark}milk\nmilk{mark}tea\n", like=stored))["x"] == ["milk\ntea"] * 2
+    assert values(read(f"x\nsize{mark}x\n1{mark}tea\n", like=stored))["x"] == ["tea"]
+
+
+def test_the_advice_on_slips_among_numbers_covers_them_all():
+    cells = [*map(str, range(100, 900, 20)), "20/10", "NA", "21/11"]
+    with pytest.raises(ontostore.InputError, match=r'missing = \["20/10", "21/11", "NA"\]'):
+        table(cells)
+    assert kinds(table(cells, columns={"x": {"missing": ["20/10", "21/11", "NA"]}}))["x"] == "number"

@@ -12,6 +12,7 @@ from ontostore.model.table import ColumnKind
 from ontostore.read.names import heading_words
 from ontostore.read.types import codes, prose
 from ontostore.read.types.columns import ColumnReader
+from ontostore.read.types.shapes import SLUGS
 
 # Lists of very many tags are links between the rows, unless hardly any two rows share one.
 _RECURRING = 0.05
@@ -37,6 +38,7 @@ class Profile:
     words_per_cell: float = 0
     sentences: bool = False
     coded: bool = False  # most of its values are no words, such as A12, 90 min, USD or a-long-slug
+    one_case: bool = False  # most are all in capitals or all without, unlike proper names
     useless: str | None = None  # why its cells say nothing, however often they repeat
     whole: bool = False  # whole numbers, none negative
     counting: bool = False  # 1, 2, 3, … from the first row to the last
@@ -84,6 +86,7 @@ def profile(reader: ColumnReader, name: str, kind: ColumnKind | None) -> Profile
         words_per_cell=" ".join(texts).count(" ") / max(len(texts), 1) + 1,
         sentences=prose.are_sentences(texts),
         coded=2 * sum(bool(_CODED.fullmatch(text)) for text in texts) > len(texts),
+        one_case=2 * sum(text.isupper() or text.islower() for text in texts) > len(texts),
         useless=None if name in reader.sheet.declared.kinds else reader.shape(name).useless,
     )
     if kind != "tags":
@@ -143,7 +146,11 @@ def naming_column(profiles: list[Profile], rows: int, described: set[str]) -> st
             return 3
         return 3 if leads and column.counting and (rows >= 12 or among_crosses) else 0
 
-    best = max(profiles, key=claim)
+    def reads_well(column: Profile) -> bool:
+        is_meant = column.ends_in(_ID_WORD) or (column is profiles[0] and column.ends_in(_NAME_WORD))
+        return is_meant or column.heading == ("name",) or not column.one_case
+
+    best = max(profiles, key=lambda column: (claim(column), claim(column) == 5 and reads_well(column)))
     return best.name if claim(best) else None
 
 
@@ -162,6 +169,14 @@ def translations(profiles: list[Profile], id_name: str | None) -> set[str]:
     phrases = [each for each in phrases if each.words_per_cell > 1 and not (each.coded or each.useless)]
     names += [column for column in phrases if column.kind == "text" and len(phrases) >= 5]
     return {column.name for column in names if column is not first}
+
+
+def with_needed_slugs(profiles: list[Profile], id_name: str | None) -> list[Profile]:
+    """Slugs repeat a title, so they are text only in a table that has none."""
+    worded = [each for each in profiles if each.kind == "text" or (each.name == id_name and each.words_per_cell > 1)]
+    if not worded or any(each.useless != SLUGS for each in worded):
+        return profiles
+    return [replace(each, useless=None) if each is worded[0] else each for each in profiles]
 
 
 def with_nesting(reader: ColumnReader, column: Profile, profiles: list[Profile]) -> Profile:
@@ -186,6 +201,8 @@ def reason_to_ignore(column: Profile) -> str | None:
             if (column.called_id and are_many) or (column.assigned and _ACRONYM_OR_ID.search(column.name))
             else None
         )
+    if column.kind == "text" and column.ends_in(_ID_WORD):
+        return "ids"
     if column.useless or column.kind not in ("category", "tags"):
         return column.useless
     mostly_single = column.kind == "category" and column.distinct > column.filled / 2

@@ -23,7 +23,7 @@ _IDENTIFIERS = {
     "web addresses": r"(?:(?:https?|ftp)://|www\.)\S+",
     "e-mail addresses": r"[^\s@]+@[^\s@]+\.\w+",
     "file names": r".+\.(?:jpe?g|png|gif|webp|svg|tiff?|pdf)(?:\?\S*)?",
-    "hashes": r"(?=.*[a-f])(?=.*\d)[0-9a-f-]{20,}",
+    "hashes": r"(?=.*[a-f])(?=.*\d)(?:0x)?[0-9a-f-]{20,}",
     "colour codes": r"#(?:[0-9a-f]{3}){1,2}|(?=.*(?:\d[a-f]|ff))[0-9a-f]{6}",
     "phone numbers": r"(?=(?:\D*\d){7})(?!.* - |0\.|\d+$)(?:[+(0][\d ()./-]+|\d+[ .-]\d{3}[ .-]\d{4})(?<![ .]000)",
 }

@@ -92,22 +92,27 @@ class ColumnReader:
     def lists(self, name: str, kind: ColumnKind, stored: Spelling | None = None) -> tuple[list[list[str]], Spelling]:
         """What each different cell lists, and by which marks."""
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
-        if kind == "category":
-            return [[", ".join(words.split_tags(text, ()))] for text in cells.texts], Spelling()
-        marks = stored or self.shape(name)
+        marks = stored or (Shape() if kind == "category" else self.shape(name))
         step = (part.separator or marks.step or ">") if kind == "path" else None
         if step and not stored and step != marks.step:
             marks = shape_of(cells, missing, step)
         separator = (not step and part.separator) or marks.separator
         separators = [separator] if separator else [] if step else list(words.TAG_SEPARATORS)
         if stored:  # New rows may use any separator that no stored tag holds.
-            held = "".join((*stored.words, step or ""))
+            held = "".join((*stored.words, *(stored.marks or ()), step or ""))
             separators += (mark for mark in words.TAG_SEPARATORS if mark not in held)
         texts = cells.lined_texts(np.arange(cells.size)) if separator == words.LINE_BREAK else cells.texts
+        # A stored column that kept its entities, or had none, takes later cells as they stand.
+        entities = stored.marks if stored else tuple(sorted(words.entities_in(" ".join(texts)))) or None
+        texts = list(map(words.unescaped, texts)) if entities else texts
+        if kind == "category":
+            return [[", ".join(words.split_tags(text, ()))] for text in texts], Spelling(marks=entities)
+        if step == words.BRACKETS:
+            texts, separators = [text if text in missing else STEP.join(words.levels_in(text)) for text in texts], []
         lists = [words.split_tags(text, separators) if text not in missing else [] for text in texts]
         if step:
             lists = [[path_of(path, step) for path in listed] for listed in lists]
-        return lists, Spelling(separator=separator, step=None if step == ">" else step)
+        return lists, Spelling(marks=entities, separator=separator, step=None if step == ">" else step)
 
     def _words(self, name: str, kind: ColumnKind, stored: Spelling | None) -> tuple[Column, Spelling]:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)

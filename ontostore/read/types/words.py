@@ -1,7 +1,11 @@
 """The words for yes, no and no value, and cells that list tags."""
 
+import html
+import json
 import re
 from collections.abc import Collection
+from contextlib import suppress
+from html.entities import html5
 
 from ontostore.model.recipe import Recipe
 from ontostore.read.sheet import LIST_MARK
@@ -26,11 +30,12 @@ NO = frozenset({"0", "0.0", "0,0", "-", "–", "—", ".", "✗", "✘", "❌", 
 
 TAG_SEPARATORS = (";", "|", ",")
 LINE_BREAK = "\n"
-# In the place of a separator, for lists as programs print them: ['red', 'blue'].
+# In the place of a separator, for lists as programs print them: ['red', 'blue']. As a step, for a list of levels.
 BRACKETS = "[]"
 
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 PRINTED_LIST = re.compile(rf"\[ ?(?:{_QUOTED},? ?)*\]")
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 
 
 def missing_words(recipe: Recipe, column: str, usual: Collection[str] = MISSING) -> frozenset[str]:
@@ -38,6 +43,26 @@ def missing_words(recipe: Recipe, column: str, usual: Collection[str] = MISSING)
     part = recipe.column(column)
     given = next(given for given in (part.missing, recipe.missing, usual) if given is not None)
     return frozenset(given).difference(part.order or ()) | {""}
+
+
+def entities_in(text: str) -> set[str]:
+    """Those of HTML, such as `&amp;`. `R&D;Sales` has none."""
+    return {found[0] for found in _ENTITY.finditer(text) if not found[1] or found[1] in html5}
+
+
+def unescaped(text: str) -> str:
+    if "&" not in text or not (entities := entities_in(text)):
+        return text
+    bare = _ENTITY.sub(lambda found: html.unescape(found[0]) if found[0] in entities else found[0], text)
+    return LINE_BREAK.join(map(clean_name, bare.split(LINE_BREAK)))
+
+
+def levels_in(text: str) -> list[str]:
+    """The items of a list. A printed record is known by its first field."""
+    with suppress(ValueError, AttributeError, StopIteration, RecursionError):
+        if re.match(r"\[ ?\{", text):
+            return [clean_name(str(next(iter(record.values())))) for record in json.loads(text)]
+    return split_tags(text, [BRACKETS])
 
 
 def _unquoted(quoted: str) -> str:
