@@ -224,7 +224,8 @@ class Wording:
         word = value.casefold()
         if not _is_name(value) or condition.column in self._vague_columns or condition.column in self._roles:
             return False
-        rivals = {other.name for other in self._holders.get(word, [])} - {condition.column}
+        own = self._columns.get(condition.column)
+        rivals = {other.name for other in self._holders.get(word, []) if not (own and _repeats(other, own, word))}
         if condition.column in self._lists:
             return not rivals
         # Among many values, a few will be some other column's too, and nobody is misled.
@@ -239,7 +240,7 @@ class Wording:
             shared, lists = sorted(set(one.words) & set(other.words)), self._lists & {one.name, other.name}
             is_linking = any(len(self._columns[name].words) > _LONG_LIST for name in lists)
             if is_linking or (not lists and 2 * len(shared) > min(len(one.words), len(other.words))):
-                apart = [not _repeats(one, other, word) for word in shared[:_LONG_LIST]]
+                apart = [not _repeats(one, other, word.casefold()) for word in shared[:_LONG_LIST]]
                 roles |= {one.name, other.name} if sum(apart) > max(1, len(apart) / 2) else set()
         return roles
 
@@ -281,8 +282,11 @@ def _is_name(value: str) -> bool:
 
 def _repeats(other: Column, column: Column, word: str) -> bool:
     """Whether it has the word mostly in the same rows, as a shop's tags repeat its product types."""
-    ours, theirs = (np.isin(each.values, each.levels_with([word])) for each in (column, other))
-    return 2 * (ours & theirs).sum() > max(ours.sum(), theirs.sum())
+    ours, theirs = (
+        np.isin(each.values, each.levels_with(own for own in each.words if own.casefold() == word))
+        for each in (column, other)
+    )
+    return other is column or 2 * (ours & theirs).sum() > max(ours.sum(), theirs.sum())
 
 
 def _endings(path: str) -> list[str]:

@@ -42,7 +42,8 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
     x_is_no: bool = False  # because a tick is its yes
     marks: tuple[str, ...] | None = None  # a cross's words for yes and no; without them, a blank is always a no
     separator: str | None = None  # between the tags or the paths of one cell
-    step: str | None = None  # between the levels of a path, unless that is `>`
+    step: str | None = None  # between the levels of a path, unless that is `>`; `[]` if the levels are a list
+    entities: tuple[str, ...] = ()  # those of HTML that it had, such as `&amp;`; without any, none is decoded
     words: tuple[str, ...] = ()  # its categories, tags or paths; the words of a text are not listed
     na_is_code: bool = False  # NA is a region or a country, and no gap
     word_or_gap: bool = False  # it held one word and gaps, so that even one category is an attribute

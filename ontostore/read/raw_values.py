@@ -55,10 +55,10 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
     if step == words.BRACKETS:  # The query takes each item of a list for a path, so a level must stand for its own.
         uses = Counter(_folded(path.rpartition(STEP)[2]) for path in known)
         aliases |= {level: path for path in known if uses[level := _folded(path.rpartition(STEP)[2])] == 1}
-    entities = {ord(sign): entity for entity in spelling.marks or () if len(sign := unescape(entity)) == 1}
+    entities = {ord(sign): entity for entity in spelling.entities if len(sign := unescape(entity)) == 1}
     aliases |= {_folded(key.translate(entities)): word for key, word in aliases.items() if entities}
     separators = [first] if (first := (not step and part.separator) or spelling.separator) else []
-    held = "".join((*known, step, *(spelling.marks or ()))) if separators or step else ""
+    held = "".join((*known, step, *spelling.entities)) if separators or step else ""
     separators += [mark for mark in words.TAG_SEPARATORS if mark not in held]
     reading |= {"step": step} if step else {}
     return reading | {

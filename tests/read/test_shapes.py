@@ -296,7 +296,7 @@ def test_an_entity_is_its_sign_and_parts_nothing():
 
 def test_a_column_that_was_stored_with_its_entities_keeps_them():
     stored = table(["Salt &amp; oil", "Tea"] * 4)
-    earlier = replace(stored.schema.spellings["x"], marks=None, words=("Salt &amp; oil", "Tea"))
+    earlier = replace(stored.schema.spellings["x"], entities=(), words=("Salt &amp; oil", "Tea"))
     stored = Table(stored.objects, stored.columns, replace(stored.schema, spellings={"x": earlier}))
     assert values(read("size,x\n1,Salt &amp; oil\n", like=stored))["x"] == ["Salt &amp; oil"]
 

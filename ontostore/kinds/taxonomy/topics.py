@@ -80,7 +80,7 @@ class Topics:
     @kept
     def _variety(self) -> Array:
         """Rows with the same longest text, such as the sizes of one shirt, have the same number."""
-        values = max((each.column for each in self._facets), key=lambda each: len(each.level_sets.members)).values
+        values = max((each.column for each in self._facets), key=lambda each: each.level_sets.sizes.mean()).values
         return np.where(values >= 0, values, -1 - np.arange(len(values)))
 
     @kept

@@ -99,20 +99,20 @@ class ColumnReader:
         separator = (not step and part.separator) or marks.separator
         separators = [separator] if separator else [] if step else list(words.TAG_SEPARATORS)
         if stored:  # New rows may use any separator that no stored tag holds.
-            held = "".join((*stored.words, *(stored.marks or ()), step or ""))
+            held = "".join((*stored.words, *stored.entities, step or ""))
             separators += (mark for mark in words.TAG_SEPARATORS if mark not in held)
         texts = cells.lined_texts(np.arange(cells.size)) if separator == words.LINE_BREAK else cells.texts
         # A stored column that kept its entities, or had none, takes later cells as they stand.
-        entities = stored.marks if stored else tuple(sorted(words.entities_in(" ".join(texts)))) or None
+        entities = stored.entities if stored else tuple(sorted(words.entities_in(" ".join(texts))))
         texts = list(map(words.unescaped, texts)) if entities else texts
         if kind == "category":
-            return [[", ".join(words.split_tags(text, ()))] for text in texts], Spelling(marks=entities)
+            return [[", ".join(words.split_tags(text, ()))] for text in texts], Spelling(entities=entities)
         if step == words.BRACKETS:
             texts, separators = [text if text in missing else STEP.join(words.levels_in(text)) for text in texts], []
         lists = [words.split_tags(text, separators) if text not in missing else [] for text in texts]
         if step:
             lists = [[path_of(path, step) for path in listed] for listed in lists]
-        return lists, Spelling(marks=entities, separator=separator, step=None if step == ">" else step)
+        return lists, Spelling(entities=entities, separator=separator, step=None if step == ">" else step)
 
     def _words(self, name: str, kind: ColumnKind, stored: Spelling | None) -> tuple[Column, Spelling]:
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
