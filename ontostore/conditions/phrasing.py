@@ -41,7 +41,9 @@ _MOST_VALUES = 4  # in one name
 class Wording:
     """The recipe gives better names. The table, if there is one, tells which values are clear without their column."""
 
-    def __init__(self, recipe: Recipe, table: Table | None = None) -> None:
+    def __init__(self, recipe: Recipe, table: Table | None = None, leading: str | None = None) -> None:
+        """The values of the `leading` column make the first level of a tree, and so have the first claim to a word."""
+        self._leading = leading
         self._recipe, self._table = recipe, table
         self._columns = {column.name: column for column in table.columns} if table else {}
         self._spellings = table.schema.spellings if table else {}
@@ -76,7 +78,7 @@ class Wording:
             return self._comparison(condition)
         if group := self._group(condition):
             return f"{name}: {group}" if in_full else group
-        if condition.kind == "text":
+        if condition.kind == "text" or (condition.kind == "tags" and len(condition.values) > _MOST_VALUES):
             if in_full or not self._table or condition.column not in self._columns:
                 return f"{name}: " * in_full + listed(condition.values, "or")
             members = certain_members((condition, *within), self._table)
@@ -224,6 +226,8 @@ class Wording:
         word = value.casefold()
         if not _is_name(value) or condition.column in self._vague_columns or condition.column in self._roles:
             return False
+        if condition.column == self._leading:
+            return True
         own = self._columns.get(condition.column)
         rivals = {other.name for other in self._holders.get(word, []) if not (own and _repeats(other, own, word))}
         if condition.column in self._lists:

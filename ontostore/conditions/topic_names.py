@@ -30,7 +30,8 @@ def topic_name(column: Column, words: Sequence[str], members: Array) -> str:
         left = {head: np.setdiff1d(rest, column.levels_with(own)) for head, own in forms.items()}
         named.append(min(left, key=lambda head: len(left[head])))
         rest = left[named[-1]]
-    names = list(dict.fromkeys(_as_written(column, word, texts[word]) for word in named)) or list(words)
+    written = (_as_written(column, word, texts[word]) if column.kind == "text" else word for word in named)
+    names = list(dict.fromkeys(written)) or list(words)
     return f"{', '.join(names)} etc." if len(rest) > (1 - _ENOUGH) * len(everyone) else listed(names, "or")
 
 

@@ -58,6 +58,15 @@ class Facet:
         return self.column.kind == "tags" and len(self.column.vocabulary) > _SHORT_LIST
 
     @property
+    def has_keywords(self) -> bool:
+        """Whether its rows have several of many tags, most of which many other rows have too."""
+        if not self.is_linking:
+            return False
+        counts = self.column.word_counts()
+        usual = counts[counts >= 10]
+        return len(usual) > _SHORT_LIST and bool(usual.sum() > max(counts.sum() / 2, 2 * len(self.column.values)))
+
+    @property
     def weight(self) -> float:
         return 1 if self.recipe.weight is None else self.recipe.weight
 

@@ -108,6 +108,8 @@ class _Learner:
         texts = [name for name in weights if self._whole[name].column.kind == "text" and weights[name]]
         if not texts or max(weights.values()) > max(1, *map(weights.__getitem__, texts)):
             return False
+        if not self._levels:  # Keywords are a text that is already cut into its subjects.
+            texts += [name for name, weight in weights.items() if weight and self._whole[name].has_keywords]
         from ontostore.kinds.taxonomy.topics import Topics
 
         self._sample, facets = self._sampled(Topics.most_rows)

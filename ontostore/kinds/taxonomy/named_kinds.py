@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.conditions.topic_names import are_forms, forms_of
-from ontostore.kinds.taxonomy.texts import FIRST, LAST, Text
+from ontostore.kinds.taxonomy.texts import Text
 from ontostore.model.sets import Array
 from ontostore.text.tokens import words_in
 
@@ -28,7 +28,7 @@ class Kinds(NamedTuple):
 def named_kinds(text: Text, rows: Array, variety: Array, name: str) -> Kinds:
     """Rows with the same number in `variety` are variants of one thing, and count once. `name` is the parent's."""
     passed = _said_already(text, rows, name)
-    found = [_kinds_at(end, text, rows, variety, passed) for end in (LAST, FIRST)]
+    found = [_kinds_at(end, text, rows, variety, passed) for end in text.naming_ends]
     best = max(found, key=lambda each: each.covered * (len(each.words) > 1))
     return best if len(best.words) > 1 and best.covered >= _COVERED else Kinds([], 0)
 

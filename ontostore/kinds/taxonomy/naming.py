@@ -1,5 +1,6 @@
 """Short labels for rules, each unique and clear when read alone."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import combinations
@@ -21,6 +22,7 @@ _SAMPLE = 20_000
 # A label may leave conditions out if this share of the rows that it describes are members all the same.
 _FAITHFUL = 0.95
 _MOST_PHRASES = 4
+_A_LIST = 4  # values
 
 
 def labels_of(
@@ -30,11 +32,14 @@ def labels_of(
     labels = {(): TOP_LABEL, **(given or {})}
     if labels.keys() >= set(rules):
         return [labels[rule] for rule in rules]
-    wording, sample = Wording(recipe, table), sample_table(table, sample_rows(table, _SAMPLE))
-    parents = parents_of(rules).lists()
+    parents, heads = parents_of(rules).lists(), facet_heads(rules)
+    first = (rule for rule, above in zip(rules, parents, strict=True) if [rules[at] for at in above] == [()])
+    columns = Counter(rule[0].column for rule in first if len(rule) == 1 and rule not in heads)
+    leading = next((name for name, count in columns.most_common(1) if count >= _A_LIST), None)
+    wording, sample = Wording(recipe, table, leading), sample_table(table, sample_rows(table, _SAMPLE))
     implying = {condition: bits_of(chosen) for condition, chosen in rules_implying(rules).items()}
     members = {condition: bits_of(certain_members((condition,), sample)) for condition in implying}
-    used, heads = {label.casefold() for label in labels.values()}, facet_heads(rules)
+    used = {label.casefold() for label in labels.values()}
     spoken: dict[int, list[Condition]] = {}
     for position in display_order(rules):
         inherited = [
@@ -47,7 +52,8 @@ def labels_of(
         }
         spoken[position] = sorted(rules[position], key=lambda each: ranks.get(each.column, len(ranks)))
     # Short rules choose first, as they have least to choose from.
-    for position in sorted(range(len(rules)), key=lambda at: (len(rules[at]), rule_text(rules[at]))):
+    turns = [(len(rule), all(each.column != leading for each in rule), rule_text(rule)) for rule in rules]
+    for position in sorted(range(len(rules)), key=turns.__getitem__):
         if (rule := rules[position]) not in labels:
             own = beyond(rule, (rules[parent] for parent in parents[position]))
             choices = [wording.facet(rule[0])] if rule in heads else []

@@ -18,6 +18,7 @@ _CLASSIFYING = re.compile(
     r"|rubri|taxonom|категор|жанр|тип|групп|раздел|类|類|カテゴリ|ジャンル"
 )
 _MAKING = re.compile(r"brand|mar(ca|que|ke)\b|manufact|herstell|vendor|seller|supplier|publisher|author|artist|бренд")
+_SLOT = re.compile(r"^(?!.*(le?ve?l|niv|ebene|tier|rank|adm)).*[^\W\d]{4}[ _(]*\d\d?(?!\d)")
 # A column's merit is multiplied for either heading, for being a path, and for having another column nested in it.
 _HEADED, _MAKER, _PATH, _NESTING = 4, 0.3, 8, 2
 _LEAST_MERIT = 0.7
@@ -31,6 +32,7 @@ _MATTERS, _MOST_ROWS, _NEARLY_ALL = 0.02, 0.6, 0.85
 _MOST_SIDE_VALUES = 14
 _LEAST_VARIETY = 2.3
 _SEVERAL = 0.05
+_FILLED = 0.3  # of the rows, that a level must have a value for
 
 
 class Plan(NamedTuple):
@@ -48,7 +50,7 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
     columns = [each for each in columns if each not in twins]
     needless = [each.facet for each in twins]
     has_text = any(each.column.kind == "text" for each in facets)
-    named = [each for each in columns if each.naming > 0.5 or each.is_path]
+    named = [each for each in columns if (each.naming > 0.5 or each.is_path) and each.known.mean() > _FILLED]
     nesting = [each for each in named if any(each.is_parted_by(other, _NESTED) for other in named)]
     is_catalogue = has_text or any(each.is_path or each in nesting or (has_names and each.is_headed) for each in named)
     if not is_catalogue:
@@ -61,7 +63,7 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
         return column.shape * (0.2 + column.evidence(rest)) * signs * column.facet.weight
 
     merits = {each: merit(each) for each in columns}
-    heads = [each for each in named if each.is_path or (each.is_short and each.known.mean() > 0.5)]
+    heads = [each for each in named if (each.is_path or each.is_short) and each.known.mean() > 0.5]
     head = max(heads, key=merits.__getitem__, default=None)
     levels = _levels_around(head, named) if head and merits[head] >= _LEAST_MERIT else []
     beside = [each for each in columns if each.is_facet and not any(map(each.overlaps, levels))]
@@ -88,6 +90,8 @@ class _Worded:
         self.facet, column = facet, facet.column
         self.is_path = column.kind == "path"
         self.is_headed = bool(_CLASSIFYING.search(column.name.casefold()))
+        # Unlike `level 1`, a heading such as `option 1` holds one thing in this row and another in that.
+        self._is_slot = not self.is_headed and bool(_SLOT.search(column.name.casefold()))
         self._words = facet.commonest(np.arange(count), count)
         places = np.full(len(column.vocabulary), -1)
         places[[column.vocabulary[word] for word in self._words]] = np.arange(len(self._words))
@@ -98,8 +102,12 @@ class _Worded:
 
     @kept
     def naming(self) -> float:
-        """The share of the rows whose value is a name, and no code or degree."""
-        return self._share(lambda word: speaks(word) and not (len(word) <= 3 and word.isupper()))
+        """The share of the rows whose value is a name, and no code, degree or sentence."""
+        if self._is_slot:
+            return 0
+        return self._share(
+            lambda word: speaks(word) and word.count(" ") < 8 and not (len(word) <= 3 and word.isupper())
+        )
 
     @kept
     def polish(self) -> float:
@@ -110,20 +118,13 @@ class _Worded:
         return float(np.average(list(map(holds, self._words)), weights=self.sizes)) if self._words else 0
 
     @kept
-    def _variety(self) -> float:
-        """How many equally common values would say as much."""
-        shares = self.sizes / self.sizes.sum()
-        return float(np.exp(-shares @ np.log(shares)))
-
-    @kept
     def is_facet(self) -> bool:
-        """Whether it offers a real choice among names, or abbreviations such as GPL-3.0.
-
-        A numbered heading, such as `option1`, is a slot that holds one thing here and another there.
-        """
+        """Whether it offers a real choice among names, or abbreviations such as GPL-3.0."""
         is_readable = self._share(lambda word: sum(map(str.isalpha, word)) > 2 and "/" not in word[:1]) > 0.5
-        is_varied = self._variety >= _LEAST_VARIETY or (self.is_headed and len(self.sizes) > 2)
-        return is_readable and is_varied and not re.search(r"\d", self.facet.column.name)
+        is_varied = _variety(self.sizes[self.sizes >= _MATTERS * len(self.known)]) >= _LEAST_VARIETY or (
+            self.is_headed and len(self.sizes) > 2
+        )
+        return is_readable and is_varied and not self._is_slot
 
     @kept
     def is_single(self) -> bool:
@@ -133,8 +134,11 @@ class _Worded:
     @kept
     def shape(self) -> float:
         """1 if it has one value for every row, and as many values as make a good list, of which none has most rows."""
-        is_list = min(1, np.log(self._variety) / np.log(5), np.sqrt(_USUAL_VALUES / self._variety))
-        return float(self.known.mean() * is_list / (1 if self.is_path else np.sqrt(self.held.sizes[self.known].mean())))
+        variety = _variety(self.sizes)
+        is_list = min(1, np.log(variety) / np.log(5), np.sqrt(_USUAL_VALUES / variety))
+        return float(
+            self.known.mean() ** 2 * is_list / (1 if self.is_path else np.sqrt(self.held.sizes[self.known].mean()))
+        )
 
     @kept
     def _codes(self) -> Array:
@@ -191,6 +195,12 @@ class _Worded:
         guesses = (likeness / (members.sum(axis=0) - members + 2)).argmax(axis=1)
         by_chance = min(members.mean(axis=0)[guesses].mean(), 0.99)
         return max(0, float((members[np.arange(len(rows)), guesses].mean() - by_chance) / (1 - by_chance)))
+
+
+def _variety(sizes: Array) -> float:
+    """How many equally common values would say as much."""
+    shares = sizes / sizes.sum()
+    return float(np.exp(-shares @ np.log(shares)))
 
 
 def _words_of_rows(facets: Sequence[Facet], count: int) -> dict[Facet, Sets]:

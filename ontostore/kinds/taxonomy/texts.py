@@ -70,6 +70,12 @@ class Text:
             found.append(list(filter(None, phrases))[:_FIRST_PHRASES])
         return found
 
+    @kept
+    def naming_ends(self) -> tuple[int, ...]:
+        """English names a thing last. Stock lists in capitals, and many other languages, may name it first."""
+        is_english = "the" in self._empty and 2 * sum(map(str.isupper, self.column.levels)) < len(self.column.levels)
+        return (LAST,) if is_english else (LAST, FIRST)
+
     def heads(self, rows: Array, passed: Array) -> Array:
         """`[end, row]`: the first and the last word of each row's first phrase, or -1. One of them names its thing.
 

@@ -19,7 +19,7 @@ from ontostore.text.tokens import STEP
 _JUDGED = 4000  # rows
 # Past the usual number, a topic must hold together so well that its rows have this mean cosine.
 _USUAL_TOPICS, _MOST_TOPICS, _TIGHT = 24, 50, 0.75
-_LEAST_ROWS, _LEAST_SHARE = 4, 0.006  # for a topic
+_LEAST_ROWS, _LEAST_SHARE, _MOST_SHARE = 4, 0.006, 0.65  # for a topic
 _LEAST_PARENT = 40  # rows, for kinds below it
 # The agreement that a word needs, and what is taken off it for a word of few rows.
 _AGREEMENT = 0.1
@@ -34,6 +34,7 @@ _TAKEN = 0.5
 _NAMING = 1
 # A column counts less by this power of the length of its texts.
 _BREVITY = 0.4
+_TITLE = 15  # words on average, at most
 
 
 class _Topic(NamedTuple):
@@ -48,6 +49,9 @@ class Topics:
 
     def __init__(self, facets: Sequence[Facet], levels: Sequence[Facet]) -> None:
         self._facets, self._levels = facets, levels
+        # Titles are the shortest texts, and are short.
+        texts = [each for each in facets if each.column.kind == "text"]
+        self._titles = [each for each in texts if _length(each) <= min(_TITLE, 2 * min(map(_length, texts)))]
         self._count = len(facets[0].column.values)
 
     def split(self, rows: Array, room: int, longest: int) -> Split | None:
@@ -55,9 +59,9 @@ class Topics:
         if len(rows) == self._count:
             facet, choices = self._topics
             choices = choices[:room]
-        elif len(rows) >= _LEAST_PARENT:
+        elif len(rows) >= _LEAST_PARENT and self._titles:
             found = {
-                each: named_kinds(each.text, rows, self._variety[rows], self._name_of(rows)) for each in self._facets
+                each: named_kinds(each.text, rows, self._variety[rows], self._name_of(rows)) for each in self._titles
             }
             facet = max(found, key=lambda each: found[each].covered * _preference(each))
             choices = found[facet].words if len(found[facet].words) <= room else []
@@ -97,7 +101,12 @@ class Topics:
 
 def _preference(facet: Facet) -> float:
     """A word in a title says what a thing is, where one in a long description may only mention it."""
-    return facet.weight * max(facet.column.level_sets.sizes.mean(), 1) ** -_BREVITY
+    return facet.weight * _length(facet) ** -_BREVITY
+
+
+def _length(facet: Facet) -> float:
+    """Any number of keywords say what a thing is about as plainly as a short title."""
+    return max(float(facet.column.level_sets.sizes.mean()), 1) if facet.column.kind == "text" else 4
 
 
 class _Candidates:
@@ -105,7 +114,7 @@ class _Candidates:
 
     def __init__(self, text: Text, space: WordSpace, judged: Array) -> None:
         counts, self._points = text.column.word_counts(judged), space.points
-        words = np.flatnonzero((counts >= 2) & (counts < Topics.bulk * len(judged)) & text.is_subject)
+        words = np.flatnonzero((counts >= 2) & (counts < _MOST_SHARE * len(judged)) & text.is_subject)
         self._names, self._counts, self._stems = [text.words[word] for word in words], counts[words], text.stems[words]
         agreement, self._directions = space.meanings(text, words)
         self._agreement = np.where(self._counts >= _LEAST_ROWS, agreement - _DOUBT / self._counts, 0)
@@ -113,7 +122,9 @@ class _Candidates:
         self._holders = marks(held.members, held.owners, (len(text.words), len(judged)))[words]
         # A title names its thing first or last, as its language has it. The better words show which.
         ends = text.heads(judged, np.flatnonzero(counts >= len(judged) / 2))
-        heads = np.array([np.bincount(end + 1, minlength=len(counts) + 1)[words + 1] for end in ends])
+        heads = np.array(
+            [np.bincount(end + 1, minlength=len(counts) + 1)[words + 1] for end in ends[list(text.naming_ends)]]
+        )
         self._merits = 1 + _NAMING * heads[(heads @ self._agreement).argmax()] / self._counts
         self._free = np.ones(len(words), bool)
 

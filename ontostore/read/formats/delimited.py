@@ -49,6 +49,7 @@ def read_delimited(file: File) -> Sheet:
     given = stated[1] if stated else file.recipe.delimiter
     unusual = None if given or file.stored else _unusual_delimiter(text)
     delimiter = given or unusual or _find_delimiter(text, file)
+    text = _with_rows_unwrapped(text, delimiter)
     quotes = file.recipe.quotes or ("doubled" if file.stored else quoting_of(text, delimiter, file.where))
     page = _Page(doubled(text, delimiter) if quotes == "backslash" else text, delimiter, file.where, quotes != "none")
     head = page.head()
@@ -72,6 +73,19 @@ def read_delimited(file: File) -> Sheet:
         return sheet
     how = "as plain text, since each line is a whole row" if quotes == "none" else "after a backslash as plain text"
     return replace(noted(sheet, f"Read quotation marks {how}."), settled={**sheet.settled, "quotes": quotes})
+
+
+def _with_rows_unwrapped(text: str, delimiter: str) -> str:
+    """A spreadsheet that opened the file with another delimiter saves a whole row as one cell, if that has quotes."""
+    width = text.count(delimiter, 0, text.find("\n")) + 1
+    if width < 3 or '""' not in text:
+        return text
+
+    def unwrapped(line: re.Match[str]) -> str:
+        row = line[1].replace('""', '"')
+        return row if '"' in row and re.sub('"[^"]*"', "", row).count(delimiter) + 1 == width else line[0]
+
+    return re.sub(r'(?m)^"((?:[^"\n]++|"")*+)"$', unwrapped, text)
 
 
 class _Page:
