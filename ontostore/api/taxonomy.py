@@ -35,8 +35,8 @@ def taxonomy(
     - `id` is the column that names the rows, and is found if you leave it out. `label` is a column to predict, and
       `ignore` has the columns to leave out.
     - `recipe` is the path of a TOML file, or a mapping of the same shape. The other arguments prevail over it.
-    - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60, or
-      more if the table's own hierarchy has a long first level.
+    - `by` has the columns to split by first. `max_concepts` counts the top; without it there are at most 60,
+      unless the table's own hierarchy has more.
     - `reading` is any of `encoding`, `format`, `header`, `pairs`, `fill_down`, `skip_remarks`, `merge_by`,
       `quotes` and `class_`. They say how to read a file, like the command's options.
 

@@ -15,7 +15,7 @@ def taxonomy(
         list[str] | None, Option(metavar="A,B", help="Split by these columns first, a concept for each value.")
     ] = None,
     max_concepts: Annotated[
-        int | None, Option(metavar="N", help="Learn at most this many, the top included. By default up to 60.")
+        int | None, Option(metavar="N", help="Learn at most this many, the top included. By default it chooses.")
     ] = None,
     **given: Unpack[options.Making],
 ) -> None:

@@ -118,7 +118,7 @@ class Wording:
         return Counter(ending.casefold() for path in set(paths) for ending in _endings(path))
 
     def phrases(self, rule: Iterable[Condition], *, in_full: bool = False, within: Rule = ()) -> str:
-        return ", ".join(self.phrase(condition, in_full=in_full, within=within) for condition in rule)
+        return ", ".join(dict.fromkeys(self.phrase(each, in_full=in_full, within=within) for each in rule))
 
     def label_values(self, label: Column, values: Sequence[str]) -> str:
         """`Adelie or Chinstrap`. A value such as 0 or `high` needs its column: `survived=0`."""

@@ -185,3 +185,9 @@ def test_headings_may_stand_in_any_column():
     with pytest.raises(InputError, match="first at line 2: 'Soft', 'Hard'"):
         read(text)
     assert content(read(text, skip_remarks=True)) == content(read(SECTIONS))
+
+
+def test_rows_that_a_spreadsheet_saved_as_one_cell_are_rows_again():
+    clean = 'bird,food,span\nwren,"ants, flies",15\nrook,grain,90\nlark,"seeds, ants",33\nkite,mice,160\n'
+    lines = ['"' + line.replace('"', '""') + '"' if '"' in line else line for line in clean.splitlines()]
+    assert content(read("\n".join(lines))) == content(read(clean))

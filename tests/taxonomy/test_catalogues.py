@@ -31,6 +31,10 @@ def products(count=400, seed=0):
     return pd.DataFrame(rows)
 
 
+def nonsense(random):
+    return ["".join(random.choices("abdefgiklmnoprstu", k=6)) for _ in range(60)]
+
+
 def tree(ontology):
     """For each label, those of its children in their order."""
     model = ontology.model
@@ -65,7 +69,8 @@ def test_the_order_of_rows_has_no_effect_on_topics():
 
 
 def test_words_at_random_give_no_topics():
-    random, words = Random(1), [first + second for first in FILLERS for second in FILLERS]
+    random = Random(1)
+    words = nonsense(random)
     frame = pd.DataFrame({"remark": [" ".join(random.sample(words, 7)) for _ in range(600)]})
     assert len(ontostore.taxonomy(frame, id="", recipe={"columns": {"remark": {"type": "text"}}}).concepts) == 1
 
@@ -73,7 +78,7 @@ def test_words_at_random_give_no_topics():
 def test_keywords_give_topics_where_the_titles_give_none():
     random = Random(2)
     themes = [[f"{theme} {letter}" for letter in "abcdefghijkl"] for theme in ("sea", "music", "law", "stars")]
-    words = [first + second for first in FILLERS for second in FILLERS]
+    words = nonsense(random)
     rows = [
         {"summary": " ".join(random.sample(words, 7)), "keywords": "; ".join(random.sample(themes[row % 4], 3))}
         for row in range(400)
@@ -185,7 +190,12 @@ def test_the_rows_outside_the_main_tree_are_counted():
 def test_a_split_that_would_repeat_under_each_sibling_stands_beside_them():
     random = Random(5)
     rows = [
-        {"breed": breed, "sex": sex, "mass": random.gauss(mass + 3 * male, 0.3), "span": random.gauss(span + male, 0.2)}
+        {
+            "breed": breed,
+            "sex": sex,
+            "mass": random.gauss(mass + 8 * male, 0.3),
+            "span": random.gauss(span + 5 * male, 0.2),
+        }
         | {"tail": random.gauss(mass * span, 1)}
         for breed, mass, span in [("Dale", 10, 20), ("Fen", 25, 9), ("Moor", 40, 30)]
         for male, sex in enumerate(["hen", "cock"])

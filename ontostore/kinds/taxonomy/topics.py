@@ -27,6 +27,8 @@ _DOUBT = 1
 # To join a topic, a word must point its way, and bring rows that lie near it. Both are cosines.
 _SAME_WAY = 0.7
 _NEAR = 0.45
+# Or it must keep just the company that the topic's first word keeps, with this share of that word's agreement.
+_TWIN_WAY, _TWIN_AGREEMENT = 0.92, 0.75
 _LEAST_GROWTH = 0.01
 # The share of a word's new rows that may be in earlier topics.
 _TAKEN = 0.5
@@ -148,6 +150,8 @@ class _Candidates:
     def _grown(self, first: int, loose: Array) -> tuple[list[int], Array]:
         words, members, word = [], np.zeros(len(loose), bool), first
         forms = np.zeros(len(self._names), bool)
+        is_twin = self._directions @ self._directions[first] >= _TWIN_WAY
+        is_twin &= self._agreement >= _TWIN_AGREEMENT * self._agreement[first]
         while True:
             words.append(word)
             self._free[word] = False
@@ -156,14 +160,14 @@ class _Candidates:
             centre /= np.linalg.norm(centre) or 1
             new = self._holders @ ~members
             nearness = self._holders @ (~members * (self._points @ centre)) / np.maximum(new, 1)
-            related = (self._agreement >= _AGREEMENT) & (self._directions @ centre >= _SAME_WAY)
+            nearness[is_twin] = np.maximum(nearness[is_twin], _NEAR)
+            related = is_twin | ((self._agreement >= _AGREEMENT) & (self._directions @ centre >= _SAME_WAY))
             related &= new >= max(2, _LEAST_GROWTH * members.sum())
             # Another form of a word needs no proof of its own.
             alike = np.flatnonzero(self._stems == self._stems[word]).tolist()
             forms[[each for each in alike if are_forms(self._names[each], self._names[word])]] = True
-            related |= forms
-            related &= self._free & (nearness >= _NEAR) & (self._holders @ (~members & loose) >= (1 - _TAKEN) * new)
-            gains = related * (nearness - 0.8 * _NEAR) * new * self._merits
+            is_open = self._free & (new > 0) & (self._holders @ (~members & loose) >= (1 - _TAKEN) * new)
+            gains = ((related | forms) & is_open & (nearness >= _NEAR)) * (nearness - 0.8 * _NEAR) * new * self._merits
             if len(words) == MOST_RULE_WORDS or gains.max() <= 0:
                 return words, members
             word = int(gains.argmax())
