@@ -193,8 +193,8 @@ def test_a_split_that_would_repeat_under_each_sibling_stands_beside_them():
         {
             "breed": breed,
             "sex": sex,
-            "mass": random.gauss(mass + 8 * male, 0.3),
-            "span": random.gauss(span + 5 * male, 0.2),
+            "mass": random.gauss(mass + 14 * male, 0.3),
+            "span": random.gauss(span + 9 * male, 0.2),
         }
         | {"tail": random.gauss(mass * span, 1)}
         for breed, mass, span in [("Dale", 10, 20), ("Fen", 25, 9), ("Moor", 40, 30)]

@@ -40,7 +40,8 @@ class Text:
 
     @kept
     def stems(self) -> Array:
-        return np.array([word[:_STEM] for word in self.words], f"U{_STEM}")
+        """A keyword has no other forms."""
+        return np.array([word[:_STEM] if self.column.kind == "text" else word[:40] for word in self.words], str)
 
     @kept
     def openings(self) -> Sets:
