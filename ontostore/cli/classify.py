@@ -130,7 +130,7 @@ def _lines(answer: Classification, subject: str) -> Iterator[str]:
         votes = [f"{each.name} ({each.label}) {each.share:.0%}" for each in answer.voters]
         yield f"The nearest rows vote: {listed(votes)}"
     if answer.words:
-        yield f"The words that counted: {listed([f'{each.word} {each.share:.0%}' for each in answer.words])}"
+        yield f"The words that counted: {listed([f'{each.word} ({each.share:.0%})' for each in answer.words])}"
     for column, value in answer.unseen.items():
         yield f"No stored object has {column}={value}."
     if answer.left_out:

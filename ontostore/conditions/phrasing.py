@@ -20,6 +20,7 @@ from ontostore.text.grammar import affirmed, denied, is_plural, listed, predicat
 from ontostore.text.names import clean_name
 from ontostore.text.tokens import STEP
 
+FACET_PREFIX = "by "
 _UNITS = "mm|cm|km|ft|mg|kg|lbs?|oz|ml|ms|sec|hz|khz|mhz|ghz|kw|kwh|kcal|mph|kmh|kb|mb|gb|usd|eur|gbp|years|days|hours"
 _UNIT = re.compile(rf"(.+?) ?[(\[]([^()\[\]]{{1,8}})[)\]]|(.+?)(?: in)? ((?i:{_UNITS})|(?<=\w{{3}} )[gm])")
 # Values that say nothing without their column's name.
@@ -95,7 +96,7 @@ class Wording:
 
     def facet(self, condition: Condition) -> str:
         """For the concept above the values of a column that stands beside the main tree."""
-        return self._group(condition) or f"by {self.column(condition.column)}"
+        return self._group(condition) or FACET_PREFIX + self.column(condition.column)
 
     def facet_value(self, condition: Condition) -> str:
         """Below "by licence", a code such as MIT needs no column."""

@@ -106,6 +106,10 @@ def _condition(text: str, table: Table, named: list[Condition]) -> Condition:
         typed.append(_unquoted(match[1]))
         if not match[2]:
             break
+    if column.kind == "text":  # One known word shows that it is no slip. The others may be forms for later rows.
+        words = [as_held(each, column) for each in typed]
+        if any(word in asked or word in column.vocabulary for word in words):
+            asked += words
     try:
         return Condition(column.name, column.kind, tuple(value_meant(each, column, step, asked) for each in typed))
     except NotFoundError:

@@ -44,8 +44,10 @@ def forms_of(words: Iterable[str]) -> list[list[str]]:
 
 
 def are_forms(one: str, other: str) -> bool:
-    shared = max(4, len(one) - 3, len(other) - 3)
-    return (len(one) >= shared and one[:shared] == other[:shared]) or f"{min(one, other)}s" == max(one, other)
+    """An ending is added, or replaces a last vowel: "font" and "fonts", "library" and "libraries"."""
+    short, long = sorted((one, other), key=len)
+    stem = short[:-1] if short[-1] in "aeiouyаеиоыя" and len(short) > 4 else short
+    return long.startswith(stem) and (len(long) - len(short) <= 3 if len(stem) > 3 else long == f"{short}s")
 
 
 def _as_written(column: Column, word: str, levels: Array) -> str:

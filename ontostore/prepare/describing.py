@@ -43,8 +43,9 @@ def _on_stored_text(table: Table) -> list[str]:
     if not names:
         return []
     return [
-        f"The text of {' and '.join(map(repr, names))} is stored, and exports leave it out. "
-        f"If it is private, {option('ignore', names[0])} keeps it out of the store too."
+        f"The text of {listed(list(map(repr, names)))} is stored, and exports leave it out. "
+        f"If {'it' if len(names) == 1 else 'one'} is private, {'' if len(names) == 1 else 'an option such as '}"
+        f"{option('ignore', names[0])} keeps it out of the store too."
     ]
 
 

@@ -225,3 +225,8 @@ def test_empty_words_are_those_of_the_texts_own_language():
     german = empty_words(lambda word: {"die": 90, "mit": 40, "the": 2}.get(word, 0))
     assert ("die" in english, "the" in english, "die" in german, "the" in german) == (False, True, True, False)
     assert not empty_words(lambda word: 0)
+
+
+def test_by_a_text_gives_its_topics_and_not_its_words():
+    ontology = ontostore.taxonomy(products(), by=["title"])
+    assert len(tree(ontology)["everything"]) == len(SUBJECTS) and columns_asked(ontology) == {"title"}

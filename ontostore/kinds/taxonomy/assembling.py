@@ -14,7 +14,7 @@ from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.members import members_of
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.naming import labels_of
-from ontostore.kinds.taxonomy.order import display_order, parents_of
+from ontostore.kinds.taxonomy.order import display_order, facet_heads, parents_of
 from ontostore.kinds.taxonomy.typical import Typical, sample_size, typical_of
 from ontostore.model.condition import Condition
 from ontostore.model.recipe import Recipe
@@ -66,7 +66,12 @@ def learnt(
         return _finished(assembled(table, recipe, learn_rules(table, recipe, notes=notes), {}, {}), (), ())
     staying = [number for number, rule in enumerate(earlier.rules) if number in kept or rule in earlier.own]
     ids = {earlier.rules[each]: earlier.ids[each] for each in staying}
+    # A facet's head stays the same concept while its values come and go.
+    heads = {rule: ids.pop(rule) for rule in earlier.heads if rule in ids and rule not in earlier.own}
     rules = learn_rules(table, recipe, kept=ids, banned=earlier.retired, notes=notes)
+    followed = {rule[0].column for rule in facet_heads(rules) if rule not in ids}
+    ids |= {rule: id for rule, id in heads.items() if rule[0].column not in followed}
+    rules = list(dict.fromkeys([*rules, *ids]))
     labels = {rule: label for rule, label in zip(earlier.rules, earlier.labels, strict=True) if rule in rules}
     return _finished(assembled(table, recipe, rules, ids, labels), earlier.own, earlier.retired)
 

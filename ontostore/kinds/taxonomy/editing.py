@@ -9,6 +9,7 @@ from ontostore.errors import InputError, TooLargeError
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.assembling import assembled
 from ontostore.kinds.taxonomy.model import Taxonomy
+from ontostore.kinds.taxonomy.order import head_above
 from ontostore.model.recipe import MOST_CONCEPTS
 
 
@@ -27,7 +28,9 @@ class RuleChanges:
 
     def parsed(self, where: str | Iterable[str], under: int = 0) -> Rule:
         known = [*self._model.rules, *self._model.retired]
-        return canonical([*self._model.rules[under], *parse_rule(where, self._model.table, known)])
+        added, above = parse_rule(where, self._model.table, known), self._model.rules[under]
+        is_new_value = above in self._model.heads and [each.column for each in added] == [above[0].column]
+        return added if is_new_value else canonical([*above, *added])
 
     def was_retired(self, rule: Rule) -> bool:
         return rule in self._model.retired
@@ -49,14 +52,27 @@ class RuleChanges:
             what = f"the rule {rule_text(rule)}" if rule else "no condition"
             raise InputError(f"The concept {which} has {what} already. Edit that one, or give another rule.")
 
+    def _with_fitting_heads(self) -> list[Rule | None]:
+        """A facet's head takes in the values that were added, and lets go of those that were retired."""
+        fitted, heads = list(self.rules), self._model.heads.difference(self._model.own)
+        for concept, rule in enumerate(self._model.rules):
+            if rule in heads and rule == self.rules[concept]:
+                fitted[concept] = head_above(rule[0].column, filter(None, set(self.rules) - {rule})) or rule
+        return fitted
+
     def result(self) -> tuple[Taxonomy, list[str | None]]:
         """The new taxonomy, and the id in it of each of `rules`."""
-        model, rules = self._model, [rule for rule in self.rules if rule is not None]
+        model, fitted = self._model, self._with_fitting_heads()
+        rules = [rule for rule in fitted if rule is not None]
         if len(rules) > MOST_CONCEPTS:
             raise TooLargeError(f"A taxonomy can have {MOST_CONCEPTS:,} concepts, and this would have {len(rules):,}.")
         earlier = list(zip(model.rules, self.rules, model.ids, model.labels, strict=False))
-        ids = {new: id for _, new, id, _ in earlier if new is not None}
-        labels = {old: label for old, new, _, label in earlier if new == old}
+        ids = {rule: id for rule, id in zip(fitted, model.ids, strict=False) if rule is not None}
+        labels = {
+            rule: label
+            for rule, (old, new, _, label) in zip(fitted, earlier, strict=False)
+            if rule is not None and new == old
+        }
         own = tuple(rule for rule in rules if rule not in labels or rule in model.own)
         retired = [*model.retired, *(old for old, new, _, _ in earlier if new is None)]
         result = assembled(
@@ -65,4 +81,4 @@ class RuleChanges:
         result = replace(result, own=own, retired=tuple(rule for rule in retired if rule not in rules))
         result = replace(result, calibration=model.calibration, changed=model.changed)
         by_rule = dict(zip(result.rules, result.ids, strict=True))
-        return result, [None if rule is None else by_rule[rule] for rule in self.rules]
+        return result, [None if rule is None else by_rule[rule] for rule in fitted]

@@ -16,6 +16,7 @@ from ontostore.model.table import SET_KINDS, Column
 _CLUMSINESS = 0.03
 # Setting one odd row apart from the rest gains about 1.
 _LEAST_GAIN = 1.5
+_MOST_LISTED = 12  # values, that may be parted into two lists. Nobody reads longer ones.
 # A split by words counts as so many concepts. It is the last, so it must do as well as a few others together.
 _TEXT_SIZE = 5
 
@@ -78,7 +79,7 @@ class Telling:
         elif facet.column.kind == "tags":
             for option in values:
                 yield [(option,)]
-        elif facet.column.kind == "category" and len(values) > 2:
+        elif facet.column.kind == "category" and 2 < len(values) <= _MOST_LISTED:
             ordered = _lined_up(values, points)
             for count in range(1, len(ordered)):
                 yield [(_either(facet, ordered[:count]),), (_either(facet, ordered[count:]),)]

@@ -10,8 +10,8 @@ from ontostore.errors import InputError, TooLargeError, option
 from ontostore.kinds.taxonomy.facets import Facet
 from ontostore.kinds.taxonomy.growth import Growth
 from ontostore.kinds.taxonomy.label_splits import Telling
-from ontostore.kinds.taxonomy.order import display_order
-from ontostore.kinds.taxonomy.plan import Plan, plan_for, side_values
+from ontostore.kinds.taxonomy.order import display_order, head_above
+from ontostore.kinds.taxonomy.plan import Plan, names_makers, plan_for, side_values
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.kinds.taxonomy.similarity_splits import Likeness
 from ontostore.kinds.taxonomy.split import Splitter, members_of
@@ -77,6 +77,10 @@ class _Learner:
         # A label says what to split by, and so does a weight on any column but the one that would come first anyway.
         if self._is_labelled or by or any(each.weight > 1 and each not in plan.levels for each in facets):
             plan = Plan([], [], plan.needless)
+        self._asked_texts = [
+            name for name in by if self._whole[name].column.kind == "text" and self._whole[name].weight
+        ]
+        by = [name for name in by if self._whole[name].column.kind != "text"]
         self._levels = by or [each.column.name for each in plan.levels]
         self._sides = plan.sides[:_MOST_SIDES]
         self._needless = {each.column.name for each in plan.needless}
@@ -104,25 +108,30 @@ class _Learner:
             self._splitter = Likeness(free, len(self._sample.objects), self._asked or USUAL_MOST) if is_wanted else None
 
     def _finds_topics(self) -> bool:
-        weights = {name: each.weight for name, each in self._whole.items() if name not in self._levels}
-        texts = [name for name in weights if self._whole[name].column.kind == "text" and weights[name]]
-        if not texts or max(weights.values()) > max(1, *map(weights.__getitem__, texts)):
+        if not (texts := self._asked_texts or self._texts()):
             return False
-        if not self._levels:  # Keywords are a text that is already cut into its subjects.
-            texts += [name for name, weight in weights.items() if weight and self._whole[name].has_keywords]
         from ontostore.kinds.taxonomy.topics import Topics
 
         self._sample, facets = self._sampled(Topics.most_rows)
+        named = {each.column.name: each for each in facets}
         self._splitter = Topics(
-            *(
-                [each for name in names for each in facets if each.column.name == name]
-                for names in (texts, self._levels)
-            )
+            [named[name] for name in texts], [named[name] for name in self._levels if name in named]
         )
-        if self._levels:
+        if self._levels or self._asked_texts:
             return True
         first = self._splitter.split(np.arange(len(self._sample.objects)), MOST_CONCEPTS, 1)
         return bool(first and np.any(list(map(members_of, first.children)), axis=0).mean() >= _LEAST_IN_TOPICS)
+
+    def _texts(self) -> list[str]:
+        """The columns that say what things are about, unless another was given more weight."""
+        facets = [each for name, each in self._whole.items() if name not in self._levels and each.weight]
+        subjects = [each for each in facets if each.weight > 1 or not names_makers(each)]
+        texts = [each for each in subjects if each.column.kind == "text"]
+        if not texts or max(each.weight for each in facets) > max(1, *(each.weight for each in texts)):
+            return []
+        # Keywords are a text that is already cut into its subjects.
+        keywords = [each for each in subjects if not self._levels and each.has_keywords]
+        return [each.column.name for each in texts + keywords]
 
     def _is_free(self, facet: Facet) -> bool:
         return facet.column.name not in self._needless.union(each.column.name for each in self._sides)
@@ -138,7 +147,7 @@ class _Learner:
 
     def grown(self, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule]) -> Growth:
         growth = Growth(self._sample, kept, banned, stand_ins, self._asked)
-        sides = [_side_rules(each) for each in self._sides]
+        sides = [_side_rules(each, kept, banned) for each in self._sides]
         sides = sides if self._asked else _fitting(sides, _BESIDE)
         growth.size = self._asked or USUAL_MOST - sum(map(len, sides))
         levels = [self._whole[name] for name in self._levels]
@@ -198,11 +207,16 @@ class _Learner:
         return list(leaves)
 
 
-def _side_rules(facet: Facet) -> list[Rule]:
-    """A concept for the facet as a whole, which keeps its values apart from the main tree, and one for each value."""
-    conditions = [each.condition for each in side_values(facet)]
-    words = [word for each in conditions for word in each.values]
-    return [canonical([each]) for each in ([facet.one_of(words)] if words else []) + conditions]
+def _side_rules(facet: Facet, kept: list[Rule], banned: list[Rule]) -> list[Rule]:
+    """A concept for each value, and one for the facet as a whole, which keeps those apart from the main tree."""
+    rules = [canonical([each.condition]) for each in side_values(facet)]
+    words = {word for rule in rules for word in rule[0].values}
+    curated = (rule[0] for rule in [*kept, *banned] if len(rule) == 1 and rule[0].column == facet.column.name)
+    # A curator who has written or retired the head has done so for good, whichever values come and go.
+    if any(2 * len(words.intersection(each.values)) > len(words) for each in curated):
+        return rules
+    head = head_above(facet.column.name, [*kept, *(rule for rule in rules if rule not in banned)])
+    return [head] * bool(head) + rules
 
 
 def _fitting(sides: list[list[Rule]], room: int) -> list[list[Rule]]:

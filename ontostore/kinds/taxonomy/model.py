@@ -11,7 +11,7 @@ import numpy as np
 
 from ontostore.classify.holding import Bits, counts_of, mask_of, sets_of_bits
 from ontostore.conditions.evaluation import possible_members
-from ontostore.conditions.phrasing import Wording
+from ontostore.conditions.phrasing import FACET_PREFIX, Wording
 from ontostore.conditions.rules import Rule, rule_json
 from ontostore.conditions.syntax import condition_texts, rule_text
 from ontostore.hierarchy.base import derived
@@ -85,11 +85,16 @@ class Taxonomy(Editable, Uncertain):
     def members(self, concept: int) -> Array:
         return np.flatnonzero(mask_of(self.holds[concept], len(self.objects)))
 
+    @cached_property
+    def heads(self) -> set[Rule]:
+        """Of its facets. A named group of values may have the same shape, but means just those."""
+        named = {rule for rule, label in zip(self.rules, self.labels, strict=True) if label.startswith(FACET_PREFIX)}
+        return facet_heads(self.rules) & named
+
     @property
     def outside(self) -> int:
         """How many objects are in none of the top's children, leaving facets aside."""
-        heads = facet_heads(self.rules)
-        main = [child for child in self.children[0].tolist() if self.rules[child] not in heads]
+        main = [child for child in self.children[0].tolist() if self.rules[child] not in self.heads]
         return len(self.objects) - int(counts_of(np.bitwise_or.reduce(self.holds[main], keepdims=True))[0])
 
     def possible_members(self, concept: int) -> Array:
@@ -179,8 +184,8 @@ class Taxonomy(Editable, Uncertain):
         return [text.casefold() if counts[text.casefold()] == 1 else text for text in texts]
 
     def essence(self, concept: int) -> Hashable:
-        """Its rule, in any case of letters unless that is all that tells it from another."""
-        return self._essences[concept]
+        """Its rule, in any case of letters unless that is all that tells it from another. A facet's is its column."""
+        return ("facet", rule[0].column) if (rule := self.rules[concept]) in self.heads else self._essences[concept]
 
     def could_become(self, concept: int, later: Self, other: int) -> bool:
         """A cut may shift, but a rule about other columns means something else, whoever meets it today."""

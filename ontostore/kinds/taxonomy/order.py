@@ -1,10 +1,10 @@
 """The order of concepts, which follows from their rules alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ontostore.conditions.rules import Rule, beyond
+from ontostore.conditions.rules import Rule, beyond, canonical
 from ontostore.conditions.syntax import rule_text
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
@@ -84,16 +84,21 @@ def _with_intervals_in_order(last_first: list[int], own: Sequence[Rule]) -> list
 
 
 def facet_heads(rules: Sequence[Rule]) -> set[Rule]:
-    """The rules that gather a column's values beside the main tree: each of those, and no other, has a concept."""
-    asked: dict[str, set[str]] = {}
-    for condition in (condition for rule in rules for condition in rule):
-        asked.setdefault(condition.column, set()).update(condition.values)
-    alone = {(rule[0].column, rule[0].values) for rule in rules if len(rule) == 1}
-    return {
-        rule
-        for rule in rules
-        if len(rule) == 1
-        and rule[0].kind != "text"
-        and 1 < len(rule[0].values) == len(asked[rule[0].column])
-        and all((rule[0].column, (value,)) in alone for value in rule[0].values)
-    }
+    """The rules that gather a column's values beside the main tree: all that have a concept, and few others."""
+    alone = {rule for rule in rules if len(rule) == 1}
+    choices = (rule for rule in alone if len(rule[0].values) > 1 and rule[0].kind != "text")
+    return {rule for rule in choices if _is_head(rule[0], [each[0] for each in alone - {rule}])}
+
+
+def _is_head(choice: Condition, others: list[Condition]) -> bool:
+    below = [each for each in others if each.column == choice.column]
+    singles = sum(len(each.values) == 1 for each in below)
+    return 2 * singles > len(choice.values) and all(each.implies(choice) for each in below)
+
+
+def head_above(column: str, rules: Iterable[Rule]) -> Rule:
+    """The head that fits those of the rules that ask only for values of the column. It is empty if they are too few."""
+    below = [rule[0] for rule in rules if len(rule) == 1 and rule[0].column == column]
+    values = tuple({value for each in below for value in each.values})
+    head = canonical([Condition(column, below[0].kind, values)]) if len(values) > 1 else ()
+    return () if head and head[0] in below else head

@@ -17,7 +17,10 @@ _CLASSIFYING = re.compile(
     r"[ck]at[eé]gor|g[eé]n(re|ero)|t[yi]p(e|o|\b)|[ck]lass|gro?up|se[ck]t(ion|or)|depart|subject|famil|kind|topic|theme"
     r"|rubri|taxonom|категор|жанр|тип|групп|раздел|类|類|カテゴリ|ジャンル"
 )
-_MAKING = re.compile(r"brand|mar(ca|que|ke)\b|manufact|herstell|vendor|seller|supplier|publisher|author|artist|бренд")
+_MAKING = re.compile(
+    r"brand|mar(ca|que|ke)\b|manufact|herstell|vendor|seller|supplier|publisher|[eé]diteur|verlag|producer|designer"
+    r"|authors?\b|auteur|artist|бренд"
+)
 _SLOT = re.compile(r"^(?!.*(le?ve?l|niv|ebene|tier|rank|adm)).*[^\W\d]{4}[ _(]*\d\d?(?!\d)")
 # A column's merit is multiplied for either heading, for being a path, and for having another column nested in it.
 _HEADED, _MAKER, _PATH, _NESTING = 4, 0.3, 8, 2
@@ -59,7 +62,7 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
 
     def merit(column: _Worded) -> float:
         signs = _HEADED**column.is_headed * _PATH**column.is_path * _NESTING ** (column in nesting)
-        signs *= _MAKER if _MAKING.search(column.facet.column.name.casefold()) else 1
+        signs *= _MAKER if names_makers(column.facet) else 1
         return column.shape * (0.2 + column.evidence(rest)) * signs * column.facet.weight
 
     merits = {each: merit(each) for each in columns}
@@ -72,6 +75,10 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
         if side_values(column.facet) and not any(map(column.overlaps, sides)):
             sides.append(column)
     return Plan([each.facet for each in levels], [each.facet for each in sides] if levels or has_text else [], needless)
+
+
+def names_makers(facet: Facet) -> bool:
+    return bool(_MAKING.search(facet.column.name.casefold()))
 
 
 def side_values(facet: Facet) -> list[Option]:

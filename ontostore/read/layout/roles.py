@@ -19,7 +19,7 @@ _RECURRING = 0.05
 _FEW_CODES = 12
 
 _NAME_WORD = re.compile(r"names?|obje[ck]ts?|title|nom(bre)?|gegenstand")
-_ID_WORD = re.compile(r"(uu|gu|row)?id|identifier|isbn|sku|phone")
+_ID_WORD = re.compile(r"(uu|gu|row)?id|identifier|isbn|sku|gtin|ean|upc|barcode|phone")
 _NUMBER_WORD = re.compile(r"n[or]|num(ber|mer)?|#")
 _REMARK_WORD = re.compile(r"([ck]omment|note|remark|bemerkung)(s|ar|en)?")
 _CODED = re.compile(r"\S*\d\S*|\d+ \w{1,4}|[A-Z]{1,6}|[a-z]+(-[a-z]+){2,}")

@@ -128,7 +128,9 @@ def _are_lists(sample: Sample, separator: str) -> bool:
     moving = sum(item in leading for item in later) / len(later)
     if separator == " ":
         return len(several) > 2 and len(parts & alone) >= 0.8 * len(parts) and moving > 0
-    free = max(moving, sum(not alone.isdisjoint(items) for items in several) / len(several))
+    # A country may stand alone among towns with theirs, so of two parts it is the first that counts.
+    telling = [items[:1] if len(items) == 2 and separator == "," else items for items in several]
+    free = max(moving, sum(not alone.isdisjoint(items) for items in telling) / len(several))
     # A few names such as "Nail, 2 mm, zinc" among hundreds of plain ones make no column of lists.
     are_pairs, keep_recurring = len(later) < 1.2 * len(several), recurring > max(0.6 * len(parts), len(alone) / 10)
     if separator != "," or not any(", " in text for text in marked):
