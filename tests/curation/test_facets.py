@@ -51,7 +51,7 @@ def test_a_facet_takes_in_an_added_value_and_lets_go_of_a_retired_one(shop, unde
     for _ in range(2):
         assert below(shop, "by brand") == BRANDS - {"Birch"} | {"Elm"}
         assert tree(shop.get("shop"))["everything"][-1] == "by brand"
-        assert by_label(shop.get("shop"))["by brand"].size == (frame.brand != "Birch").sum()
+        assert by_label(shop.get("shop"), "by brand").size == (frame.brand != "Birch").sum()
         shop.update("shop", frame, relearn=True)
 
 
