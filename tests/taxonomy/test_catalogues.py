@@ -230,3 +230,11 @@ def test_empty_words_are_those_of_the_texts_own_language():
 def test_by_a_text_gives_its_topics_and_not_its_words():
     ontology = ontostore.taxonomy(products(), by=["title"])
     assert len(tree(ontology)["everything"]) == len(SUBJECTS) and columns_asked(ontology) == {"title"}
+
+
+def test_a_row_of_two_regions_puts_no_district_into_the_wrong_one():
+    places = {"North": ["Fells", "Lakes"], "South": ["Downs", "Weald"], "West": ["Moors", "Vales"]}
+    rows = [{"land": [land], "area": [area]} for land, areas in places.items() for area in areas] * 12
+    rows.append({"land": ["North", "West"], "area": ["Lakes", "Moors"]})
+    found = tree(ontostore.taxonomy(pd.DataFrame(rows), id=""))
+    assert {land: sorted(found[land]) for land in places} == places

@@ -16,6 +16,8 @@ from ontostore.model.sets import Array
 from ontostore.model.table import Table
 from ontostore.progress import report
 
+USUAL_MOST = 60  # concepts
+
 
 class _Node(NamedTuple):
     rule: Rule

@@ -6,10 +6,11 @@ import numpy as np
 
 from ontostore.conditions.rules import Rule, canonical
 from ontostore.conditions.syntax import rule_text
-from ontostore.errors import InputError, TooLargeError, option
+from ontostore.errors import InputError, option
 from ontostore.kinds.taxonomy.facets import Facet
-from ontostore.kinds.taxonomy.growth import Growth
+from ontostore.kinds.taxonomy.growth import USUAL_MOST, Growth
 from ontostore.kinds.taxonomy.label_splits import Telling
+from ontostore.kinds.taxonomy.levels import add_levels
 from ontostore.kinds.taxonomy.order import display_order, head_above
 from ontostore.kinds.taxonomy.plan import Plan, names_makers, plan_for, side_values
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
@@ -17,11 +18,8 @@ from ontostore.kinds.taxonomy.similarity_splits import Likeness
 from ontostore.kinds.taxonomy.split import Splitter, members_of
 from ontostore.kinds.taxonomy.steering import columns_named, recipe_for
 from ontostore.model.recipe import MOST_CONCEPTS, Recipe
-from ontostore.model.sets import Array
 from ontostore.model.table import Table
 
-USUAL_MOST = 60
-_OWN_MOST = 200  # concepts, up to which a further level of the table's own is taken whole
 _BESIDE = 22  # concepts, for all facets
 _MOST_SIDES = 3
 _LEAST_IN_TOPICS = 0.3  # of the rows
@@ -151,7 +149,7 @@ class _Learner:
         sides = sides if self._asked else _fitting(sides, _BESIDE)
         growth.size = self._asked or USUAL_MOST - sum(map(len, sides))
         levels = [self._whole[name] for name in self._levels]
-        leaves = self._split_by(levels, growth)
+        leaves = add_levels(levels, growth, self._asked, are_own=not self._is_steered)
         for facet in self._whole.values():
             for group in facet.recipe.groups.values() if facet not in levels else ():
                 growth.add(canonical([facet.one_of(group)]))
@@ -160,51 +158,6 @@ class _Learner:
         for rules in sides:
             growth.add_all(rules, self._asked or MOST_CONCEPTS)
         return growth
-
-    def _split_by(self, facets: Sequence[Facet], growth: Growth) -> list[Rule]:
-        """Add a concept for each value, level by level and the largest first, and return those with none below them.
-
-        All rows are read, so that no rare value is missed. Below the first of the table's own levels, a concept gets
-        all its children or none.
-        """
-        everyone = np.arange(len(self._table.objects))
-        leaves: dict[Rule, Array] = {(): everyone}
-        is_first = True
-        for facet in facets:
-            # Numbers are cut alike under every parent.
-            bands = [band.condition for band in facet.bands(everyone, 3)] if facet.is_interval else []
-            level: dict[Rule, tuple[str, ...]] = dict.fromkeys(leaves, ())  # each with the group that is to be parted
-            while level:
-                families, made = [], 0
-                for parent, group in sorted(level.items(), key=lambda each: -len(leaves[each[0]])):
-                    rows = leaves[parent]
-                    conditions = bands or facet.side_by_side(rows, MOST_CONCEPTS, group)
-                    found = ((each, rows[facet.option(each, rows).members]) for each in conditions)
-                    children = [(canonical([*parent, each]), own, each.values) for each, own in found if len(own)]
-                    children = [child for child in children if child[0] != parent]
-                    if self._is_steered or is_first or len(children) > 1:
-                        families.append((parent, children))
-                        made += len(children)
-                    if self._is_steered and not self._asked and len(growth.rules) + made > MOST_CONCEPTS:
-                        raise TooLargeError(
-                            f"Splitting by {facet.column.name!r} gives over {MOST_CONCEPTS:,} concepts. "
-                            f"Leave it out of {option('by')}, or keep the largest with {option('max_concepts', 100)}."
-                        )
-                if self._is_steered or is_first:
-                    singles = [(parent, [child]) for parent, children in families for child in children]
-                    families = sorted(singles, key=lambda each: -len(each[1][0][1]))
-                is_whole = self._is_steered or is_first or len(growth.rules) + made <= _OWN_MOST
-                limit = self._asked or (MOST_CONCEPTS if is_whole else USUAL_MOST)
-                level = {}
-                for parent, children in families:
-                    if growth.add_all([rule for rule, _, _ in children], limit):
-                        leaves.pop(parent, None)
-                        leaves |= {rule: rows for rule, rows, _ in children}
-                        level |= {rule: values for rule, _, values in children if facet.has_parts(values)}
-                    elif not self._is_steered:
-                        growth.is_cut_short = True
-                is_first = False
-        return list(leaves)
 
 
 def _side_rules(facet: Facet, kept: list[Rule], banned: list[Rule]) -> list[Rule]:

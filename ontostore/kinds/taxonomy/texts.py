@@ -73,9 +73,10 @@ class Text:
 
     @kept
     def naming_ends(self) -> tuple[int, ...]:
-        """English names a thing last. Stock lists in capitals, and many other languages, may name it first."""
+        """English names a thing last, and Romance languages first. Others, and lists in capitals, may do either."""
         is_english = "the" in self._empty and 2 * sum(map(str.isupper, self.column.levels)) < len(self.column.levels)
-        return (LAST,) if is_english else (LAST, FIRST)
+        is_romance = not self._empty.isdisjoint(["avec", "con", "com"])
+        return (LAST, FIRST) if is_english == is_romance else (LAST,) if is_english else (FIRST,)
 
     def heads(self, rows: Array, passed: Array) -> Array:
         """`[end, row]`: the first and the last word of each row's first phrase, or -1. One of them names its thing.
