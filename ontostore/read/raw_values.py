@@ -12,7 +12,6 @@ from ontostore.read.types import codes, words
 from ontostore.read.types.spellings import value_of
 from ontostore.text.formatting import number_text
 from ontostore.text.names import clean_name
-from ontostore.text.tokens import STEP
 
 _NUMBERS = ("{}", "x{:x}")
 
@@ -52,9 +51,6 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
         ):
             aliases |= {key: word for word, key in keys.items()}
     step = (part.separator or spelling.step or ">") if kind == "path" else ""
-    if step == words.BRACKETS:  # The query takes each item of a list for a path, so a level must stand for its own.
-        uses = Counter(_folded(path.rpartition(STEP)[2]) for path in known)
-        aliases |= {level: path for path in known if uses[level := _folded(path.rpartition(STEP)[2])] == 1}
     entities = {ord(sign): entity for entity in spelling.entities if len(sign := unescape(entity)) == 1}
     aliases |= {_folded(key.translate(entities)): word for key, word in aliases.items() if entities}
     separators = [first] if (first := (not step and part.separator) or spelling.separator) else []
@@ -66,7 +62,7 @@ def _reading(name: str, kind: ColumnKind, spelling: Spelling, recipe: Recipe) ->
         "aliases": list(aliases),
         "meant": list(aliases.values()),
         "coded": bool(numbers),
-        "separators": separators if kind in ("tags", "path") else [],
+        "separators": separators if kind in ("tags", "path") and step != words.BRACKETS else [],
     }
 
 

@@ -10,9 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 import ontostore
-from ontostore.model.recipe import Recipe
 from ontostore.model.table import Table
-from ontostore.read.raw_values import readings
 from tests.read.files import kinds, read, values
 
 TITLES = [
@@ -299,16 +297,6 @@ def test_a_column_that_was_stored_with_its_entities_keeps_them():
     earlier = replace(stored.schema.spellings["x"], entities=(), words=("Salt &amp; oil", "Tea"))
     stored = Table(stored.objects, stored.columns, replace(stored.schema, spellings={"x": earlier}))
     assert values(read("size,x\n1,Salt &amp; oil\n", like=stored))["x"] == ["Salt &amp; oil"]
-
-
-def test_the_printed_query_is_told_of_entities_and_levels():
-    for stored, alias, meant in (
-        (table(ESCAPED), "pots &amp; pans", "Pots & Pans"),
-        (records(LEVELS), "short", "Books > Poems > Short"),
-    ):
-        reading = readings(stored.schema, Recipe())["x"]
-        assert reading["meant"][reading["aliases"].index(alias)] == meant
-        assert (";" in reading["separators"]) != ("&" in alias)
 
 
 @pytest.mark.parametrize("item", [str, lambda name: {"name": name, "url": f"https://example.org/{name}"}])

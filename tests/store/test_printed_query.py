@@ -329,3 +329,15 @@ def test_neo4j_answers_the_manuals_java_program(neo4j_store, name, tmp_path):
     )
     expected = stored.classify({"covering": "fur", "weight_kg": 3.5, "lays_eggs": True}).concepts
     assert done.stdout.split() == [concept.id for concept in expected] != [], done.stderr
+
+
+def test_neo4j_reads_lists_of_levels_and_entities_as_classify_does(neo4j_store, name, ask):
+    levels = [["Toys", "Kites"], ["Toys", "Tops"], ["Books", "Poems", "Short"], ["Books", "Tales"], ["Books", "Poems"]]
+    uses = ["Salt &amp; oil, Tea", "Tea", "Salt &amp; oil", "Rice, Tea", "Rice"]
+    frame = pd.DataFrame({"shelf": levels * 4, "uses": uses * 4})
+    stored = neo4j_store.save(name, ontostore.taxonomy(frame, id="", by=["shelf", "uses"]))
+    for shelf in (*levels, ["Books", "Short"], ["Maps", "Kites"], "Toys > Tops", []):
+        for row in ({"shelf": shelf, "uses": each} for each in uses[:2]):
+            assert labelled(ask(row)) == labelled(stored.classify(row).concepts)
+    with pytest.raises(Exception, match="the value of shelf does not fit"):
+        ask({"shelf": '["Toys", "Kites"]'})

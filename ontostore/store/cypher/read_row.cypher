@@ -83,8 +83,11 @@ CALL (version, row) {
       ] |
       $words
       ][0]
-    // With a path, a row has all those above it.
-    WHEN 'path' THEN reduce(paths = [], path IN texts | paths + reduce(
+    // With a path, a row has all those above it. The step `[]` says that a list holds the levels of one path.
+    WHEN 'path' THEN reduce(paths = [], path IN CASE column.step
+      WHEN '[]' THEN [reduce(line = '', text IN texts | line + '>' + text)]
+      ELSE texts
+    END | paths + reduce(
       above = [],
       level IN [part IN split(replace(path, column.step, '>'), '>') WHERE trim(part) <> '' | trim(part)] |
       above + [text IN [coalesce(last(above) + ' > ', '') + level] |
@@ -110,6 +113,8 @@ CALL (version, row) {
       WHEN column IS NULL THEN 'there is no column ' + key
       WHEN CASE
         WHEN kind IN ['number', 'date'] THEN items <> [] AND (number IS NULL OR abs(number) > 1.7976931348623157e308)
+        // A list that is still printed as text.
+        WHEN (column.step = '[]' OR '[]' IN column.separators) AND items[0] =~ '\\[ ?["\'{].*' THEN true
         WHEN kind = 'cross' THEN strange <> []
         WHEN kind IN ['text', 'path'] THEN any(item IN items WHERE NOT (item IS :: STRING OR item IS :: INTEGER))
         ELSE any(item IN strange WHERE NOT (item IS :: STRING OR column.coded AND toFloatOrNull(item) IS NOT NULL))
