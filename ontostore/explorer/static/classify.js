@@ -73,11 +73,11 @@ function explanation(reference, answer) {
         ({ lacks }) => `It lacks ${lacks.join(", ")}.`,
       ),
     ),
+    listed("Words that counted", answer.words, (all) => chips(all.map(({ word }) => word), "objects")),
     listed("Nearest stored objects", answer.neighbours, (all) =>
       element("ul", { class: "rows" }, all.map(neighbourRow)),
     ),
     listed("Who voted", answer.voters, (all) => element("ul", { class: "rows" }, all.map(voterRow))),
-    listed("Words that counted", answer.words, (all) => chips(all.map(({ word }) => word), "objects")),
     listed("Read as having", answer.attributes, attributes),
     listed("Lacks what every stored object has", answer.lacks, attributes),
     matching &&
