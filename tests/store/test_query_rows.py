@@ -13,11 +13,11 @@ LAST_SECOND = dt.datetime(9999, 12, 31, 23, 59, 59, tzinfo=dt.UTC).timestamp()
 
 @pytest.fixture
 def table_of(neo4j_store, driver):
-    def table_of(value):
+    def table_of(value, **options):
         if ("uuid(" in value or "vector(" in value) and driver.get_server_info().agent.startswith("Neo4j/5."):
             pytest.skip("Neo4j 5 lacks this type")
         query = f"UNWIND range(0, 5) AS i RETURN 'n' + i AS name, i % 2 = 0 AS even, {value} AS x"
-        return ontostore.build(Cypher(query, neo4j_store), id="name").model.table
+        return ontostore.build(Cypher(query, neo4j_store), id="name", **options).model.table
 
     return table_of
 
@@ -46,17 +46,22 @@ def test_neo4j_times_are_read_to_their_ends(table_of, value, kind, first):
 UUIDS = ("00000000-0000-4000-8000-00000000000a", "00000000-0000-4000-8000-00000000000b")
 
 
+@pytest.mark.parametrize(("form", "kind"), [("{}", "category"), ("[{}]", "tags")])
+def test_neo4j_uuids_are_left_out_unless_a_recipe_asks_for_them(table_of, form, kind):
+    value = form.format(f"uuid({list(UUIDS)}[i % 2])")
+    assert "x" in table_of(value).schema.ignored
+    assert table_of(value, recipe={"columns": {"x": {"type": kind}}}).columns[-1].words == UUIDS
+
+
 @pytest.mark.parametrize(
     ("value", "words"),
     [
-        (f"uuid({list(UUIDS)}[i % 2])", UUIDS),
-        (f"[uuid({list(UUIDS)}[i % 2])]", UUIDS),
         ("[['a', 'b'][..i], ['c'], null]", ("a", "b", "c")),
         ("[{tag: 'a'}, null, {tag: 'b'}][..i]", ("a", "b")),
         ("[date('2020-01-01'), localtime('23:59:59.999999999')][..i]", ("23:59:59.999999", "2020-01-01")),
     ],
 )
-def test_neo4j_ids_and_lists_are_read_as_words(table_of, value, words):
+def test_neo4j_lists_are_read_as_words(table_of, value, words):
     assert table_of(value).columns[-1].words == words
 
 
