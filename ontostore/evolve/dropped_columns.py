@@ -1,8 +1,7 @@
 """Taking columns out of an ontology for good."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from msgspec import structs
@@ -13,8 +12,7 @@ from ontostore.hierarchy.capabilities import Defined
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.sets import Array
 from ontostore.model.table import Schema, Table
-
-T = TypeVar("T")
+from ontostore.prepare.left_out import less, schema_ignoring
 
 
 def schema_without(schema: Schema, names: Collection[str]) -> Schema:
@@ -22,14 +20,7 @@ def schema_without(schema: Schema, names: Collection[str]) -> Schema:
     for role, name in (("names the objects", schema.id), ("is the label", schema.label)):
         if name in names:
             raise InputError(f"Column {name!r} {role}, so it cannot be dropped. Build again without it.")
-    return structs.replace(
-        schema,
-        columns=tuple(column for column in schema.columns if column.name not in names),
-        ignored=tuple(dict.fromkeys((*schema.ignored, *names))),
-        reasons=_less(schema.reasons, names),
-        spellings=_less(schema.spellings, names),
-        rdf=schema.rdf and structs.replace(schema.rdf, columns=_less(schema.rdf.columns, names)),
-    )
+    return schema_ignoring(schema, dict.fromkeys(names))
 
 
 def table_without(table: Table, names: Collection[str]) -> Table:
@@ -47,9 +38,9 @@ def recipe_without(recipe: Recipe, names: Collection[str]) -> Recipe:
     return structs.replace(
         recipe,
         ignore=(*(name for name in recipe.ignore if loosely(name) not in gone), *names),
-        columns=_less(recipe.columns, spelt(recipe.columns)),
+        columns=less(recipe.columns, spelt(recipe.columns)),
         taxonomy=structs.replace(recipe.taxonomy, by=tuple(name for name in by if name not in spelt(by))),
-        similarity=structs.replace(recipe.similarity, weights=_less(weights, spelt(weights))),
+        similarity=structs.replace(recipe.similarity, weights=less(weights, spelt(weights))),
     )
 
 
@@ -84,7 +75,3 @@ def refuse_returning_text(references: tuple[str, str], schemas: tuple[Schema, Sc
                     f"Cannot merge: {ignoring} ignores the column {name!r}, whose text {storing} stores. Drop it there "
                     f"by `update` with {option('relearn', True)} and {option('ignore', name)}, or build both alike."
                 )
-
-
-def _less(mapping: Mapping[str, T], names: Collection[str]) -> dict[str, T]:
-    return {name: value for name, value in mapping.items() if name not in names}

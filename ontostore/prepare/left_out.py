@@ -2,13 +2,16 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from msgspec import structs
 
 from ontostore.errors import InputError, recipe_key
 from ontostore.model.context import Context
 from ontostore.model.recipe import MOST_WORDS, ColumnRecipe, Recipe, loosely
-from ontostore.model.table import Column, Table
+from ontostore.model.table import Column, Schema, Table
+
+T = TypeVar("T")
 
 
 def why_left_out(column: Column, recipe: Recipe) -> str | None:
@@ -50,19 +53,26 @@ def for_lattice(data: Context | Table, recipe: Recipe, stored: Container[str] = 
     return replace(table, notes=(*table.notes, *notes)) if notes else table
 
 
-def without_columns(table: Table, reasons: Mapping[str, str]) -> Table:
+def without_columns(table: Table, reasons: Mapping[str, str | None]) -> Table:
     """As if they had been ignored in reading, so nothing of them is stored and later files may still have them."""
     if not reasons:
         return table
-    schema, rdf = table.schema, table.schema.rdf
+    columns = tuple(each for each in table.columns if each.name not in reasons)
+    return replace(table, columns=columns, schema=schema_ignoring(table.schema, reasons))
+
+
+def schema_ignoring(schema: Schema, reasons: Mapping[str, str | None]) -> Schema:
+    """A column that the user leaves out needs no reason. One that names the objects goes on doing that."""
     ignored = {name: why for name, why in reasons.items() if name != schema.id}
-    schema = structs.replace(
+    return structs.replace(
         schema,
         columns=tuple(each for each in schema.columns if each.name not in reasons),
-        ignored=(*schema.ignored, *ignored),
-        reasons=schema.reasons | ignored,
-        spellings={name: each for name, each in schema.spellings.items() if name not in reasons},
-        rdf=rdf
-        and structs.replace(rdf, columns={name: own for name, own in rdf.columns.items() if name not in reasons}),
+        ignored=tuple(dict.fromkeys((*schema.ignored, *ignored))),
+        reasons={name: why for name, why in (schema.reasons | ignored).items() if why},
+        spellings=less(schema.spellings, reasons),
+        rdf=schema.rdf and structs.replace(schema.rdf, columns=less(schema.rdf.columns, reasons)),
     )
-    return replace(table, columns=tuple(each for each in table.columns if each.name not in reasons), schema=schema)
+
+
+def less(mapping: Mapping[str, T], names: Container[str]) -> dict[str, T]:
+    return {name: value for name, value in mapping.items() if name not in names}

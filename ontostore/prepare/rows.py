@@ -22,16 +22,19 @@ def take_rows(table: Table, indices: Array | slice) -> Table:
     rows = indices if isinstance(indices, slice) else np.asarray(indices, np.int64)
 
     def taken(column: Column) -> Column:
-        values = column.values[rows]
-        return _own_texts(column, values) if column.kind == "text" else replace(column, values=values)
+        # The words of other rows' texts would else be found again for each part of a table.
+        return with_own_levels(column, rows) if column.kind == "text" else replace(column, values=column.values[rows])
 
     objects = table.objects.take(rows)
     columns = tuple(side_by_side(taken, table.columns, len(objects)))
     return replace(table, objects=objects, columns=columns, label=table.label and taken(table.label))
 
 
-def _own_texts(column: Column, values: Array) -> Column:
-    """Without the texts of other rows, whose words would else be found again for each part of a table."""
+def with_own_levels(column: Column, rows: Array | slice) -> Column:
+    """The column for these rows, with only the levels that they use."""
+    values = column.values[rows]
+    if not column.levels:
+        return replace(column, values=values)
     used = np.unique(values[values >= 0])
     codes = np.full(len(column.levels) + 1, -1, np.int32)
     codes[used] = np.arange(len(used))

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from ontostore.model.labels import labels_in
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
 
 
 def labels_of(label: Column) -> tuple[list[str], Sets]:
     """The labels in code point order and each row's places among them, so that ties never go by the rows' order."""
-    listed = label.level_items
-    names = sorted({name for each in listed for name in each})
-    places = {name: place for place, name in enumerate(names)}
-    return names, Sets.of([(), *(map(places.__getitem__, each) for each in listed)]).take(label.values + 1)
+    labels = labels_in(label)
+    places = {name: place for place, name in enumerate(sorted(labels.names))}
+    return list(places), labels.of_rows().renumbered(np.array([places[name] for name in labels.names], np.int32))
 
 
 def hold(sets: Sets, owners: Array, labels: Array) -> Array:

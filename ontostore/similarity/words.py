@@ -32,10 +32,6 @@ def has_value(column: Column) -> Array:
     return worded[column.values]
 
 
-def _sums(sets: Sets, masses: Array) -> Array:
-    return np.diff(offsets_of(masses[sets.members])[sets.offsets])
-
-
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     """The words of a stored column."""
@@ -73,7 +69,7 @@ class Words:
     @staticmethod
     def stored(column: Column, feature: Feature, rows: Array) -> "Words":
         lexicon, sets = Lexicon(feature, column.vocabulary), column.row_sets(rows)
-        return Words(lexicon, sets, _sums(sets, lexicon.masses))
+        return Words(lexicon, sets, sets.count_in(lexicon.masses))
 
     def read(self, column: Column | None, count: int) -> "Words":
         """New cells. A word that no stored row has makes a cell the less like all of them."""
@@ -86,7 +82,7 @@ class Words:
 
     def weighed_as(self, feature: Feature) -> "Words":
         lexicon = replace(self.lexicon, feature=feature)
-        return Words(lexicon, self.sets, _sums(self.sets, lexicon.masses))
+        return Words(lexicon, self.sets, self.sets.count_in(lexicon.masses))
 
     def take(self, rows: Array) -> "Words":
         return Words(self.lexicon, self.sets.take(rows), self.totals[rows])

@@ -1,7 +1,6 @@
 """Rows in an order that depends only on what they hold, so that a file's own order changes nothing."""
 
 import zlib
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -10,6 +9,7 @@ from ontostore.caching import once_for_each
 from ontostore.model.objects import Objects
 from ontostore.model.sets import Array, mixed
 from ontostore.model.table import Column, Table
+from ontostore.prepare.rows import with_own_levels
 from ontostore.threads import side_by_side
 
 _BLOCK = 1 << 16  # rows, whose hashes stay in the processor's cache
@@ -51,16 +51,6 @@ def _checksums(column: Column) -> Array:
     return np.array([*(zlib.crc32(level.encode()) for level in levels), 0], np.uint64)
 
 
-def taken(column: Column, rows: Array) -> Column:
-    """The column for these rows, with only the levels that they use."""
-    values = column.values[rows]
-    if not column.levels:
-        return replace(column, values=values)
-    used = np.unique(values[values >= 0])
-    codes = np.where(values < 0, -1, np.searchsorted(used, values)).astype(np.int32)
-    return replace(column, values=codes, levels=tuple(column.levels[code] for code in used.tolist()))
-
-
 def sample_table(table: Table, rows: Array) -> Table:
-    columns = tuple(taken(column, rows) for column in table.columns)
-    return Table(Objects.counted(len(rows)), columns, table.schema, table.label and taken(table.label, rows))
+    columns = tuple(with_own_levels(column, rows) for column in table.columns)
+    return Table(Objects.counted(len(rows)), columns, table.schema, table.label and with_own_levels(table.label, rows))
