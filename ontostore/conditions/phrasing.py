@@ -287,11 +287,13 @@ def _is_name(value: str) -> bool:
 
 def _repeats(other: Column, column: Column, word: str) -> bool:
     """Whether it has the word mostly in the same rows, as a shop's tags repeat its product types."""
+    if other is column:
+        return True
     ours, theirs = (
         np.isin(each.values, each.levels_with(own for own in each.words if own.casefold() == word))
         for each in (column, other)
     )
-    return other is column or 2 * (ours & theirs).sum() > max(ours.sum(), theirs.sum())
+    return 2 * (ours & theirs).sum() > max(ours.sum(), theirs.sum())
 
 
 def _endings(path: str) -> list[str]:

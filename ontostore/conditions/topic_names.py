@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ontostore.caching import once_for_each
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
 from ontostore.text.empty_words import empty_words
@@ -18,6 +19,11 @@ _ENOUGH = 0.85  # of the texts with any of the words, that have a named one
 _TEXTS_READ = 20
 _LEAST_TEXTS = 6
 _COMPOUND = re.compile(r"\w+(?:[-'’]\w+)*")
+
+
+@once_for_each
+def empty_words_of(column: Column) -> frozenset[str]:
+    return empty_words(lambda word: len(column.levels_with([word])))
 
 
 def topic_name(column: Column, words: Sequence[str], members: Array) -> str:
@@ -57,7 +63,7 @@ def _as_written(column: Column, word: str, levels: Array) -> str:
     """
     texts = sorted(column.levels[level] for level in levels.tolist())
     read, ways = texts[:: len(texts) // _TEXTS_READ + 1], defaultdict[str, list[str]](list)
-    empty = empty_words(lambda each: len(column.levels_with([each])))
+    empty = empty_words_of(column)
     for text in read:
         compounds = _COMPOUND.findall(text)
         pairs = (

@@ -10,7 +10,7 @@ from ontostore.model.sets import Array, Sets
 from ontostore.model.space import Similarity
 from ontostore.model.table import Table
 from ontostore.prepare import take_rows
-from ontostore.similarity.distance import UNLIKE, Targets, distances_of, keys_of, plain_crosses, points_of
+from ontostore.similarity.distance import UNLIKE, distances_of, keys_of, points_of
 from ontostore.similarity.features import known_columns
 from ontostore.similarity.nearby import Candidates, Nearby
 from ontostore.similarity.points import Encoded, Points
@@ -32,12 +32,10 @@ class Finder:
 
     def __init__(self, points: Points, similarity: Similarity) -> None:
         self.points, self.similarity = points, similarity
-        values, features = self.points.values, similarity.features
-        self.targets = Targets(values, features, plain_crosses(values, features))
         self.search = WordSearch(points)
 
     def _nearest(self, rows: Encoded, count: int) -> Array:
-        return self.search.nearest(rows, count) if rows.words else self.targets.nearest(rows.values, count)
+        return self.search.nearest(rows, count) if rows.words else self.search.targets.nearest(rows.values, count)
 
     @staticmethod
     def of(table: Table, similarity: Similarity) -> "Finder":

@@ -22,7 +22,7 @@ class WordSearch:
         self.points, self.is_exact = points, len(points) <= exact_points
 
     @cached_property
-    def _targets(self) -> Targets:
+    def targets(self) -> Targets:
         return _targets_of(self.points)
 
     @cached_property
@@ -32,7 +32,7 @@ class WordSearch:
     def sums(self, rows: Encoded, chosen: Array | None = None) -> Array:
         """`[row, point]`, or `[row, choice]`. They are not yet divided by the weight of the row's columns."""
         points = self.points
-        sums = self._targets.sums(rows.values) if chosen is None else points.terms(rows.values, chosen).sum(axis=0)
+        sums = self.targets.sums(rows.values) if chosen is None else points.terms(rows.values, chosen).sum(axis=0)
         for stored, asking in zip(points.words, rows.words, strict=True):
             sums = sums + stored.terms(asking, chosen)
         return sums.astype(np.float32)

@@ -29,12 +29,8 @@ _MOSTLY = 0.85  # how well such a phrase reads
 _ONE_SIDE = 0.1  # an end of a range is left open if it rules out less than this share of what the other does
 _HEDGES = ("", "mostly ", "often ", "sometimes ")
 _HEDGED_BELOW = np.array([1, 1 - _EXCEPTIONS, 0.25])  # shares of the members
-_BY_WORDS = (
-    1.5,
-    1.5,
-    1.5,
-    0.15,
-)  # how well words read with each of those. The last serves only where nothing else does.
+# How well words read with each of those. The last serves only where nothing else does.
+_BY_WORDS = (1.5, 1.5, 1.5, 0.15)
 _DAY = 86_400
 
 

@@ -66,15 +66,15 @@ class RuleChanges:
         rules = [rule for rule in fitted if rule is not None]
         if len(rules) > MOST_CONCEPTS:
             raise TooLargeError(f"A taxonomy can have {MOST_CONCEPTS:,} concepts, and this would have {len(rules):,}.")
-        earlier = list(zip(model.rules, self.rules, model.ids, model.labels, strict=False))
-        ids = {rule: id for rule, id in zip(fitted, model.ids, strict=False) if rule is not None}
-        labels = {
-            rule: label
-            for rule, (old, new, _, label) in zip(fitted, earlier, strict=False)
-            if rule is not None and new == old
-        }
+        ids, labels, retired = {}, {}, list(model.retired)
+        for old, edited, new, id, label in zip(model.rules, self.rules, fitted, model.ids, model.labels, strict=False):
+            if new is None:
+                retired.append(old)
+            else:
+                ids[new] = id
+                if edited == old:
+                    labels[new] = label
         own = tuple(rule for rule in rules if rule not in labels or rule in model.own)
-        retired = [*model.retired, *(old for old, new, _, _ in earlier if new is None)]
         result = assembled(
             model.table, model.recipe, rules, ids, labels, dict(zip(model.rules, model.typical, strict=True))
         )

@@ -29,11 +29,11 @@ class Growth:
     """The rules so far, and the sample on which further splits are judged."""
 
     def __init__(
-        self, sample: Table, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule], asked: int | None
+        self, sample: Table, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule], asked: int | None, size: int
     ) -> None:
         self.rules = dict.fromkeys(kept)
         self.found: set[Rule] = set()  # by the learner, whether kept, banned or neither
-        self.size = 1  # the most rules that there may be
+        self.size = size  # the most rules that there may be
         self.is_cut_short = False  # some of the table's own levels found no room
         self.repeated: str | None = None  # the first column whose values have split two concepts alike
         self._sample, self._asked, self._kept, self._banned = sample, asked, set(kept), set(banned)
@@ -42,9 +42,6 @@ class Growth:
         self._reached: set[Rule] = set()
         self._answers: list[set[Condition]] = []
         self._turns = count()
-
-    def add(self, rule: Rule) -> None:
-        self.add_all([rule])
 
     def add_all(self, rules: Sequence[Rule], size: int | None = None) -> bool:
         """Whether there was room for all, without which none is added. A banned rule needs none."""

@@ -1,6 +1,7 @@
 """The rules of a taxonomy: the table's own levels first, then learnt splits below them, and facets beside them."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from ontostore.kinds.taxonomy.split import Splitter, members_of
 from ontostore.kinds.taxonomy.steering import columns_named, recipe_for
 from ontostore.model.recipe import MOST_CONCEPTS, Recipe
 from ontostore.model.table import Table
+
+if TYPE_CHECKING:
+    from ontostore.kinds.taxonomy.topics import Topics
 
 _BESIDE = 22  # concepts, for all facets
 _MOST_SIDES = 3
@@ -70,55 +74,54 @@ class _Learner:
         self._table, self._asked, self._is_steered = table, asked, bool(by)
         self._whole = {column.name: Facet(column, recipe_for(column, recipe)) for column in table.columns}
         self._is_labelled = table.label is not None and len(table.label.words) > 1
+        self._samples: dict[int, tuple[Table, list[Facet]]] = {}
         sample, facets = self._sampled(Likeness.most_rows)
-        plan = plan_for(facets, len(sample.objects), has_names=table.schema.id is not None)
-        # A label says what to split by, and so does a weight on any column but the one that would come first anyway.
-        if self._is_labelled or by or any(each.weight > 1 and each not in plan.levels for each in facets):
+        has_names, is_told = table.schema.id is not None, self._is_labelled or self._is_steered
+        plan = plan_for(facets, len(sample.objects), has_names=has_names, is_steered=is_told)
+        # A weight says what to split by too, unless it is on a column that would come first anyway.
+        if any(each.weight > 1 and each not in plan.levels for each in facets):
             plan = Plan([], [], plan.needless)
-        self._asked_texts = [
-            name for name in by if self._whole[name].column.kind == "text" and self._whole[name].weight
-        ]
+        asked_texts = [name for name in by if self._whole[name].column.kind == "text" and self._whole[name].weight]
         by = [name for name in by if self._whole[name].column.kind != "text"]
         self._levels = by or [each.column.name for each in plan.levels]
-        self._sides = plan.sides[:_MOST_SIDES]
+        self._topics = None if self._is_labelled else self._find_topics(asked_texts)
+        self._sides = plan.sides[:_MOST_SIDES] if self._levels or self._topics else []
         self._needless = {each.column.name for each in plan.needless}
-        self._repeated: set[str] = set()
-        self._choose_splitter()
+        self._sample, self._splitter = self._choose_splitter()
 
     def _sampled(self, most: int) -> tuple[Table, list[Facet]]:
-        sample = sample_table(self._table, sample_rows(self._table, most))
-        facets = (Facet(column, self._whole[column.name].recipe) for column in sample.columns)
-        return sample, [each for each in facets if each.weight]
+        if (most := min(most, len(self._table.objects))) not in self._samples:
+            sample = sample_table(self._table, sample_rows(self._table, most))
+            facets = (Facet(column, self._whole[column.name].recipe) for column in sample.columns)
+            self._samples[most] = sample, [each for each in facets if each.weight]
+        return self._samples[most]
 
-    def _choose_splitter(self) -> None:
+    def _choose_splitter(self) -> tuple[Table, Splitter | None]:
         """Text says what a thing is, so other columns split a concept only where there are no topics or own levels."""
-        self._splitter: Splitter | None
-        if self._is_labelled:
-            self._sample, facets = self._sampled(Telling.most_rows)
-            assert self._sample.label
-            self._splitter = Telling([each for each in facets if self._is_free(each)], self._sample.label)
-        elif not self._finds_topics():
-            self._sample, facets = self._sampled(Likeness.most_rows)
-            if not self._levels:
-                self._sides = [each for each in self._sides if each.column.name in self._repeated]
-            free = [each for each in facets if self._is_free(each) and each.column.kind != "text"]
-            is_wanted = not self._levels or self._is_steered or self._asked
-            self._splitter = Likeness(free, len(self._sample.objects), self._asked or USUAL_MOST) if is_wanted else None
+        if self._topics:
+            return self._sampled(self._topics.most_rows)[0], self._topics
+        sample, facets = self._sampled((Telling if self._is_labelled else Likeness).most_rows)
+        free = [each for each in facets if self._is_free(each)]
+        if self._is_labelled and sample.label:
+            return sample, Telling(free, sample.label)
+        if self._levels and not (self._is_steered or self._asked):
+            return sample, None
+        free = [each for each in free if each.column.kind != "text"]
+        return sample, Likeness(free, len(sample.objects), self._asked or USUAL_MOST)
 
-    def _finds_topics(self) -> bool:
-        if not (texts := self._asked_texts or self._texts()):
-            return False
+    def _find_topics(self, asked_texts: list[str]) -> "Topics | None":
+        if not (texts := asked_texts or self._texts()):
+            return None
         from ontostore.kinds.taxonomy.topics import Topics
 
-        self._sample, facets = self._sampled(Topics.most_rows)
+        sample, facets = self._sampled(Topics.most_rows)
         named = {each.column.name: each for each in facets}
-        self._splitter = Topics(
-            [named[name] for name in texts], [named[name] for name in self._levels if name in named]
-        )
-        if self._levels or self._asked_texts:
-            return True
-        first = self._splitter.split(np.arange(len(self._sample.objects)), MOST_CONCEPTS, 1)
-        return bool(first and np.any(list(map(members_of, first.children)), axis=0).mean() >= _LEAST_IN_TOPICS)
+        topics = Topics([named[name] for name in texts], [named[name] for name in self._levels if name in named])
+        if self._levels or asked_texts:
+            return topics
+        first = topics.split(np.arange(len(sample.objects)), MOST_CONCEPTS, 1)
+        is_enough = first and np.any(list(map(members_of, first.children)), axis=0).mean() >= _LEAST_IN_TOPICS
+        return topics if is_enough else None
 
     def _texts(self) -> list[str]:
         """The columns that say what things are about, unless another was given more weight."""
@@ -138,21 +141,20 @@ class _Learner:
         """Whether a column that split several siblings alike now stands beside them instead."""
         if column is None or self._is_labelled:
             return False
-        self._repeated.add(column)
         self._sides.append(next(each for each in self._sampled(Likeness.most_rows)[1] if each.column.name == column))
-        self._choose_splitter()
+        self._sample, self._splitter = self._choose_splitter()
         return True
 
     def grown(self, kept: list[Rule], banned: list[Rule], stand_ins: list[Rule]) -> Growth:
-        growth = Growth(self._sample, kept, banned, stand_ins, self._asked)
         sides = [_side_rules(each, kept, banned) for each in self._sides]
         sides = sides if self._asked else _fitting(sides, _BESIDE)
-        growth.size = self._asked or USUAL_MOST - sum(map(len, sides))
+        size = self._asked or USUAL_MOST - sum(map(len, sides))
+        growth = Growth(self._sample, kept, banned, stand_ins, self._asked, size)
         levels = [self._whole[name] for name in self._levels]
         leaves = add_levels(levels, growth, self._asked, are_own=not self._is_steered)
         for facet in self._whole.values():
             for group in facet.recipe.groups.values() if facet not in levels else ():
-                growth.add(canonical([facet.one_of(group)]))
+                growth.add_all([canonical([facet.one_of(group)])])
         if self._splitter:
             growth.grow(self._splitter, leaves)
         for rules in sides:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,14 +45,19 @@ class Plan(NamedTuple):
     needless: list[Facet]  # they only repeat a column with better names
 
 
-def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
-    """One column alone is a hierarchy only in a catalogue, which has names or text, and not among measurements."""
+def plan_for(facets: Sequence[Facet], count: int, *, has_names: bool, is_steered: bool) -> Plan:
+    """One column alone is a hierarchy only in a catalogue, which has names or text, and not among measurements.
+
+    Where the user says what to split by, only the needless columns are sought.
+    """
     worded = [_Worded(each, count) for each in facets if each.column.kind in ("category", "tags", "path")]
     recurring = [each for each in worded if 1 < len(each.sizes) <= each.known.sum() / 2 or each.is_path]
     columns = sorted(recurring, key=lambda each: (-each.facet.weight, -each.naming, -each.polish))[:_MOST_COLUMNS]
     twins = [each for at, each in enumerate(columns) if any(map(each.is_code_for, columns[:at]))]
     columns = [each for each in columns if each not in twins]
     needless = [each.facet for each in twins]
+    if is_steered:
+        return Plan([], [], needless)
     has_text = any(each.column.kind == "text" for each in facets)
     named = [each for each in columns if (each.naming > 0.5 or each.is_path) and each.known.mean() > _FILLED]
     nesting = [each for each in named if any(each.is_parted_by(other, _NESTED) for other in named)]
@@ -60,18 +66,18 @@ def plan_for(facets: Sequence[Facet], count: int, has_names: bool) -> Plan:
         return Plan([], [], needless)
     rest = _words_of_rows([each for each in facets if each not in needless], count)
 
+    @cache
     def merit(column: _Worded) -> float:
         signs = _HEADED**column.is_headed * _PATH**column.is_path * _NESTING ** (column in nesting)
         signs *= _MAKER if names_makers(column.facet) else 1
         return column.shape * (0.2 + column.evidence(rest)) * signs * column.facet.weight
 
-    merits = {each: merit(each) for each in columns}
     heads = [each for each in named if (each.is_path or each.is_short) and each.known.mean() > 0.5]
-    head = max(heads, key=merits.__getitem__, default=None)
-    levels = _levels_around(head, named) if head and merits[head] >= _LEAST_MERIT else []
+    head = max(heads, key=merit, default=None)
+    levels = _levels_around(head, named) if head and merit(head) >= _LEAST_MERIT else []
     beside = [each for each in columns if each.is_facet and not any(map(each.overlaps, levels))]
     sides: list[_Worded] = []
-    for column in sorted(beside, key=lambda each: -merits[each]):
+    for column in sorted(beside, key=lambda each: -merit(each)):
         if side_values(column.facet) and not any(map(column.overlaps, sides)):
             sides.append(column)
     return Plan([each.facet for each in levels], [each.facet for each in sides] if levels or has_text else [], needless)

@@ -17,11 +17,11 @@ def telling_words(facet: Facet, rows: Array, labels: Sequence[Array], known: Arr
     """`labels` and `known` are masks over the rows. A label with most of the rows needs no words."""
     held, names = facet.column.row_sets(rows[known]), facet.text.words
     holders = held.transposed(len(names))
+    needed = np.maximum(_LEAST_ROWS, _LEAST_PRECISION * (holders.sizes + 1))
     for label in (each[known] for each in labels):
         if 2 * label.sum() > len(label) and len(labels) > 2:
             continue
         hits = np.bincount(held.take(np.flatnonzero(label)).members, minlength=len(names))
-        needed = np.maximum(_LEAST_ROWS, _LEAST_PRECISION * (holders.sizes + 1))
         likely = np.flatnonzero((hits >= needed) & facet.text.is_subject)
         candidates = likely[np.argsort(-hits[likely], kind="stable")][:_MOST_CANDIDATES]
         theirs, loose, words = holders.take(candidates), np.ones(len(label), bool), list[str]()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontostore.caching import kept
+from ontostore.conditions.topic_names import empty_words_of
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.model.table import Column
-from ontostore.text.empty_words import empty_words
 from ontostore.text.tokens import spaced
 
 MOST_RULE_WORDS = 20  # in one condition
@@ -29,7 +29,7 @@ class Text:
 
     @kept
     def _empty(self) -> frozenset[str]:
-        return empty_words(lambda word: len(self.column.levels_with([word])))
+        return empty_words_of(self.column)
 
     @kept
     def is_subject(self) -> Array:

@@ -62,9 +62,8 @@ class Topics:
             facet, choices = self._topics
             choices = choices[:room]
         elif len(rows) >= _LEAST_PARENT and self._titles:
-            found = {
-                each: named_kinds(each.text, rows, self._variety[rows], self._name_of(rows)) for each in self._titles
-            }
+            variety, name = self._variety[rows], self._name_of(rows)
+            found = {each: named_kinds(each.text, rows, variety, name) for each in self._titles}
             facet = max(found, key=lambda each: found[each].covered * _preference(each))
             choices = found[facet].words if len(found[facet].words) <= room else []
         else:
