@@ -65,8 +65,9 @@ def approximate(
         if not 4 <= max_concepts <= MAX_CONCEPTS:
             raise InputError(f"{option('max_concepts')} is from 4 to {MAX_CONCEPTS:,}, top and bottom included.")
         settled = structs.replace(settled, similarity=structs.replace(settled.similarity, max_concepts=max_concepts))
-    read = _read(source := fetched(source), settled, reading.get("format"))
-    table, given = _with_space(read, None if space is None else _read(space, settled, None))
+    read, settled = _read(source := fetched(source), settled, reading.get("format"))
+    alike, settled = (None, settled) if space is None else _read(space, settled, None)
+    table, given = _with_space(read, alike)
     if table is None and (id or label or ignore):
         raise InputError(f"{columns} name columns, and only a table has those. Leave them out.")
     model = build(table, given, settled, method_for(method, table, given, settled), strict)
@@ -79,13 +80,17 @@ def approximate(
     ).read_from(source)
 
 
-def _read(source: SpaceSource | rough.Ontology | Ontology, recipe: Recipe, format: str | None) -> Table | Given:
+def _read(
+    source: SpaceSource | rough.Ontology | Ontology, recipe: Recipe, format: str | None
+) -> tuple[Table | Given, Recipe]:
     if isinstance(source, Ontology):
         crisp, words = extents(source.model, source.labels), source.curated.curation.words
-        return replace(crisp, words=[words.get(id, {}) for id in source.model.ids])
+        return replace(crisp, words=[words.get(id, {}) for id in source.model.ids]), recipe
     if isinstance(source, rough.ApproximationSpace):
-        return replace(rough.Ontology(source).given(), names=(), sets=None, upper=None)
-    return source.given() if isinstance(source, rough.Ontology) else read_table_or_sets(source, recipe, format)
+        return replace(rough.Ontology(source).given(), names=(), sets=None, upper=None), recipe
+    return (
+        (source.given(), recipe) if isinstance(source, rough.Ontology) else read_table_or_sets(source, recipe, format)
+    )
 
 
 def _with_space(source: Table | Given, space: Table | Given | None) -> tuple[Table | None, Given | None]:

@@ -44,7 +44,7 @@ def build(
     Counts(objects=14, attributes=11, concepts=41, covers=87)
     """
     settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
-    data, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
+    data, settled, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
     data, size = for_lattice(data, settled), SizeOptions(min_support, max_concepts, aoc)
     notes += data.notes
     lattice = lattice_of(data, settled, size, algorithm=algorithm, threads=threads)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Protocol, TypedDict
 
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, replace
 
 from ontostore.api.cypher import Cypher
 from ontostore.errors import InputError
@@ -56,12 +56,12 @@ def recipe_with(recipe: RecipeSource, options: FileOptions, **roles: Any) -> Rec
     return read_recipe(recipe, **given)
 
 
-def _read(source: TableSource, recipe: Recipe, format: str | None) -> Context | Table:
-    """What the cells settle is written into the recipe, which `recipe_with` made for this one ontology."""
+def _read(source: TableSource, recipe: Recipe, format: str | None) -> tuple[Context | Table, Recipe]:
+    """With the recipe to store, which has what the cells have settled."""
+    if isinstance(source, Table | Context):
+        return source, recipe
     data, settled = read_first(source, recipe, format)
-    for key, value in settled.items():
-        force_setattr(recipe, key, value)
-    return data
+    return data, replace(recipe, **settled)
 
 
 def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, options: FileOptions) -> Context | Table:
@@ -73,29 +73,37 @@ def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, op
     return read_rows(source, schema, recipe, format=format, header=header, encoding=encoding, purpose=purpose)
 
 
-def read_for_crisp(source: TableSource, recipe: Recipe, format: str | None) -> tuple[Context | Table, list[str]]:
-    """The rows that the recipe's filters keep, and notes on them. Its other knowledge is about approximate concepts."""
+def read_for_crisp(
+    source: TableSource, recipe: Recipe, format: str | None
+) -> tuple[Context | Table, Recipe, list[str]]:
+    """The rows that the recipe's filters keep, the recipe to store, and notes.
+
+    Its other knowledge is about approximate concepts.
+    """
     shaping = asdict(recipe.knowledge).items()
     if unusable := [key for key, value in shaping if value not in (None, ()) and not key.endswith(("sets", "_rows"))]:
         raise InputError(
             f"The recipe's [knowledge] has {' and '.join(f'`{key}`' for key in unusable)}, which only `approximate` "
             "can apply. Here it may hold `sets`, `keep_rows` and `drop_rows`."
         )
-    data = source if isinstance(source, Table | Context) else _read(source, recipe, format)
+    data, recipe = _read(source, recipe, format)
     kept, notes = filtered(data, recipe, checked=True)
-    return kept, [*getattr(data, "notes", ()), *notes]
+    return kept, recipe, [*getattr(data, "notes", ()), *notes]
 
 
-def read_table_or_sets(source: TableSource | Mapping[str, Any], recipe: Recipe, format: str | None) -> Table | Given:
-    """A table, a space file or an RDF file."""
+def read_table_or_sets(
+    source: TableSource | Mapping[str, Any], recipe: Recipe, format: str | None
+) -> tuple[Table | Given, Recipe]:
+    """A table, a space file or an RDF file, and the recipe to store."""
     if isinstance(source, Mapping):
-        return read_space(source)
+        return read_space(source), recipe
     if isinstance(source, str | os.PathLike):
         suffix = f".{(format or extension_of(source)).lstrip('.').lower()}"
         if suffix == ".json" and not holds_records(source):
-            return read_space(source)
+            return read_space(source), recipe
         if suffix[1:] in RDF_EXTENSIONS and recipe.class_ is None:
             from ontostore.read.rdf import read_rdf
 
-            return read_rdf(source, suffix)
-    return as_table(source if isinstance(source, Table | Context) else _read(source, recipe, format))
+            return read_rdf(source, suffix), recipe
+    data, recipe = _read(source, recipe, format)
+    return as_table(data), recipe

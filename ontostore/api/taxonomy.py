@@ -47,7 +47,7 @@ def taxonomy(
     """
     check_max_concepts(max_concepts)
     settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
-    data, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
+    data, settled, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
     table, asked = as_table(data), settled.taxonomy
     if not table.objects:
         raise InputError("There are no objects to group. Give a source that has some.")
