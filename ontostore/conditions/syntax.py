@@ -13,7 +13,7 @@ from ontostore.conditions.rules import Rule, canonical
 from ontostore.errors import InputError, NotFoundError, not_found
 from ontostore.model.condition import Condition
 from ontostore.model.recipe import loosely
-from ontostore.model.table import Column, Spelling, Table
+from ontostore.model.table import Column, Table
 from ontostore.text.formatting import EPOCH, date_text, number_text
 from ontostore.text.names import as_typed, clean_name
 from ontostore.text.tokens import path_of, words_in
@@ -100,7 +100,7 @@ def _condition(text: str, table: Table, named: list[Condition]) -> Condition:
             raise InputError(f"Column {column.name!r} is yes or no, and cannot be {rest!r}. Write =yes or =no.")
         return Condition(column.name, "cross", yes=_ANSWERS[rest.casefold()])
     asked = [value for each in named if each.column == column.name for value in each.values]
-    step = table.schema.spellings.get(column.name, Spelling()).step or ">"
+    step = table.schema.step_of(column.name)
     typed = []
     for match in _VALUE.finditer(rest):
         typed.append(_unquoted(match[1]))

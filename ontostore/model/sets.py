@@ -191,7 +191,7 @@ class Sets:
         return self.keeping(kept)
 
     def count_in(self, mask: Array) -> Array:
-        """How many of each set's members are in the mask."""
+        """How many of each set's members are in the mask. Given whole numbers for a mask, it sums them exactly."""
         return np.diff(offsets_of(mask[self.members])[self.offsets])
 
     def fits(self, count: int, universe: int) -> bool:

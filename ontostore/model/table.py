@@ -72,6 +72,10 @@ class Schema(Struct, frozen=True, omit_defaults=True):
         """Every column that new rows may have."""
         return list(dict.fromkeys([*self.kinds, *filter(None, (self.id, self.label)), *self.ignored]))
 
+    def step_of(self, name: str) -> str:
+        """What parts the steps of a path that a user writes for this column."""
+        return self.spellings.get(name, Spelling()).step or ">"
+
 
 @dataclass(frozen=True, eq=False)
 class Column:

@@ -15,7 +15,7 @@ from ontostore.model.context import Context
 from ontostore.model.knowledge import Interval, Knowledge, Where
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.sets import Array
-from ontostore.model.table import SET_KINDS, Column, Spelling, Table
+from ontostore.model.table import SET_KINDS, Column, Table
 from ontostore.prepare.contexts import as_table, take
 from ontostore.text.formatting import counted, number_text
 from ontostore.text.names import clean_name
@@ -84,7 +84,7 @@ def _meeting(where: Where, table: Table | None, recipe: Recipe, checked: bool) -
         if isinstance(test, Interval):
             either = [_within(column, test, order_of(column, recipe))]
         else:
-            step = table.schema.spellings.get(column.name, Spelling()).step or ">"
+            step = table.schema.step_of(column.name)
             either = _among(column, test if isinstance(test, tuple) else (test,), step, recipe, checked)
         mask &= np.any([meets(column, condition) for condition in either], axis=0)
     return mask
