@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ontostore.api.store import Store, connect
     from ontostore.api.stored import StoredOntology
     from ontostore.api.taxonomy import taxonomy
+    from ontostore.api.vocabulary import import_
 
 __version__ = "0.3.0"
 
@@ -29,6 +30,7 @@ __all__ = [
     "approximate",
     "build",
     "connect",
+    "import_",
     "taxonomy",
 ]
 
@@ -37,6 +39,7 @@ _MODULE_OF = {
     "approximate": "approximate",
     "build": "build",
     "taxonomy": "taxonomy",
+    "import_": "vocabulary",
     "Cypher": "cypher",
     "Ontology": "ontology",
     "Store": "store",

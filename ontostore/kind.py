@@ -6,15 +6,17 @@ from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
-from ontostore.classify.classifier import Classifier
+from ontostore.classify.classifier import Classifier, Database
 from ontostore.conditions.rules import Rule
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Editable
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.context import Context
+from ontostore.model.curation import Gone
 from ontostore.model.graph import Graph
 from ontostore.model.lookup import Lookup
 from ontostore.model.objects import Objects
+from ontostore.model.part import Part
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Table
@@ -23,8 +25,8 @@ from ontostore.model.version import Header, SizeOptions
 Model = TypeVar("Model", bound=Hierarchy)
 About = TypeVar("About", bound=Struct)
 
-# A kind's part of the neutral copy: a record for all that is no array, and the arrays by name.
-Packed = tuple[Struct, Mapping[str, Array | Sets | None]]
+# A kind's part of the neutral copy: a record for all that is no array, and the arrays and parts by name.
+Packed = tuple[Struct, Mapping[str, Array | Sets | Part | None]]
 
 
 class Unpacker(Protocol):
@@ -34,6 +36,7 @@ class Unpacker(Protocol):
     objects: Objects
     recipe: Recipe
     table: Table | None
+    parts: dict[str, Part]
 
     def about(self, shape: type[About]) -> About: ...
     def has(self, name: str) -> bool: ...
@@ -42,24 +45,30 @@ class Unpacker(Protocol):
 
 
 class Reshaping(Protocol):
-    """A curator's changes to the rules of a kind that has them. Concepts go by number, and new ones come last."""
+    """A curator's changes to the shape of a kind that allows them. Concepts go by number, and new ones come last."""
 
-    rules: list[Rule | None]  # None for a concept that is retired
+    ids: list[str]
 
     @property
     def changes_anything(self) -> bool: ...
-    def parsed(self, where: str | Iterable[str], under: int = 0) -> Rule: ...
+    def rule_of(self, concept: int) -> Rule | None: ...
+    def parsed(self, where: str | Iterable[str], under: int = 0, *, unseen: bool = False) -> Rule: ...
     def was_retired(self, rule: Rule) -> bool: ...
-    def add(self, label: str, rule: Rule) -> int: ...
-    def change(self, concept: int, rule: Rule | None) -> None: ...
+    def keep(self, concept: int) -> str: ...
+    def add(self, label: str, rule: Rule | None, id: str | None = None) -> int: ...
+    def change(self, concept: int, rule: Rule) -> None: ...
+    def move(self, concept: int, parents: Sequence[int]) -> None: ...
+    def retire(self, concept: int, successor: int | None) -> None: ...
+    def bring_back(self, gone: Gone) -> int: ...
+    def file(self, objects: Iterable[int], concept: int, *, remove: bool) -> None: ...
     def check_distinct(self, concept: int) -> None: ...
-    def result(self) -> tuple[Editable, list[str | None]]: ...
+    def result(self) -> Editable: ...
 
 
 @dataclass(frozen=True)
 class Kind(Generic[Model]):
     hierarchy: type[Model]
-    classifier: type[Classifier[Model]]
+    classifier: Callable[[Curated[Model], Database | None, float | None], Classifier[Model]]
 
     # Other rows under the same cuts, rules or base sets. The array gives each row's earlier place, or -1 if it is new.
     refile: Callable[[Model, Context | Table, Array, SizeOptions], Model]

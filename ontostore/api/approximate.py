@@ -84,7 +84,7 @@ def _read(
     source: SpaceSource | rough.Ontology | Ontology, recipe: Recipe, format: str | None
 ) -> tuple[Table | Given, Recipe]:
     if isinstance(source, Ontology):
-        crisp, words = extents(source.model, source.labels), source.curated.curation.words
+        crisp, words = extents(source.model, source.labels), source.curated.words
         return replace(crisp, words=[words.get(id, {}) for id in source.model.ids]), recipe
     if isinstance(source, rough.ApproximationSpace):
         return replace(rough.Ontology(source).given(), names=(), sets=None, upper=None), recipe

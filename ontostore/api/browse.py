@@ -8,7 +8,9 @@ from msgspec import Struct
 from ontostore.api.ontology import Ontology
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Defined
+from ontostore.hierarchy.kept import kept_of
 from ontostore.model.answers import EXAMPLES, Concept
+from ontostore.model.recipe import MOST_CONCEPTS
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
 
@@ -28,13 +30,18 @@ class Shared(Struct, frozen=True):
 
 
 class ConceptPage(Struct, frozen=True):
-    """A concept with its parents and its largest children. Only an approximate one has `overlaps`."""
+    """A concept with its parents and its largest children. Only an approximate one has `overlaps`.
+
+    `kept` is what an imported source says of it beyond its words and its place, as pairs of a property and a value.
+    """
 
     concept: Concept
     parents: list[Concept]
     children: list[Concept]
     child_count: int
     overlaps: list[Shared]
+    related: list[Concept] = []
+    kept: list[tuple[str, str]] = []
 
 
 class Members(Struct, frozen=True):
@@ -71,9 +78,12 @@ def concepts_in_order(ontology: Ontology, numbers: list[int]) -> list[Concept]:
 def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
     parents, children = ontology.model.parents_of([number]), ontology.model.children_of([number])
     concept, *others = concepts_in_order(ontology, [number, *parents, *children[:limit]])
-    return ConceptPage(
-        concept, others[: len(parents)], others[len(parents) :], len(children), _shared(ontology, number)
+    curated = ontology.curated
+    related = concepts_in_order(
+        ontology, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)]
     )
+    kin = others[: len(parents)], others[len(parents) :], len(children)
+    return ConceptPage(concept, *kin, _shared(ontology, number), related, kept_of(curated, concept.id))
 
 
 def _shared(ontology: Ontology, number: int) -> list[Shared]:
@@ -128,7 +138,7 @@ def tree(ontology: Ontology, to: int, part: slice) -> list[Twig]:
     The top comes first, and an empty bottom is left out.
     """
     model = ontology.model
-    is_whole = model.is_outline or len(model.parents) <= _WHOLE_TREE
+    is_whole = len(model.parents) <= (MOST_CONCEPTS if model.is_outline else _WHOLE_TREE)
     way = [to]
     while way[0]:
         way.insert(0, model.parents_of(way[:1])[0])

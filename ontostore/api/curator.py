@@ -1,7 +1,7 @@
-"""Editing a stored ontology: the words of any kind, and the rules of a taxonomy."""
+"""Editing a stored ontology: the words of any kind, and the shape of a taxonomy."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Unpack
 
 import numpy as np
@@ -10,25 +10,26 @@ from ontostore.api.ontology import FilePath
 from ontostore.api.publishing import Draft, latest_among, publish_after
 from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.api.stored import StoredOntology
-from ontostore.errors import ConflictError, InputError, NotFoundError, not_found, option
+from ontostore.errors import InputError, option
+from ontostore.evolve import mappings
 from ontostore.evolve.diff import diff
 from ontostore.evolve.importing import HEADINGS, plan_import
 from ontostore.evolve.plan import Outcome, Plan
+from ontostore.evolve.rewording import Texts, cleaned, reword
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Edited
-from ontostore.model.concept_words import LISTED, SINGLE, Field, Words, in_full, tags_for
+from ontostore.model.concept_words import LISTED, SINGLE, Field
+from ontostore.model.findings import Defined, Definition
 from ontostore.model.version import Origin, is_numbered
 from ontostore.read.cells import read_cells
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
-from ontostore.text.names import clean_name
-
-Texts = str | Iterable[str]
+from ontostore.text.names import places_of
 
 
 class Curator:
-    """What `Store.curate` gives. A concept is named by its id, the start of that, or its label.
+    """What `Store.curate` gives. A concept is named by its label, path, notation, IRI or id, or the start of that.
 
     A change of words makes no version, and a change of shape makes one. With `dry_run`, a method stores nothing. Each
     returns the `concept`, the objects that `joined` or `left` it, all `changes` as a `Diff`, and the `version`.
@@ -46,26 +47,28 @@ class Curator:
         definition: str | None = None,
         synonyms: Texts = (),
         match: Texts = (),
+        notations: Texts = (),
         lang: str | None = None,
+        yes: bool = False,
         message: str | None = None,
         dry_run: bool = False,
     ) -> Edited:
-        """Add a concept to a taxonomy. Its members meet the conditions `where`, and those of the concept `under`.
+        """Add a concept to a taxonomy, `under` another. Without `where` it has no rule, and holds what is filed in it.
 
-        It raises `InputError` for a rule or a label that another concept has, or for an unknown column or value.
+        With `where`, its members meet those conditions, and any that `under` has. `yes` confirms a value that no row
+        has yet. It raises `InputError` for a rule or a label that another concept has, or for an unknown column.
 
         >>> store.curate("instruments").add("squeezeboxes", ["bellows=yes", "keyboard=no"], under="free reed").joined
         ['bandoneon', 'concertina']
         """
-        if not where and under is None:
-            raise InputError(f"A concept needs a rule. Give its conditions with {option('where')}.")
 
         def fill(plan: Plan) -> int:
             number = plan.add(label, where, plan.curated.number_of(under) if under else 0, lang)
-            _reword(plan, number, lang, {"definition": definition}, {"synonyms": synonyms, "exact_match": match})
+            listed: dict[Field, Texts] = {"synonyms": synonyms, "exact_match": match, "notations": notations}
+            reword(plan, number, lang, {"definition": definition}, listed)
             return number
 
-        return self._apply(fill, message, dry_run)
+        return self._apply(fill, message, dry_run, yes)
 
     def edit(
         self,
@@ -75,93 +78,218 @@ class Curator:
         definition: str | None = None,
         note: str | None = None,
         synonyms: Texts = (),
+        hidden_labels: Texts = (),
+        notations: Texts = (),
+        related: Texts = (),
         match: Texts = (),
         close_match: Texts = (),
         broad_match: Texts = (),
+        narrow_match: Texts = (),
+        related_match: Texts = (),
         remove: Texts = (),
         replaces: Mapping[str, str] | None = None,
         lang: str | None = None,
         where: Texts | None = None,
         under: str | None = None,
+        yes: bool = False,
         message: str | None = None,
         dry_run: bool = False,
     ) -> Edited:
         """Change a concept's words or, in a taxonomy, its rule. Its id stays.
 
         - `label`, `definition` and `note` are replaced, in the language `lang`. An empty text takes one away.
-        - `synonyms` and the three kinds of match are added, and `remove` takes any of them away. A synonym goes in the
-          language `lang` only.
+        - `synonyms`, `hidden_labels`, `notations`, `related` concepts and the five kinds of match are added, and
+          `remove` takes any of them away. A synonym or a hidden label goes in the language `lang` only.
         - `replaces` gives the label, definition or note that you saw, or "" for none. If someone has changed that
           since, it raises `InputError`.
-        - `where` and `under` replace the rule.
+        - `where` and `under` replace the rule, as in `add`. An empty `where` takes the rule away.
 
         >>> store.curate("instruments").edit("air jet", label="flutes", synonyms=["pipes"]).concept.label
         'flutes'
         """
         single: dict[Field, str | None] = {"label": label, "definition": definition, "note": note}
-        listed: dict[Field, Texts] = dict(zip(LISTED, (synonyms, match, close_match, broad_match), strict=True))
-        if all(each is None for each in (*single.values(), where, under)) and not (any(listed.values()) or remove):
+        given = (
+            synonyms,
+            match,
+            close_match,
+            broad_match,
+            narrow_match,
+            related_match,
+            hidden_labels,
+            notations,
+            related,
+        )
+        listed: dict[Field, Texts] = dict(zip(LISTED, given, strict=True))
+        if under is not None and not where:
+            raise InputError(
+                f"Here {option('under')} goes with {option('where')}. To give it a parent, use `curate move`."
+            )
+        if all(each is None for each in (*single.values(), where)) and not (any(given) or remove):
             raise InputError(f"Say what to change, such as its {option('label')} or {option('definition')}.")
-
         for name in set(replaces or ()).difference(SINGLE):
             raise InputError(f"{option('replaces')} can give a label, a definition or a note, but not {name!r}.")
 
         def fill(plan: Plan) -> int:
             number = plan.curated.number_of(concept)
-            if where is not None or under is not None:
-                plan.change_rule(number, where or (), plan.curated.number_of(under) if under else 0)
-            _reword(plan, number, lang, single, listed, _cleaned(remove), replaces)
+            if where is not None:
+                plan.change_rule(number, where, plan.curated.number_of(under) if under else 0)
+            reword(plan, number, lang, single, listed, remove, replaces)
+            return number
+
+        return self._apply(fill, message, dry_run, yes)
+
+    def move(self, concept: str, under: Texts, *, message: str | None = None, dry_run: bool = False) -> Edited:
+        """Replace the stated parents of a taxonomy's concept by one or several others, which may be the top.
+
+        It raises `InputError` if that would make a circle.
+
+        >>> _ = store.save("garden", ontostore.import_("examples/garden.ttl"))
+        >>> store.curate("garden").move("Basil", under=["Herbs", "Vegetables"]).version
+        2
+        """
+        if not (parents := cleaned(under)):
+            raise InputError(f"Name its new parent with {option('under')}.")
+
+        def fill(plan: Plan) -> int:
+            plan.move(number := plan.curated.number_of(concept), parents)
             return number
 
         return self._apply(fill, message, dry_run)
 
     def retire(
-        self, concept: str, *, replaced_by: str | None = None, message: str | None = None, dry_run: bool = False
+        self,
+        concept: str,
+        *,
+        replaced_by: str | None = None,
+        undo: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
     ) -> Edited:
         """Take a concept out of a taxonomy. Its children move up, and exports keep its IRI as deprecated.
+
+        Objects that are filed in it go to the concept that it is `replaced_by`, or else to its parents. `undo` brings
+        a retired or deprecated concept back, with its children and objects.
 
         >>> store.curate("instruments").retire("tuned bars", replaced_by="whole body").version
         2
         """
+        if undo and replaced_by:
+            raise InputError(f"A concept that comes back has no successor. Leave {option('replaced_by')} out.")
 
         def fill(plan: Plan) -> int:
+            if undo:
+                return plan.bring_back(plan.curated.retired_named(concept))
             plan.retire(number := plan.curated.number_of(concept), replaced_by)
             return number
 
         return self._apply(fill, message, dry_run)
+
+    def file(
+        self, objects: Texts, in_: str, *, remove: bool = False, message: str | None = None, dry_run: bool = False
+    ) -> Edited:
+        """File stored objects in a concept of a taxonomy, beside any others that they are in, or `remove` them from it.
+
+        That prevails over what a column says, in later updates too.
+
+        >>> _ = store.curate("instruments").add("orchestra")
+        >>> store.curate("instruments").file(["oboe", "violin"], "orchestra").joined
+        ['oboe', 'violin']
+        """
+        names = cleaned(objects)
+
+        def fill(plan: Plan) -> int:
+            number = plan.curated.number_of(in_)
+            plan.file(places_of("object", names, plan.curated.model.objects), number, remove=remove)
+            return number
+
+        return self._apply(fill, message, dry_run)
+
+    def define(
+        self,
+        concepts: Texts = (),
+        *,
+        min_precision: float = 0.95,
+        confirm: Callable[[list[Definition]], object] | None = None,
+        message: str | None = None,
+        dry_run: bool = False,
+    ) -> Defined:
+        """Learn a rule for some concepts from their filed objects; by default for all that have members and no rule.
+
+        A rule is stored only if it reached `min_precision` on objects that were left out. The result has each
+        concept's rule, its figures and the objects `joining` by it. `confirm` gets those before anything is stored,
+        and may raise an error to stop.
+
+        >>> _ = store.save("shop", ontostore.import_("examples/shop.csv", filed_in="category"))
+        >>> store.curate("shop").define("Seeds").concepts[0].where
+        'title=seeds'
+        """
+        from ontostore.advice.defining import Definer
+
+        names, found = cleaned(concepts), list[Definition]()
+
+        def fill(plan: Plan) -> None:
+            definer = Definer(plan.curated, plan.shape.rule_of, min_precision)
+            found[:] = definer.definitions(list(map(plan.curated.number_of, names)))
+            if confirm:
+                confirm(found)
+            for concept, rule in definer.rules.items():
+                plan.shape.keep(concept)
+                plan.define(concept, rule)
+
+        edited = self._apply(fill, message, dry_run)
+        return Defined(edited.version, bool(edited.changes.curated) and not dry_run, found, edited.notes)
 
     def import_(
         self,
         source: FilePath,
         *,
         lang: str | None = None,
+        yes: bool = False,
         message: str | None = None,
         dry_run: bool = False,
         **reading: Unpack[FileOptions],
     ) -> Edited:
-        """Apply what was edited in an export of the form "csv": all of it or, if any row is wrong, none.
+        """Apply an edited export of the form "csv", or an SSSOM table: all of it or, if any row is wrong, none.
 
-        The `InputError` names the line of each wrong row.
+        The `InputError` names the line of each wrong row. `yes` is as in `add`.
 
         >>> instruments.export("concepts.csv")
         >>> store.curate("instruments").import_("concepts.csv").changes.curated
         []
         """
-        rows, place_of, read_notes = read_cells(source, HEADINGS, recipe_with(None, reading), reading.get("format"))
-        notes: list[str] = []
+        headings = (*HEADINGS, *mappings.HEADINGS)
+        table = read_cells(source, headings, recipe_with(None, reading), reading.get("format"))
+        declared, notes = mappings.declared_prefixes(table.preamble), list[str]()
+
+        @cache
+        def namespace_for(prefix: str) -> str | None:
+            names = (
+                each.name for each in self._repository.engine.catalogues() if each.published and prefix not in declared
+            )
+            stored = (
+                StoredOntology(self._repository, self._repository.get(name))
+                for name in names
+                if mappings.prefix_for(name) == prefix.partition(".")[0]
+            )
+            return next((mappings.prefixes_of(each.curated).get(prefix) for each in stored), declared.get(prefix))
 
         def fill(plan: Plan) -> None:
-            notes[:] = [*read_notes, *plan_import(plan, rows, place_of, lang)]
+            if table.headings.keys() >= set(mappings.HEADINGS):
+                notes[:] = mappings.plan_mappings(plan, table.rows, table.place, namespace_for)
+            else:
+                notes[:] = [*table.notes, *plan_import(plan, table.rows, table.place, lang)]
 
-        edited = self._apply(fill, message, dry_run)
+        edited = self._apply(fill, message, dry_run, yes)
         edited.notes.extend(notes)
         return edited
 
-    def _apply(self, fill: Callable[[Plan], int | None], message: str | None, dry_run: bool) -> Edited:
+    def _apply(
+        self, fill: Callable[[Plan], int | None], message: str | None, dry_run: bool, yes: bool = False
+    ) -> Edited:
         attempts: list[tuple[Curated[Hierarchy], Outcome, int | None]] = []
 
         def make(base: StoredOntology) -> Draft | StoredOntology:
-            concept = fill(plan := Plan(base.curated))
+            concept = fill(plan := Plan(base.curated, unseen=yes))
             attempts.append((plan.curated, outcome := plan.outcome(), concept))
             if dry_run:
                 if outcome.after.model is not plan.curated.model and is_numbered(self._reference):
@@ -178,64 +306,13 @@ class Curator:
         stored = publish_after(self._repository, base, make, message, pinned=is_numbered(self._reference))
         before, outcome, concept = attempts[-1]
         after = outcome.after if dry_run else Curated(outcome.after.model, stored.graph.curation, stored.reference)
+        old, new, notes = before.model, after.model, [*outcome.notes, *stored.notes]
         if concept is None:
-            return Edited(stored.version, None, [], [], diff(before, after), stored.notes)
-        old, new, id = before.model, after.model, outcome.ids[concept]
+            return Edited(stored.version, None, [], [], diff(before, after), notes, new is not old)
+        id = outcome.ids[concept]
         number = concept if new is old else new.numbers[id] if id else None
         had = old.members(concept) if concept < len(old.parents) and new is not old else np.zeros(0, int)
         has = new.members(number) if number is not None and new is not old else had[:0]
         joined, left = (old.object_names(np.setdiff1d(*pair)) for pair in ((has, had), (had, has)))
         shown = before.concept_at(concept) if number is None else after.concept_at(number)
-        return Edited(stored.version, shown, joined, left, diff(before, after), stored.notes)
-
-
-def _cleaned(texts: Texts) -> list[str]:
-    return list(map(clean_name, [texts] if isinstance(texts, str) else texts))
-
-
-def _reword(
-    plan: Plan,
-    concept: int,
-    lang: str | None,
-    single: dict[Field, str | None],
-    listed: dict[Field, Texts],
-    removed: Iterable[str] = (),
-    replaces: Mapping[str, str] | None = None,
-) -> None:
-    tag = (lang or "").lower()
-    for field, text in single.items():
-        if text is not None:
-            plan.reword(concept, field, lang, partial(_replacing, field, tag, text, (replaces or {}).get(field)))
-    own = plan.curated.curation.words.get(plan.curated.model.id_at(concept), {}) if removed else {}
-    going = [place for text in removed for place in _places_of(text, own, tag)]
-    added = {(field, tag * (field == "synonyms")): _cleaned(new) for field, new in listed.items() if new}
-    for field, language in dict.fromkeys([*added, *(place[:2] for place in going)]):
-
-        def texts(words: Words, field: Field = field, tag: str = language) -> list[str]:
-            kept = [text for text in words.get(field, {}).get(tag, ()) if (field, tag, text) not in going]
-            return kept + added.get((field, tag), [])
-
-        plan.reword(concept, field, language, texts)
-
-
-def _replacing(field: Field, tag: str, text: str, seen: str | None, words: Words) -> str:
-    now = "".join(words.get(field, {}).get(tag, ()))
-    if seen is not None and now not in (clean_name(seen), clean_name(text)):
-        change = f"changed the {field} to {now!r}" if now else f"taken the {field} away"
-        raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
-    return text
-
-
-def _places_of(text: str, words: Words, lang: str) -> list[tuple[Field, str, str]]:
-    """Where a synonym in one language, or a match, is. No language need be given for a synonym that is in only one."""
-    present = [(field, tag, each) for field in LISTED for tag, texts in words.get(field, {}).items() for each in texts]
-    found = [(field, tag, each) for field, tag, each in present if each in (text, *in_full(field, [text]))]
-    if not found:
-        raise not_found("synonym or match", text, [each for *_, each in present])
-    tags = [tag for field, tag, _ in found if field == "synonyms"]
-    fitting = tags if len(tags) == 1 and not lang else [lang, *(() if tags_for(lang)[0] else tags_for(lang))]
-    chosen = next((tag for tag in fitting if tag in tags), None)
-    if places := [(field, tag, each) for field, tag, each in found if field != "synonyms" or tag == chosen]:
-        return places
-    languages = " and ".join(tag or "no language" for tag in tags)
-    raise NotFoundError(f"The synonym {text!r} is only in {languages}. Say which you mean with {option('lang')}.")
+        return Edited(stored.version, shown, joined, left, diff(before, after), notes, new is not old)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 from warnings import warn
@@ -14,6 +15,7 @@ from ontostore.api.questions import FilePath, Questions
 from ontostore.draw import format_of
 from ontostore.evolve.diff import diff
 from ontostore.evolve.holdout import holdout
+from ontostore.evolve.mappings import as_sssom, delimiter_for
 from ontostore.export import frames
 from ontostore.export.formats import checked_syntax, default_form
 from ontostore.export.outline import Outline
@@ -23,7 +25,8 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.implications import Rules, rules
 from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Overlap
 from ontostore.model.curation import Curation
-from ontostore.model.publication import Publication
+from ontostore.model.findings import Match, Review
+from ontostore.model.publication import Publication, well_formed_start
 from ontostore.model.table import Schema
 from ontostore.model.version import Origin
 
@@ -72,8 +75,8 @@ class Ontology(Questions):
 
     @property
     def names(self) -> dict[str, dict[str, str]]:
-        """The curators' labels, by concept id and language tag."""
-        words = self.curated.curation.words
+        """The labels that curators or an imported source gave, by concept id and language tag."""
+        words = self.curated.all_words
         return {
             id: {tag: texts[0] for tag, texts in own["label"].items()} for id, own in words.items() if "label" in own
         }
@@ -142,13 +145,42 @@ class Ontology(Questions):
     def holdout(self, share: float = 0.3) -> Holdout:
         """How well the label of a `share` of the rows is predicted, when the ontology is learnt from the others.
 
-        It raises `InputError` if there is no label column.
+        Where objects are filed, it tests the first suggestion instead. With neither, it raises `InputError`.
 
         >>> score = ontostore.taxonomy("examples/fruit.csv", label="kind").holdout(0.3)
         >>> score.accuracy > score.baseline
         True
         """
-        return holdout(self.model, share, self.origin.size_options)
+        return holdout(self.curated, share, self.origin.size_options)
+
+    def review(self) -> Review:
+        """What deserves a curator's look: objects that seem `misfiled` or are `unfiled`, and faults of the concepts.
+
+        >>> shop = ontostore.import_("examples/shop.csv", filed_in="category")
+        >>> shop.review().misfiled[0].object
+        'Copper watering can'
+        """
+        from ontostore.advice.review import review
+
+        return review(self.curated)
+
+    def match(self, other: "Ontology", path: FilePath | BinaryIO | None = None) -> list[Match]:
+        """Suggested matches from its concepts to those of an ontology of any kind, the likeliest first.
+
+        With a `path`, they are also written as an SSSOM table, which `Curator.import_` takes.
+
+        >>> shop = ontostore.import_("examples/shop.csv", filed_in="category")
+        >>> best = shop.match(ontostore.import_("examples/garden.ttl"))[0]
+        >>> best.subject_label, best.predicate_id
+        ('Herbs', 'skos:exactMatch')
+        """
+        from ontostore.advice.matching import matches
+
+        delimiter = delimiter_for(Path(path).suffix if isinstance(path, str | os.PathLike) else ".tsv")
+        found = matches(self.curated, other.curated)
+        if path is not None:
+            self._send(path, map(str.encode, as_sssom(found, self.curated, other.curated, delimiter)))
+        return found
 
     def rules(
         self,
@@ -177,11 +209,13 @@ class Ontology(Questions):
         return found
 
     def outline(self, publication: Publication) -> Outline:
-        return Outline(self.curated, publication)
+        return Outline(
+            self.curated, replace(publication, lang=publication.lang or well_formed_start(self.model.language) or None)
+        )
 
     def to_rdflib(
         self,
-        form: str = "owl",
+        form: str | None = None,
         *,
         base_iri: str | None = None,
         title: str | None = None,
@@ -198,7 +232,7 @@ class Ontology(Questions):
         5
         """
         publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
-        return export.to_graph(self.outline(publication), form)
+        return export.to_graph(self.outline(publication), form or default_form("ttl", self.model))
 
     def export(
         self,
@@ -216,6 +250,8 @@ class Ontology(Questions):
     ) -> None:
         """Write the "owl", "skos" or "csv" form, in the syntax that `format` or the extension names.
 
+        RDF is by default OWL, or SKOS if that is what was imported.
+
         - `base_iri` is the start of every IRI, and `lang` the language tag of labels and definitions.
         - `title`, `creator` and `licence` describe the ontology itself.
         - `individuals=False` leaves the objects out.
@@ -227,13 +263,9 @@ class Ontology(Questions):
         """
         usual = "csv" if (form or "").lower() == "csv" else "ttl"
         syntax = format or (Path(path).suffix if isinstance(path, str | os.PathLike) else usual)
-        checked_syntax(form := form or default_form(syntax), syntax)
+        checked_syntax(form := form or default_form(syntax, self.model), syntax)
         publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
-        pieces = export.document(self.outline(publication), form, syntax)
-        if isinstance(path, str | os.PathLike):
-            self.write(path, pieces)
-        else:
-            path.writelines(pieces)
+        self._send(path, export.document(self.outline(publication), form, syntax))
 
     def draw(
         self,
@@ -282,6 +314,12 @@ class Ontology(Questions):
         spare_inputs(path, self._origins())
         with replacing(path) as stream:
             stream.writelines(pieces)
+
+    def _send(self, path: FilePath | BinaryIO, pieces: Iterable[bytes]) -> None:
+        if isinstance(path, str | os.PathLike):
+            self.write(path, pieces)
+        else:
+            path.writelines(pieces)
 
     def _origins(self) -> Iterator[Origin]:
         yield self.origin

@@ -105,7 +105,7 @@ class Questions(ABC):
         from ontostore.export import answers
 
         batches = self._classifier(sure_at).batches(self.read(source, **reading))
-        return answers.as_arrow(answers.cells_of_batches(batches, self.curated), self.model.schema)
+        return answers.as_arrow(answers.cells_of_batches(batches, self.curated), self.model)
 
     def classify_to(
         self, source: Rows, path: FilePath | BinaryIO, *, sure_at: float | None = None, **reading: Unpack[FileOptions]
@@ -159,15 +159,15 @@ class Questions(ABC):
         """
         from ontostore.export.answers import cells_of_answers
 
-        self._write_cells([cells_of_answers(answers, self.model.schema)], path)
+        self._write_cells([cells_of_answers(answers, self.model)], path)
 
     def _write_cells(self, batches: Iterable["list[pyarrow.Array]"], path: FilePath | BinaryIO) -> None:
         from ontostore.export.answers import as_csv
 
         if isinstance(path, str | os.PathLike):
-            self.write(path, as_csv(batches, self.model.schema, Path(path).suffix))
+            self.write(path, as_csv(batches, self.model, Path(path).suffix))
         else:
-            path.writelines(as_csv(batches, self.model.schema, ".csv"))
+            path.writelines(as_csv(batches, self.model, ".csv"))
 
     def find(self, attributes: Iterable[str]) -> Found:
         """The stored objects that have all the attributes, their concept, and what would narrow it.

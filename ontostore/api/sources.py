@@ -16,6 +16,7 @@ from ontostore.model.table import Schema, Table
 from ontostore.prepare.contexts import as_table
 from ontostore.prepare.named_sets import filtered
 from ontostore.read import Purpose, extension_of, holds_records, read_first, read_recipe, read_records, read_rows
+from ontostore.read.filed import Filing
 from ontostore.read.formats import RDF_EXTENSIONS
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.space import read_space
@@ -56,11 +57,13 @@ def recipe_with(recipe: RecipeSource, options: FileOptions, **roles: Any) -> Rec
     return read_recipe(recipe, **given)
 
 
-def _read(source: TableSource, recipe: Recipe, format: str | None) -> tuple[Context | Table, Recipe]:
+def _read(
+    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None
+) -> tuple[Context | Table, Recipe]:
     """With the recipe to store, which has what the cells have settled."""
     if isinstance(source, Table | Context):
         return source, recipe
-    data, settled = read_first(source, recipe, format)
+    data, settled = read_first(source, recipe, format, filed_in)
     return data, replace(recipe, **settled)
 
 
@@ -74,7 +77,7 @@ def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, op
 
 
 def read_for_crisp(
-    source: TableSource, recipe: Recipe, format: str | None
+    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None
 ) -> tuple[Context | Table, Recipe, list[str]]:
     """The rows that the recipe's filters keep, the recipe to store, and notes.
 
@@ -86,7 +89,7 @@ def read_for_crisp(
             f"The recipe's [knowledge] has {' and '.join(f'`{key}`' for key in unusable)}, which only `approximate` "
             "can apply. Here it may hold `sets`, `keep_rows` and `drop_rows`."
         )
-    data, recipe = _read(source, recipe, format)
+    data, recipe = _read(source, recipe, format, filed_in)
     kept, notes = filtered(data, recipe, checked=True)
     return kept, recipe, [*getattr(data, "notes", ()), *notes]
 
@@ -102,8 +105,8 @@ def read_table_or_sets(
         if suffix == ".json" and not holds_records(source):
             return read_space(source), recipe
         if suffix[1:] in RDF_EXTENSIONS and recipe.class_ is None:
-            from ontostore.read.rdf import read_rdf
+            from ontostore.read.vocabulary.rdf import RdfFile
 
-            return read_rdf(source, suffix), recipe
+            return RdfFile(source, suffix).given(), recipe
     data, recipe = _read(source, recipe, format)
     return as_table(data), recipe

@@ -4,18 +4,29 @@ import builtins
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Self, Unpack
 from warnings import warn
 
 from ontostore.api.curator import Curator
 from ontostore.api.cypher import Cypher, Result, fetched
+from ontostore.api.filing import Incoming, incoming
 from ontostore.api.linking import Linking, link_again, stored_query
 from ontostore.api.ontology import FilePath, Ontology
 from ontostore.api.origin import origin_of, spare_inputs
 from ontostore.api.publishing import Draft, latest_version, publish, publish_after, with_lasting_ids
-from ontostore.api.sources import FileOptions
+from ontostore.api.sources import FileOptions, RecipeSource
 from ontostore.api.stored import Rows, StoredOntology
-from ontostore.api.updating import Updated, curation_lost, preview, resized, rows_without, with_rows
+from ontostore.api.updating import (
+    Updated,
+    curation_lost,
+    holds_vocabulary,
+    next_release,
+    preview,
+    resized,
+    rows_without,
+    with_rows,
+)
 from ontostore.errors import ConfirmationError, InputError, StoreError, option
 from ontostore.evolve.diff import diff
 from ontostore.evolve.dropped_columns import refuse_returning_text
@@ -27,6 +38,7 @@ from ontostore.model.answers import Diff, Listing, Report
 from ontostore.model.curation import Curation
 from ontostore.model.objects import Used
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
+from ontostore.read import Purpose
 from ontostore.store.catalogue import Address
 from ontostore.store.check import check_store, repair_store, require_whole_graph
 from ontostore.store.dropping import drop_versions, lost_edges, lost_words
@@ -86,9 +98,12 @@ class Store:
         'films@1'
         """
         if not isinstance(ontology, Ontology):
-            raise InputError("Only the result of ontostore.build, taxonomy or approximate can be saved.")
+            raise InputError("Only the result of ontostore.build, taxonomy, approximate or import_ can be saved.")
         earlier = latest_version(self._repository, name := checked_name(name))
         model = ontology.model
+        if earlier and ontology.origin.command == "import" and holds_vocabulary(earlier):
+            linking = Linking(self._repository, ontology.query_result, link, afresh=True)
+            return publish_after(self._repository, earlier, partial(next_release, ontology, linking), message)
         with suppress(StoreError):
             model = continuing(earlier.model, model, self._used(name)) if earlier else model
         model, successors = with_lasting_ids(model, earlier)
@@ -161,6 +176,10 @@ class Store:
         reference: str,
         source: Rows,
         *,
+        filed_in: str | None = None,
+        id: str | None = None,
+        ignore: Iterable[str] | None = None,
+        recipe: RecipeSource = None,
         message: str | None = None,
         link: bool | None = None,
         min_support: int | str | None = None,
@@ -170,22 +189,20 @@ class Store:
         """A new version with the rows of a file, a frame, a query or a list of mappings added.
 
         They are read by the stored recipe. `min_support` and `max_concepts` give a lattice another size.
+        `filed_in` is the column that has each row's concepts in a taxonomy, and is remembered. The first rows of an
+        imported vocabulary bring their own columns, and `id`, `ignore` and `recipe` say how to read those.
 
         >>> added = store.add("instruments", "examples/more-instruments.csv")
         >>> added.version, added.drift.unplaced
         (2, {'everything': ['theremin']})
         """
         base, source = self.get(reference), fetched(source, self._repository.engine)
-        rows = base.read(source, purpose="add", **reading)
+        given = incoming(base, source, "add", reading, filed_in, id, ignore, recipe)
         origin = origin_of("add", source)
 
         def grown(base: StoredOntology) -> Draft:
-            draft = with_rows(
-                base,
-                with_added(base.model, rows, self._used(base.name)),
-                origin,
-                resized(base, min_support, max_concepts),
-            )
+            (model, rows), size = given.for_(base), resized(base, min_support, max_concepts)
+            draft = with_rows(base, with_added(model, rows, self._used(base.name)), origin, size, extended=model)
             return replace(draft, linking=Linking(self._repository, source, link, added_to=base.model))
 
         return publish_after(self._repository, base, grown, message, pinned=is_numbered(reference))
@@ -195,6 +212,7 @@ class Store:
         reference: str,
         source: Rows | None = None,
         *,
+        filed_in: str | None = None,
         relearn: bool = False,
         ignore: Iterable[str] | None = None,
         dry_run: bool = False,
@@ -207,6 +225,7 @@ class Store:
     ) -> Updated:
         """Make the stored rows equal to those of a file, a frame, a list of mappings or, by default, the stored query.
 
+        - `filed_in` is as in `add`.
         - `relearn` also finds the concepts afresh, and keeps the curated ones.
         - `ignore` goes with `relearn`, and drops those columns for good, with the curation that rests on them.
         - `dry_run` stores nothing. The result's `preview` is then the `Diff` that the update would make.
@@ -227,16 +246,20 @@ class Store:
         if (source := base.model.data if source is None and relearn else source) is None:
             raise InputError(f"Give the rows that {base.name} is to have, or ask to {option('relearn', True)}.")
         ignored = [ignore] if isinstance(ignore, str) else builtins.list(ignore or ())
-        if ignored and not relearn:
+        if not ignored or base.schema.is_open:
+            purpose: Purpose = "relearn" if relearn else "update"
+            given, ignored = incoming(base, source, purpose, reading, filed_in, ignore=ignored), []
+        elif not relearn:
             raise InputError(f"Without a column, the concepts must be learnt again. Add {option('relearn', True)}.")
-        if ignored:
-            rows, ignored = rows_without(base, source, ignored, reading)
+        elif filed_in:
+            raise InputError(f"Give {option('filed_in')} in one update, and {option('ignore')} in another.")
         else:
-            rows = base.read(source, purpose="relearn" if relearn else "update", **reading)
-        origin, own_rows = origin_of("update", source), rows is base.model.data
+            without_columns, ignored = rows_without(base, source, ignored, reading)
+            given = Incoming(without_columns)
+        origin, own_rows = origin_of("update", source), given.rows is base.model.data
 
         def updated(base: StoredOntology) -> Draft | StoredOntology:
-            model, used = base.model, self._used(base.name)
+            (model, rows), used = (base.model, given.rows) if own_rows else given.for_(base), self._used(base.name)
             next_rows = unchanged(model, ignored) if own_rows else made_equal(model, rows, used, ignored)
             if 2 * next_rows.removed > base.counts.objects and not (yes or dry_run):
                 raise ConfirmationError(
@@ -247,7 +270,7 @@ class Store:
             if not relearn and size == base.origin.size_options and next_rows.are_those_of(base.model):
                 require_whole_graph(self._repository, base.graph)
                 return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
-            draft = replace(with_rows(base, next_rows, origin, size, relearn, ignored), linking=linking)
+            draft = replace(with_rows(base, next_rows, origin, size, relearn, ignored, model), linking=linking)
             if columns := listed([repr(name) for name in ignored if name in model.schema.kinds]):
                 draft.notes.append(f"Dropped {columns}. Earlier versions keep the values until you drop those.")
             if columns and (lost := listed(builtins.list(map(repr, curation_lost(base.curated, draft.model))))):
@@ -335,7 +358,13 @@ class Store:
             model, successors = with_lasting_ids(model, latest)
             (own, lost), (other, also_lost) = (carried(each.curated, model) for each in (ours, theirs))
             origin = Origin("merge", based_on=(ours.reference, theirs.reference), size_options=size)
-            return Draft(model, origin, lost + also_lost, Curation(own.terms + other.terms), successors=successors)
+            return Draft(
+                model,
+                origin,
+                lost + also_lost,
+                Curation(own.terms + other.terms, erased=other.erased | own.erased),
+                successors=successors,
+            )
 
         if name in map(clean_name, (first, second)):
             return publish_after(self._repository, self.get(name), joined, message)

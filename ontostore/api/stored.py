@@ -109,6 +109,6 @@ class StoredOntology(Ontology):
         'Bird'
         """
         plan, number = Plan(self.curated), self.curated.number_of(id)
-        plan.reword(number, "label", lang, lambda _: text)
+        plan.reword(number, "label", lang or plan.curated.usual_tag(plan.id_of(number), "label"), lambda _: text)
         self.notes = edit_words(self._repository, self.graph, plan.outcome().editor)
         return self.curated.concept_at(number)

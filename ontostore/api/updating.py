@@ -2,14 +2,17 @@
 
 import dataclasses
 from collections.abc import Collection, Iterable
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 from msgspec.structs import replace
 
+from ontostore.api.linking import Linking
+from ontostore.api.ontology import Ontology
 from ontostore.api.publishing import Draft
 from ontostore.api.sources import FileOptions, read_later
 from ontostore.api.stored import Rows, StoredOntology
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError, StoreError, option
 from ontostore.evolve.drift import drift, drift_notes
 from ontostore.evolve.dropped_columns import (
     defined_by,
@@ -76,12 +79,16 @@ def with_rows(
     size: SizeOptions,
     relearn: bool = False,
     dropped: Collection[str] = (),
+    extended: Hierarchy | None = None,
 ) -> Draft:
-    """The rows in the concepts that exist or, with `relearn`, in those learnt afresh beside the curated ones."""
+    """The rows in the concepts that exist or, with `relearn`, in those learnt afresh beside the curated ones.
+
+    `extended` is the base's model, made ready for these rows.
+    """
     kind, earlier, data = kind_named(base.kind), base.curated, rows.data
     if dropped and earlier.model.table:
         data = with_stored_columns(as_table(data), earlier.model.table, rows.came_from)
-    model, successors = kind.refile(earlier.model, data, rows.came_from, size), dict[str, str]()
+    model, successors = kind.refile(extended or earlier.model, data, rows.came_from, size), dict[str, str]()
     if relearn:
         curated = earlier.curation.words.keys() & model.ids if model.lasting else carried(earlier, model)[0].words
         kept = sorted({model.numbers[id] for id in curated} - {0, model.empty_bottom or 0})
@@ -91,17 +98,31 @@ def with_rows(
         model, successors = inheriting(Curated(model, earlier.curation), learnt)
     found = drift(earlier, model, rows.came_from)
     origin = replace(origin, based_on=(base.reference,), size_options=size)
-    return Draft(model, origin, rows.notes + drift_notes(found), successors=successors, drift=found)
+    return Draft(model, origin, rows.notes + drift_notes(found, model), successors=successors, drift=found)
+
+
+def holds_vocabulary(stored: StoredOntology) -> bool:
+    """A damaged version must not keep a sound one from replacing it."""
+    with suppress(StoreError):
+        return stored.kind == "taxonomy" and bool(stored.model.given_words)
+    return False
+
+
+def next_release(release: Ontology, linking: Linking, base: StoredOntology) -> Draft:
+    """An imported file in the place of the one that the base was made from, under the base's edits."""
+    from ontostore.kinds.taxonomy.made.reimporting import Reimport
+
+    merged = Reimport(cast(Any, base.curated), cast(Any, release.model))
+    notes = release.notes + merged.notes
+    return Draft(merged.model, release.origin, notes, editor=lambda _: merged.edits, linking=linking)
 
 
 def _to_learn_without(model: Hierarchy, names: Collection[str]) -> Hierarchy:
     """With a recipe that ignores those columns, and none of a curator's rules that test them."""
     if not names:
         return model
-    changes: dict[str, Any] = {"recipe": recipe_without(model.recipe, names)}
-    for field in ("own", "retired") if isinstance(model, Editable) else ():
-        changes[field] = tuple(rule for rule in getattr(model, field) if all(each.column not in names for each in rule))
-    return dataclasses.replace(model, **changes)  # type: ignore[type-var]
+    recipe = recipe_without(model.recipe, names)
+    return model.ignoring(recipe, names) if isinstance(model, Editable) else dataclasses.replace(model, recipe=recipe)  # type: ignore[type-var]
 
 
 def curation_lost(earlier: Curated[Hierarchy], later: Hierarchy) -> list[str]:
@@ -111,9 +132,10 @@ def curation_lost(earlier: Curated[Hierarchy], later: Hierarchy) -> list[str]:
         terms = [term for term in earlier.curation.terms if term.words and has_concept(model, term)]
         lost = {term.concept for term in spelt_for(later, model, terms) if not has_concept(later, term)}
     else:
-        own = getattr(model, "own", ())
-        ruled = {id for id, rule in zip(model.ids, getattr(model, "rules", ()), strict=False) if rule in own}
-        lost = {id for id in (*earlier.curation.words, *ruled) if id not in later.numbers}
+        lost = {id for id in earlier.curation.words if id not in later.numbers}
+        if isinstance(model, Editable) and isinstance(later, Editable):
+            dropped = set(model.own_rules).difference(later.own_rules)
+            lost |= {model.ids[each] for each in model.ruled if model.rule_text(each) in dropped}
     return [earlier.concept_at(number).label for number in sorted(model.numbers[id] for id in lost & {*model.numbers})]
 
 
@@ -122,4 +144,4 @@ def preview(base: StoredOntology, draft: Draft) -> Curated[Hierarchy]:
     earlier = base.curated
     gone = {each.concept: each for each in deprecated(0, earlier, draft.model, draft.successors)}
     terms = earlier.curation.terms if draft.model.lasting else carried(earlier, draft.model)[0].terms
-    return Curated(draft.model, Curation(terms, gone))
+    return Curated(draft.model, Curation(terms, gone, earlier.curation.erased))

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from ontostore.classify.texts import Texts
-from ontostore.model.answers import Classification, Concept, Verdict
+from ontostore.model.answers import Classification, Concept, Suggestion, Verdict
 from ontostore.model.sets import Array, Sets
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -26,6 +26,36 @@ class Predictions:
 
 
 @dataclass(frozen=True, eq=False)
+class Suggested:
+    concepts: Sets  # for each row, the likeliest first
+    confidence: Array  # of each of those
+    # For a row and one of its concepts: the objects like it, the words that they share, and a name that it mentions.
+    explain: Callable[[int, int], tuple[list[str], list[str], str | None]]
+
+    @staticmethod
+    def chained(parts: Sequence["Suggested"]) -> "Suggested":
+        """All parts but the last are of one length."""
+        step = max(1, len(parts[0].concepts))
+        return Suggested(
+            Sets.chained([each.concepts for each in parts]),
+            np.concatenate([each.confidence for each in parts]),
+            lambda row, concept: parts[row // step].explain(row % step, concept),
+        )
+
+    @property
+    def first(self) -> "Suggested":
+        is_first = np.arange(len(self.confidence)) == self.concepts.offsets[self.concepts.owners]
+        return Suggested(self.concepts.keeping(is_first), self.confidence[is_first], self.explain)
+
+    def of_row(self, row: int, names: Callable[[Array], tuple[list[str], list[str]]]) -> list[Suggestion]:
+        own, start = self.concepts[row], self.concepts.offsets[row]
+        return [
+            Suggestion(id, label, float(self.confidence[start + place]), *self.explain(row, int(own[place])))
+            for place, (id, label) in enumerate(zip(*names(own), strict=True))
+        ]
+
+
+@dataclass(frozen=True, eq=False)
 class Placements:
     objects: Sequence[str]
     certain: Sets  # each row's most specific concepts, in the order in which its answer lists them
@@ -34,6 +64,7 @@ class Placements:
     reasons: Texts
     predictions: Predictions
     details: Callable[[int], dict[str, Any]]  # the further fields of one row's answer
+    suggested: Suggested | None = None
 
     def answers(self, concepts: Mapping[int, Concept]) -> Iterator[Classification]:
         predictions = self.predictions

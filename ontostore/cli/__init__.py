@@ -18,7 +18,13 @@ from ontostore.errors import InputError, OntostoreError, not_found, spelling_opt
 
 # The commands under each heading. Each is a function of that name in that module.
 _COMMANDS = {
-    "Make": {"taxonomy": "taxonomy", "build": "build", "approximate": "approximate", "recipe": "recipe"},
+    "Make": {
+        "taxonomy": "taxonomy",
+        "build": "build",
+        "approximate": "approximate",
+        "import": "vocabulary",
+        "recipe": "recipe",
+    },
     "Ask": {
         "classify": "classify",
         "find": "find",
@@ -30,7 +36,8 @@ _COMMANDS = {
         "list": "show",
         "diff": "diff",
     },
-    "Curate": dict.fromkeys(["curate add", "curate edit", "curate retire", "curate import", "label"], "curate"),
+    "Curate": {f"curate {name}": "curate" for name in ("add", "edit", "move", "retire", "file", "import")}
+    | {"curate define": "advice", "review": "advice", "match": "advice", "label": "curate"},
     "Change": {"update": "rows", "add": "rows", "remove": "rows", "merge": "rows", "revert": "history"},
     "Publish": {"export": "export", "draw": "draw", "serve": "serve", "convert": "convert"},
     "Keep": dict.fromkeys(["dump", "restore", "check", "archive", "migrate"], "backup") | {"drop": "history"},
@@ -44,7 +51,7 @@ def _command(name: str) -> Callable[..., None]:
         hint = " Options come after the command." if name.startswith("-") else ""
         raise InputError(f"{not_found('command', name, _MODULE_OF)}{hint}")
     module = import_module(f"ontostore.cli.{_MODULE_OF[name]}")
-    command: Callable[..., None] = getattr(module, "list_" if name == "list" else name.replace(" ", "_"))
+    command: Callable[..., None] = getattr(module, f"{name}_" if name in ("list", "import") else name.replace(" ", "_"))
     return command
 
 
@@ -52,7 +59,7 @@ def _overview() -> str:
     lines = [
         "usage: ontostore COMMAND [ARGUMENTS] [OPTIONS]",
         "",
-        "Find the concept hierarchy in a table, keep it in a graph database, ask it questions, export OWL and SKOS.",
+        "Find a table's concept hierarchy or import yours, keep it in a graph database, ask it, export OWL and SKOS.",
     ]
     for heading, commands in _COMMANDS.items():
         lines += ["", f"{heading}:"]

@@ -8,7 +8,8 @@ import ontostore
 from ontostore.api.origin import spare_source
 from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
-from ontostore.cli.output import concept_line, note, say, say_json
+from ontostore.cli.making import holdout_lines
+from ontostore.cli.output import concept_line, json_text, note, say, say_json, suggestion_line
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
 from ontostore.model.answers import Classification, Concept
@@ -32,6 +33,9 @@ def classify(
     sure_at: Annotated[
         str | None, Option(metavar="SHARE|P%", help="The confidence from which a prediction is sure. By default 97%.")
     ] = None,
+    holdout: Annotated[
+        float | None, Option(metavar="SHARE", help="Instead, test the answers on such a share of the stored rows.")
+    ] = None,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="FILE", help="Write a .csv or .tsv table, or - for standard output."),
@@ -43,9 +47,13 @@ def classify(
     **reading: Unpack[options.Reading],
 ) -> None:
     """Find the most specific concepts of new objects."""
-    if sum(given is not None for given in (source, cypher or server, has, row, stored_object, neighbours)) != 1:
+    if (
+        sum(given is not None for given in (source, cypher or server, has, row, stored_object, neighbours, holdout))
+        != 1
+    ):
         raise InputError(
-            "Say what to classify in exactly one way: a FILE, --cypher, --has, --row, --object or --neighbours."
+            "Say what to classify in exactly one way: a FILE, --cypher, --has, --row, --object, --neighbours "
+            "or --holdout."
         )
     bar = None if sure_at is None else options.share_of(sure_at, "--sure-at")
     if output == "-" and as_json:
@@ -53,6 +61,10 @@ def classify(
     spare_source(output, source)
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
+        if holdout is not None:
+            tested = stored.holdout(holdout)
+            say(json_text({"holdout": tested}) if as_json else "\n".join(holdout_lines(tested)))
+            return
         target = sys.stdout.buffer if output == "-" else output
         answers: Iterable[Classification]
         if has is row is stored_object is neighbours is None:
@@ -114,6 +126,8 @@ def _concept_lines(concepts: list[Concept], explained: bool) -> Iterator[str]:
 def _lines(answer: Classification, subject: str) -> Iterator[str]:
     if answer.unknown:
         yield f"{subject} is unknown."
+    elif answer.suggestions and answer.concepts[0].rule == [] and not answer.possible:
+        yield f"{subject} meets no rule."
     else:
         is_approximate = answer.concepts[0].possible_size is not None
         yield f"{subject} is {'certainly ' if is_approximate else ''}in:"
@@ -121,6 +135,8 @@ def _lines(answer: Classification, subject: str) -> Iterator[str]:
         if others := [concept for concept in answer.possible if concept not in answer.concepts]:
             yield "It is possibly in:"
             yield from _concept_lines(others, explained=False)
+    if answer.suggestions:
+        yield from ["Suggestions:", *(f"  {suggestion_line(each)}" for each in answer.suggestions)]
     for miss in answer.near_misses[:_CONCEPTS_SHOWN]:
         yield f"It has what {miss.concept.label!r} is named for, but not what its members share: {listed(miss.lacks)}."
     if answer.neighbours:

@@ -1,6 +1,7 @@
-"""`ontostore curate`: `add`, `edit`, `retire` and `import`; and `ontostore label`."""
+"""`ontostore curate`: `add`, `edit`, `move`, `retire`, `file` and `import`; and `ontostore label`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, TypedDict, Unpack
 
 import msgspec
@@ -9,13 +10,17 @@ import ontostore
 from ontostore.api.curator import Curator
 from ontostore.cli import options
 from ontostore.cli.diff import diff_lines, move_lines
-from ontostore.cli.output import concept_details, note, say, say_json
+from ontostore.cli.output import concept_details, confirm, note, say, say_json
 from ontostore.cli.parameters import Argument, Option
+from ontostore.errors import ConfirmationError
 from ontostore.model.answers import Edited
 from ontostore.model.version import split_reference
 from ontostore.text.formatting import counted, listed
 
-Concept = Annotated[str, Argument(metavar="CONCEPT", help="A concept: its id, the start of that, or its label.")]
+Concept = Annotated[
+    str, Argument(metavar="CONCEPT", help="Its label, path, notation, IRI or id, or the start of that.")
+]
+Unseen = Annotated[bool, Option("--yes", "-y", help="A rule may name a value that no row has yet.")]
 
 
 class Saving(TypedDict, total=False):
@@ -26,7 +31,7 @@ class Saving(TypedDict, total=False):
 
 
 class Importing(options.Reading, Saving, total=False):
-    pass
+    yes: Unseen
 
 
 class Adding(Saving, total=False):
@@ -34,20 +39,28 @@ class Adding(Saving, total=False):
         list[str],
         Option(metavar="CONDITION", help="Such as gear=barbell, muscle=calves|quadriceps or weight>=2. Repeatable."),
     ]
-    under: Annotated[str, Option(metavar="CONCEPT", help="Also ask for all that this concept does.")]
+    under: Annotated[
+        str, Option(metavar="CONCEPT", help="Its parent. A rule also asks for all that the parent's does.")
+    ]
     definition: Annotated[str, Option(metavar="TEXT", help='What it means, in your words. "" takes it away.')]
     synonyms: Annotated[list[str], Option("--synonym", metavar="TEXT", help="Another name to add. Repeatable.")]
+    notations: Annotated[list[str], Option("--notation", metavar="CODE", help="A code for it. Repeatable.")]
     match: Annotated[list[str], Option(metavar="IRI", help="The same concept elsewhere. Repeatable.")]
     lang: Annotated[str | None, Option(metavar="TAG", help="The language of the words, such as de.")]
+    yes: Unseen
 
 
 class Editing(Adding, total=False):
-    label: Annotated[str, Option(metavar="TEXT", help='Its name. "" brings the generated one back.')]
+    label: Annotated[str, Option(metavar="TEXT", help='Its name. "" brings the generated or imported one back.')]
     note: Annotated[str, Option(metavar="TEXT", help='A remark for readers. "" takes it away.')]
+    hidden_labels: Annotated[list[str], Option("--hidden-label", metavar="TEXT", help="A name for searches only.")]
+    related: Annotated[list[str], Option(metavar="CONCEPT", help="A related concept, which is then related back.")]
     close_match: Annotated[list[str], Option(metavar="IRI", help="Nearly the same concept elsewhere.")]
     broad_match: Annotated[list[str], Option(metavar="IRI", help="A more general concept elsewhere.")]
+    narrow_match: Annotated[list[str], Option(metavar="IRI", help="A more specific concept elsewhere.")]
+    related_match: Annotated[list[str], Option(metavar="IRI", help="A related concept elsewhere.")]
     remove: Annotated[
-        list[str], Option(metavar="TEXT|IRI", help="A match, or a synonym in one language, to take away.")
+        list[str], Option(metavar="TEXT|IRI", help="A synonym, hidden label, notation, relation or match to take away.")
     ]
 
 
@@ -56,7 +69,7 @@ def curate_add(
     label: Annotated[str, Argument(metavar="LABEL", help="The new concept's name.")],
     **given: Unpack[Adding],
 ) -> None:
-    """Add a concept to a taxonomy. Its place in the hierarchy follows from its rule."""
+    """Add a concept to a taxonomy: one with a rule, or without --where one to file objects in."""
     _curate(Curator.add, reference, label, **given)
 
 
@@ -65,25 +78,49 @@ def curate_edit(reference: options.Reference, concept: Concept, **given: Unpack[
     _curate(Curator.edit, reference, concept, **given)
 
 
+def curate_move(
+    reference: options.Reference,
+    concept: Concept,
+    under: Annotated[list[str], Option(metavar="CONCEPT", help="A new parent, which may be the top. Repeatable.")],
+    **given: Unpack[Saving],
+) -> None:
+    """Give a concept of a taxonomy other parents."""
+    _curate(Curator.move, reference, concept, under=under, **given)
+
+
 def curate_retire(
     reference: options.Reference,
     concept: Concept,
     replaced_by: Annotated[str | None, Option(metavar="CONCEPT", help="The concept that takes its place.")] = None,
+    undo: Annotated[bool, Option(help="Bring a retired or deprecated concept back.")] = False,
     **given: Unpack[Saving],
 ) -> None:
     """Take a concept out of a taxonomy. Its children move up, and exports keep its IRI as deprecated."""
-    _curate(Curator.retire, reference, concept, replaced_by=replaced_by, **given)
+    _curate(Curator.retire, reference, concept, replaced_by=replaced_by, undo=undo, **given)
+
+
+def curate_file(
+    reference: options.Reference,
+    objects: Annotated[list[str], Argument(metavar="OBJECT", help="The names of stored objects.")],
+    in_: Annotated[str, Option("--in", metavar="CONCEPT", help="Where to file them.")],
+    remove: Annotated[bool, Option(help="Take them out of it instead.")] = False,
+    **given: Unpack[Saving],
+) -> None:
+    """File objects in a concept of a taxonomy by hand."""
+    _curate(Curator.file, reference, objects, in_=in_, remove=remove, **given)
 
 
 def curate_import(
     reference: options.Reference,
-    source: Annotated[str, Argument(metavar="FILE", help="An `export --as csv`, as your spreadsheet saved it.")],
+    source: Annotated[
+        str, Argument(metavar="FILE", help="An `export --as csv` as you saved it, or a table of `match`.")
+    ],
     lang: Annotated[
         str | None, Option(metavar="TAG", help="The language of your edits. By default the export's.")
     ] = None,
     **given: Unpack[Importing],
 ) -> None:
-    """Apply the words, rules, new rows and retirements of an edited spreadsheet: all of them, or none."""
+    """Apply all the edits of a spreadsheet, or all the matches of an SSSOM table; or none."""
     _curate(Curator.import_, reference, source, lang=lang, **given)
 
 
@@ -99,10 +136,16 @@ def label(
     curate_edit(reference, id, label=text, lang=lang, store=store, as_json=as_json)
 
 
-def _curate(change: Callable[..., Edited], reference: str, subject: str, **given: Any) -> None:
+def _curate(change: Callable[..., Edited], reference: str, subject: object, **given: Any) -> None:
     as_json = given.pop("as_json", False)
     with ontostore.connect(given.pop("store", None)) as opened:
-        edited = change(opened.curate(reference), subject, **given)
+        run = partial(change, opened.curate(reference), subject, **given)
+        try:
+            edited = run()
+        except ConfirmationError as question:
+            confirm(question)
+            edited = run(yes=True)
+        curated = opened.get(reference).curated if edited.concept and edited.concept.related else None
     concept, changes = edited.concept, edited.changes
     for line in edited.notes:
         note(line)
@@ -114,13 +157,18 @@ def _curate(change: Callable[..., Edited], reference: str, subject: str, **given
         say("\n".join(diff_lines(changes)) or "The file changes nothing.")
     else:
         is_retired = any(each.id == concept.id for each in changes.removed)
-        say(f"Retired {concept.label!r}." if is_retired else "\n".join(concept_details(concept)))
+        say(f"Retired {concept.label!r}." if is_retired else "\n".join(concept_details(concept, curated)))
         for verb, names in (("joined", edited.joined), ("left", edited.left)):
             if names and not is_retired:
                 say(f"{counted(len(names), 'object')} {verb} it: {listed(names)}")
+        for each in changes.curated:
+            if each.field == "parents" and each.id == concept.id:
+                say(
+                    f"It is now under {listed(list(map(repr, each.now)))}, and was under {listed(list(map(repr, each.was)))}."
+                )
         for line in move_lines(changes):
             say(line)
     if given.get("dry_run"):
         note("Nothing was stored.")
-    elif changes.added or changes.removed or any(each.field == "rule" for each in changes.curated):
+    elif edited.reshaped:
         note(f"Stored {split_reference(reference)[0]}@{edited.version}.")

@@ -15,7 +15,7 @@ from ontostore.progress import listening
 from ontostore.text.formatting import counted
 
 Form = Annotated[
-    str | None, Option("--as", metavar="owl|skos|csv", help="The form. By default OWL, or CSV for a .csv file.")
+    str | None, Option("--as", metavar="owl|skos|csv", help="The form. By default OWL or as imported, or CSV for .csv.")
 ]
 Output = Annotated[
     Path | None,
@@ -60,6 +60,6 @@ def export(
             sys.stdout.buffer.flush()
             return
         write(output)
-    bottom, shape = stored.model.empty_bottom, (form or default_form(format or output.suffix)).upper()
+    bottom, shape = stored.model.empty_bottom, (form or default_form(format or output.suffix, stored.model)).upper()
     extent = f"{counted(bottom or stored.counts.concepts, 'concept')}{', without the empty bottom' if bottom else ''}"
     note(f"Wrote {stored.reference} to {output} as {shape}: {extent}.")

@@ -13,6 +13,7 @@ from ontostore.model.answers import Holdout
 from ontostore.text.formatting import counted
 
 _LABELS_SHOWN = 30
+_TREE_SHOWN = 80  # concepts of an imported vocabulary, which its owner knows
 
 
 def store_made(
@@ -36,18 +37,20 @@ def store_made(
         say_saved(stored, as_json, {key: value for key, value in more.items() if value})
         for line in weight_lines(ontology):
             note(line)
-        for line in _holdout_lines(tested) if tested and not as_json else ():
+        for line in holdout_lines(tested) if tested and not as_json else ():
             say(line)
         if ontology.model.is_outline and not as_json:
-            say("\n".join(["", *tree_lines(stored)]))
+            say("\n".join(["", *tree_lines(stored, whole_up_to=_TREE_SHOWN if stored.model.given_words else None)]))
 
 
-def _holdout_lines(tested: Holdout) -> Iterator[str]:
+def holdout_lines(tested: Holdout) -> Iterator[str]:
     yield (
         f"Built again from {counted(tested.trained, 'row')} ({counted(tested.concepts, 'concept')}), "
         f"and tested on {tested.tested:,} others:"
     )
     yield f"  right    {tested.accuracy:6.1%}  (the commonest label alone: {tested.baseline:.1%})"
+    if tested.broader:
+        yield f"           {tested.broader:6.1%}  (of all: right, but more general than where they are filed)"
     of_those = "" if tested.sure_accuracy is None else f"  (of those, right: {tested.sure_accuracy:.1%})"
     yield f"  sure     {tested.sure:6.1%}{of_those}"
     yield f"  unknown  {tested.unknown:6.1%}"

@@ -75,6 +75,9 @@ MinSupport = Annotated[
 MaxConcepts = Annotated[
     int | None, Option("--max-concepts", metavar="N", help="Refuse a larger lattice. By default one million.")
 ]
+FiledIn = Annotated[
+    str | None, Option("--filed-in", metavar="COLUMN", help="The rows are objects, and this column has their concepts.")
+]
 DryRun = Annotated[bool, Option(help="Only show what would change.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
@@ -100,10 +103,19 @@ class Making(FirstReading, total=False):
 class Changing(Reading, total=False):
     """What `add` and `update` hand on."""
 
+    filed_in: FiledIn
     min_support: MinSupport
     max_concepts: MaxConcepts
     link: Link
     message: Message
+
+
+class Adding(Changing, total=False):
+    id: Annotated[
+        str | None, Option(metavar="COLUMN", help="Of a vocabulary's first rows: the column that names them.")
+    ]
+    ignore: Annotated[list[str] | None, Option(metavar="COLUMN", help="Of those: a column to leave out. Repeatable.")]
+    recipe: Annotated[Path | None, Option(metavar="FILE.toml", help="Of those: how to read the columns.")]
 
 
 def recipe_of(reading: FirstReading) -> Recipe:

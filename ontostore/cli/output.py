@@ -12,7 +12,9 @@ from ontostore.api.stored import StoredOntology
 from ontostore.cli.progress import clear_progress
 from ontostore.cli.terminal import visible
 from ontostore.errors import ConfirmationError, OntostoreError
-from ontostore.model.answers import Concept
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.answers import Concept, Suggestion
 from ontostore.model.concept_words import LISTED
 from ontostore.text.formatting import counted, listed
 
@@ -64,15 +66,29 @@ def concept_line(concept: Concept) -> str:
     return f"{concept.label}  ({size}; id {concept.id[:SHORT_ID]})"
 
 
-def concept_details(concept: Concept) -> list[str]:
-    """A concept with all its words."""
-    lines = [f"{tag}: {name}" for tag, name in sorted((concept.names or {}).items()) if tag]
+def concept_details(concept: Concept, curated: Curated[Hierarchy] | None) -> list[str]:
+    """A concept with all its words. `curated` names the related ones."""
+    lines = [concept.iri] if concept.iri else []
+    lines += [f"{tag}: {name}" for tag, name in sorted((concept.names or {}).items()) if tag]
     lines += filter(None, [concept.definition, concept.note and f"note: {concept.note}"])
-    lines += [f"{key.replace('_', ' ')}: {', '.join(texts)}" for key in LISTED if (texts := getattr(concept, key))]
+    for key in LISTED:
+        if texts := getattr(concept, key):
+            lines.append(f"{key.replace('_', ' ')}: {', '.join(curated.readable(key, texts) if curated else texts)}")
     for field, by_language in (concept.words or {}).items():
         if field in ("definition", "note"):
-            lines += [f"{field} ({tag}): {text}" for tag, (text,) in by_language.items() if tag not in ("", "en")]
+            shown = getattr(concept, field)
+            lines += [f"{field} ({tag}): {text}" for tag, (text,) in by_language.items() if tag and text != shown]
     return [concept_line(concept), *(f"  {line}" for line in lines)]
+
+
+def suggestion_line(suggestion: Suggestion) -> str:
+    """Rounded down, so that it is never 100%."""
+    reasons = [f"mentions {suggestion.named!r}"] if suggestion.named else []
+    if suggestion.like:
+        shared = f" ({', '.join(suggestion.words)})" if suggestion.words else ""
+        reasons.append(f"like {'; '.join(suggestion.like)}{shared}")
+    share = min(int(100 * suggestion.confidence + 1e-9), 99)
+    return f"{suggestion.label}  {share}%" + (f"  {', and '.join(reasons)}" if reasons else "")
 
 
 def summary_of(stored: StoredOntology) -> dict[str, Any]:

@@ -59,8 +59,10 @@ def parser_for(name: str, command: Callable[..., None]) -> Parser:
             settings |= {"type": str if get_origin(kind) is list else kind, "metavar": shape.metavar}
         if isinstance(shape, Argument):
             many = get_origin(kind) is list
-            parser.add_argument(parameter.name, nargs="+" if many else None if required else "?", **settings)
-            usage.append(f"{shape.metavar}{'…' * many}" if required else f"[{shape.metavar}]")
+            parser.add_argument(
+                parameter.name, nargs=("+" if required else "*") if many else None if required else "?", **settings
+            )
+            usage.append(f"{shape.metavar}{'…' * many}" if required else f"[{shape.metavar}{'…' * many}]")
         else:
             flags = shape.flags or ("--" + parameter.name.replace("_", "-"),)
             parser.add_argument(*flags, dest=parameter.name, required=required, **settings)

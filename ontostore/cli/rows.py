@@ -19,7 +19,7 @@ def add(
     server: options.Server = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
-    **given: Unpack[options.Changing],
+    **given: Unpack[options.Adding],
 ) -> None:
     """Make a new version with more objects, under the same recipe."""
     with ontostore.connect(store) as opened:

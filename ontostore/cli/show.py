@@ -2,11 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from typing import Annotated
 
 import ontostore
+from ontostore.api import browse
 from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
 from ontostore.cli.output import (
+    concept_details,
     json_text,
     note,
     say,
@@ -16,18 +19,38 @@ from ontostore.cli.output import (
     summary_of,
     weight_lines,
 )
+from ontostore.cli.parameters import Argument
 from ontostore.cli.tree import overlap_lines, tree_lines
 
 
-def show(reference: options.Reference, store: options.StoreOption = None, as_json: options.Json = False) -> None:
+def show(
+    reference: options.Reference,
+    concept: Annotated[str | None, Argument(metavar="CONCEPT", help="Show all about this concept instead.")] = None,
+    store: options.StoreOption = None,
+    as_json: options.Json = False,
+) -> None:
     """Show a summary and the hierarchy as a tree. Of a large one it shows the top; --json gives everything."""
     with ontostore.connect(store) as opened:
         stored = opened.get(reference)
-        if as_json:
+        if concept is not None:
+            _show_concept(stored, stored.curated.number_of(concept), as_json)
+        elif as_json:
             _stream_everything(stored)
         else:
             about = [*summary_lines(stored), *_history(stored), *weight_lines(stored)]
             say("\n".join([*about, "", *tree_lines(stored), *overlap_lines(stored)]))
+
+
+def _show_concept(stored: StoredOntology, number: int, as_json: bool) -> None:
+    page, curated = browse.page(stored, number, len(stored.model.parents)), stored.curated
+    if as_json:
+        say_json(page)
+        return
+    lines = concept_details(page.concept, curated)
+    lines += [f"  under: {curated.path_to(parent)}" for parent in stored.model.parents[number].tolist() if parent]
+    lines += [f"  {name}: {text}" for name, text in page.kept]
+    lines += [f"  for example: {', '.join(page.concept.examples)}"] if page.concept.examples else []
+    say("\n".join([*lines, *(tree_lines(stored, number)[1:] and ["", *tree_lines(stored, number)])]))
 
 
 def _stream_everything(stored: StoredOntology) -> None:
@@ -39,7 +62,8 @@ def _stream_everything(stored: StoredOntology) -> None:
     more |= {"overlaps": overlaps} if model.contrasted else {}
     opening = json_text(summary_of(stored) | more)
     for place, concept in enumerate(stored.iter_concepts()):
-        sys.stdout.write(("," if place else f'{opening[:-1]},"concepts":[') + json_text(concept))
+        text = json_text(concept) if concept.rule is not None else f'{json_text(concept)[:-1]},"rule":null}}'
+        sys.stdout.write(("," if place else f'{opening[:-1]},"concepts":[') + text)
     say(f'],"covers":{json_text(stored.covers)}}}')
 
 

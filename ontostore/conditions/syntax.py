@@ -64,14 +64,29 @@ def _unquoted(text: str) -> str:
     return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
 
 
-def parse_rule(text: str | Iterable[str], table: Table, known: Iterable[Rule] = ()) -> Rule:
+class UnseenValueError(NotFoundError):
+    """No row has a value that a rule names."""
+
+    def __init__(self, message: str, condition: Condition) -> None:
+        super().__init__(message)
+        self.condition = condition
+
+
+def parse_rule(text: str | Iterable[str], table: Table, known: Iterable[Rule] = (), *, unseen: bool = False) -> Rule:
     """Read conditions that are joined by ` & `, or a list of such texts.
 
-    A value must be one that a row has, or that one of the `known` rules names: a concept can outlive its members.
+    Unless `unseen` ones are meant, a value must be one that a row has, or that one of the `known` rules names: a
+    concept can outlive its members.
     """
     named = [condition for rule in known for condition in rule]
-    texts = [text] if isinstance(text, str) else text
-    return canonical(condition for each in texts for condition in _conditions(clean_name(each), table, named))
+    texts = [text] if isinstance(text, str) else list(text)
+    while True:
+        try:
+            return canonical(condition for each in texts for condition in _conditions(clean_name(each), table, named))
+        except UnseenValueError as error:
+            if not unseen:
+                raise
+            named.append(error.condition)
 
 
 def _conditions(text: str, table: Table, named: list[Condition]) -> list[Condition]:
@@ -122,9 +137,13 @@ def value_meant(typed: str, column: Column, step: str = ">", asked: Collection[s
     """The category, tag, word or path that some row has, or that is among those `asked` for already."""
     if (value := as_held(typed, column, step)) in asked:  # which spares finding the words of every text
         return value
-    if column.kind == "text":
-        return _matching(value, [*column.vocabulary, *asked], f"{column.name} word", str.casefold)
-    return _matching(value, [*column.words, *asked], f"{column.name} value", str.casefold)
+    known, what = (column.vocabulary, "word") if column.kind == "text" else (column.words, "value")
+    try:
+        return _matching(value, [*known, *asked], f"{column.name} {what}", str.casefold)
+    except NotFoundError as error:
+        if not value:
+            raise
+        raise UnseenValueError(str(error), Condition(column.name, column.kind, (value,))) from None
 
 
 def as_held(typed: str, column: Column, step: str = ">") -> str:
@@ -151,6 +170,8 @@ def _split(text: str, table: Table) -> tuple[Column, str, str]:
                 return columns[name], as_typed(rest[1]), rest[2]
     if not match:
         raise InputError(f"{text!r} is not a condition. {_HOW}")
+    if not columns:
+        raise InputError("A rule tests the columns of objects, and there are none yet. Give some with `add` first.")
     name = _unquoted(match[1])
     if name not in columns and name in table.schema.names:
         role = "names the objects" if name == table.schema.id else "is the label" if name == table.schema.label else ""

@@ -10,23 +10,23 @@ from ontostore.errors import InputError
 from ontostore.evolve.concept_matching import match_concepts
 from ontostore.evolve.row_matching import have_same_values, match_objects
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import typed_rule
+from ontostore.hierarchy.capabilities import Editable, Stating, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement, Reworded
-from ontostore.model.concept_words import edits_between, preferred
+from ontostore.model.concept_words import edits_between
 from ontostore.model.context import places_of_bits
-from ontostore.model.sets import Array, distinct, reversed_matches
+from ontostore.model.sets import Array, Sets, distinct, reversed_matches
 
 
 def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
     old, new = earlier.model, later.model
-    if type(old) is not type(new):
+    if old.kind != new.kind:
         raise InputError(f"{old.noun.capitalize()} cannot be compared with {new.noun}. Name two of one kind.")
     if old is new:
         return Diff([], [], [], [], [], [], [], _reworded(earlier, later, None))
     objects = match_objects(old, new)
     back = reversed_matches(objects, len(new.objects))
-    concepts = match_concepts(old, new, objects, later.curation.gone)
+    concepts = match_concepts(old, new, objects, later.gone)
     origins = reversed_matches(concepts, len(new.parents))
 
     same = (
@@ -35,8 +35,11 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
     movable = old.may_have_moved(new, objects, ~np.append(same, True)[objects])
     compare = _comparison(old, new, movable, objects, back)
     changes: dict[int, dict[str, Any]] = {}
-    for number, origin in enumerate(origins.tolist()):
-        if origin >= 0 and (moved := compare(origin, number)):
+    held = origins >= 0
+    if isinstance(old, Stating) or isinstance(new, Stating):  # Most concepts of a vocabulary may have no member.
+        held &= new.sizes + old.sizes[origins] > 0
+    for number, origin in zip(np.flatnonzero(held).tolist(), origins[held].tolist(), strict=True):
+        if moved := compare(origin, number):
             gained, lost = moved
             changes[number] = {
                 "gained": len(gained),
@@ -61,37 +64,61 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
         [
             Replacement(id, later.concept_at(new.numbers[successor]))
             for id in (before[number].id for number in removed)
-            if (successor := later.curation.successor(id, new.numbers))
+            if (successor := later.successor(id))
         ],
     )
 
 
 def _reworded(earlier: Curated[Hierarchy], later: Curated[Hierarchy], matches: Array | None) -> list[Reworded]:
     """Of the concepts that both have. Without `matches`, the two differ only in their words."""
-    old, new, was, now = earlier.model, later.model, earlier.curation.words, later.curation.words
+    old, new, was, now = earlier.model, later.model, earlier.words, later.words
+    worded, moved = earlier.reworded.keys() | later.reworded.keys(), set[int]()
     if matches is None:
-        pairs = [
-            (number, number) for id in was | now if was.get(id) != now.get(id) for number in later.starting_with(id)
-        ]
+        pairs = [(number, number) for id in worded if was.get(id) != now.get(id) for number in later.starting_with(id)]
     else:
-        pairs = [(one, other) for one, other in enumerate(matches.tolist()) if other >= 0]
-        pairs = [(one, other) for one, other in pairs if old.lasting or old.ids[one] in was or new.ids[other] in now]
+        moved = _moved(old, new, matches)
+        worded |= {each.ids[number] for each in (old, new) if isinstance(each, Editable) for number in each.ruled}
+        worded |= {new.ids[number] for number in moved}
+        if old.given_words is not new.given_words and old.given_words != new.given_words:
+            worded |= {*old.given_words, *new.given_words}
+        chosen = {old.numbers[id] for id in worded if id in old.numbers}
+        chosen |= set(reversed_matches(matches, len(new.parents))[[new.numbers[id] for id in worded if later.has(id)]])
+        pairs = [(int(one), int(matches[one])) for one in chosen if one >= 0 and matches[one] >= 0]
     found = []
     pairs.sort(key=lambda pair: pair[1])
     earlier_numbers, later_numbers = np.array(pairs, np.int64).reshape(-1, 2).T
-    for (one, other), old_id, id, generated in zip(
-        pairs, old.names_at(earlier_numbers)[0], *new.names_at(later_numbers), strict=True
+    for (one, other), old_id, id, label in zip(
+        pairs, old.names_at(earlier_numbers)[0], *later.names_at(later_numbers), strict=True
     ):
         before, after = was.get(old_id, {}), now.get(id, {})
         changes = [
-            (str(field), lang, before.get(field, {}).get(lang, ()), texts)
+            (
+                str(field),
+                lang,
+                earlier.readable(field, before.get(field, {}).get(lang, ())),
+                later.readable(field, texts),
+            )
             for _, field, lang, texts in edits_between(id, before, after)
         ]
         if (rule := typed_rule(old, one)) != (new_rule := typed_rule(new, other)):
-            changes.append(("rule", "", (rule,), (new_rule,)))
-        label = preferred(after, "label") or generated
-        found += [Reworded(id, label, field, lang, list(texts), list(others)) for field, lang, texts, others in changes]
+            changes.append(("rule", "", [rule] * bool(rule), [new_rule] * bool(new_rule)))
+        if other in moved:
+            changes.append(
+                ("parents", "", earlier.names_at(old.parents[one])[1], later.names_at(new.parents[other])[1])
+            )
+        found += [Reworded(id, label, *change) for change in changes]
     return found
+
+
+def _moved(old: Hierarchy, new: Hierarchy, matches: Array) -> set[int]:
+    """The later concepts whose stated parents have changed."""
+    if not (isinstance(old, Stating) or isinstance(new, Stating)):
+        return set()
+    was, now = (
+        each.stated_parents if isinstance(each, Stating) else Sets.empty(len(each.parents)) for each in (old, new)
+    )
+    origins = reversed_matches(matches, len(now))
+    return set(np.flatnonzero(was.differs(now, matches, origins) & (origins >= 0)).tolist())
 
 
 def _comparison(
@@ -123,6 +150,8 @@ def _moves(
     moved = np.flatnonzero(before.differs(after, concepts, np.arange(len(rows))))
     before, after = before.take(moved), after.take(moved)
     first, cases = distinct(len(moved), before.hashes, after.hashes)
+    if not len(moved):
+        return []
     old_labels, new_labels, successors = earlier.labels, later.labels, concepts.tolist()
 
     def left_and_entered(was: list[int], now: list[int]) -> tuple[list[str], list[str]]:

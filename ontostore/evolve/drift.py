@@ -4,7 +4,7 @@ import numpy as np
 
 from ontostore.errors import option
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined
+from ontostore.hierarchy.capabilities import Defined, Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Drift
 from ontostore.model.sets import Array
@@ -26,6 +26,8 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
         asked = later.meanings.by_column()
         for column in later.table.columns:
             before, tests = known.get(column.name, set(column.words)), asked.get(column.name, ())
+            if isinstance(later, Stating) and not tests:
+                continue
             new = (word for word in column.words if word and word not in before)
             if left := [word for word in new if not any(each.condition.takes(word) for each in tests)]:
                 uncovered[column.name] = left
@@ -35,6 +37,8 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
     changed = np.flatnonzero(came_from < 0)
     homes = later.homes_of(changed)
     stuck = homes.count_in(has_children) == homes.sizes
+    if isinstance(later, Stating):  # An object is where people want it.
+        stuck &= later.filings.sizes[changed] == 0
     unplaced: dict[str, list[str]] = {}
     labels = curated.labels
     for row, concept in zip(changed[stuck].tolist(), homes.take(np.flatnonzero(stuck)).lists(), strict=True):
@@ -44,7 +48,7 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
     )
 
 
-def drift_notes(found: Drift) -> list[str]:
+def drift_notes(found: Drift, later: Hierarchy) -> list[str]:
     notes = []
     if found.emptied:
         notes.append(
@@ -56,6 +60,6 @@ def drift_notes(found: Drift) -> list[str]:
         notes.append(f"No concept below {label!r} holds {listed(objects, 5)}.")
     return (
         [*notes, f"`update` with {option('relearn', True)} would look for concepts that fit the rows as they are."]
-        if found.emptied
+        if found.emptied and not isinstance(later, Stating)
         else notes
     )

@@ -17,7 +17,11 @@ from ontostore.prepare.left_out import less, schema_ignoring
 
 def schema_without(schema: Schema, names: Collection[str]) -> Schema:
     """Nothing of their values stays, and later files may still have them."""
-    for role, name in (("names the objects", schema.id), ("is the label", schema.label)):
+    for role, name in (
+        ("names the objects", schema.id),
+        ("is the label", schema.label),
+        ("files them", schema.filed_in),
+    ):
         if name in names:
             raise InputError(f"Column {name!r} {role}, so it cannot be dropped. Build again without it.")
     return schema_ignoring(schema, dict.fromkeys(names))

@@ -31,4 +31,5 @@ def dropped(earlier: Hierarchy, earlier_size: SizeOptions, later: Hierarchy, lat
     now = _given(later, later_size)
     lost = [text for key, text in _given(earlier, earlier_size).items() if key not in now]
     was, still = (isinstance(each, Editable) and each.is_reshaped for each in (earlier, later))
+    lost += ["an imported vocabulary"] if earlier.given_words and not later.given_words else []
     return lost + (["the concepts that you added, changed or retired"] if was > still else [])

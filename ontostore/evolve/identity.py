@@ -12,7 +12,6 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import name_of
 from ontostore.model.curation import Curation, Term
 from ontostore.model.objects import PLAINLY_THE_SAME
-from ontostore.text.names import unused_id
 
 _SUCCEEDS = 0.6  # the share of the objects in either concept that are in both
 
@@ -24,7 +23,7 @@ def _counterparts(
 
     With `ids`, no other earlier concept competes with those.
     """
-    if not (isinstance(earlier, Lasting) and isinstance(later, type(earlier))):
+    if not (isinstance(earlier, Lasting) and isinstance(later, Lasting) and earlier.kind == later.kind):
         return {}, {}
     keys = {later.essence(number): number for number in range(len(later.parents))}
     same = {old: keys[key] for old in range(len(earlier.parents)) if (key := earlier.essence(old)) in keys}
@@ -32,7 +31,8 @@ def _counterparts(
     successors: dict[int, int] = {}
     objects = match_objects(earlier, later)
     for old, new, overlap in overlapping(earlier.recognised_by, later.recognised_by, objects, _SUCCEEDS):
-        if old in same or (ids is not None and earlier.ids[old] not in ids):
+        is_made = earlier.is_made(earlier.ids[old]) or later.is_made(later.ids[new])
+        if old in same or is_made or (ids is not None and earlier.ids[old] not in ids):
             continue
         if overlap >= PLAINLY_THE_SAME and new not in taken and earlier.could_become(old, later, new):
             same[old] = new
@@ -50,20 +50,17 @@ def inheriting(earlier: Curated[Hierarchy], later: Hierarchy) -> tuple[Hierarchy
         _counterparts(earlier.model, later),
         earlier.model.ids if earlier.model.lasting else [],
     )
-    ids = settled_ids(earlier, later, {new: old_ids[old] for old, new in same.items()})
+    ids = _settled_ids(earlier, later, {new: old_ids[old] for old, new in same.items()})
     return later.with_ids(ids), {old_ids[old]: ids[new] for old, new in successors.items()}
 
 
-def settled_ids(earlier: Curated[Hierarchy], later: Hierarchy, inherited: Mapping[int, str]) -> list[str]:
-    """The ids of the later concepts. A new one must not take an id that has ever meant something else.
-
-    That could happen, as an id is the hash of a first rule, which a curator may have changed since.
-    """
-    gone, live = earlier.curation.gone, set(earlier.model.ids if earlier.model.lasting else ())
-    returning = {each.rule: id for id, each in gone.items() if each.rule and id not in live}
-    taken = live | {id for id, each in gone.items() if each.rule}
+def _settled_ids(earlier: Curated[Hierarchy], later: Lasting, inherited: Mapping[int, str]) -> list[str]:
+    """The ids of the later concepts. One that people made keeps its own, and no other takes that."""
+    made = set(filter(later.is_made, later.ids))
+    taken = made.union(earlier.model.ids if earlier.model.lasting else ())
+    inherited = {number: id for number, id in inherited.items() if id not in made}
     return [
-        inherited.get(number) or returning.get(typed_rule(later, number)) or unused_id(id, taken)
+        id if id in made else inherited.get(number) or earlier.curation.id_for(id, typed_rule(later, number), taken)
         for number, id in enumerate(later.ids)
     ]
 
@@ -83,4 +80,5 @@ def carried(earlier: Curated[Hierarchy], later: Hierarchy) -> tuple[Curation, li
         elif term.concept in earlier.model.numbers:
             name = name_of(term.words) or term.concept[:8]
             notes.append(f"{name!r} of {earlier.reference or 'the other ontology'} has no concept here.")
-    return Curation(tuple(terms)), notes
+    erased = {id: own for id, own in earlier.curation.erased.items() if id in later.given_words}
+    return Curation(tuple(terms), erased=erased), notes

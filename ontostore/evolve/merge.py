@@ -13,7 +13,7 @@ from ontostore.model.context import Context
 from ontostore.model.objects import Used, shared_objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Sets
-from ontostore.model.table import Column, Table
+from ontostore.model.table import Column, Table, level_of
 from ontostore.model.version import SizeOptions
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.prepare.contexts import concat_contexts
@@ -43,7 +43,7 @@ class _Pair:
 
     def data(self) -> Context | Table:
         ours, theirs = self._first.model, self._second.model
-        if type(ours) is not type(theirs):
+        if ours.kind != theirs.kind:
             raise InputError(f"one is {ours.noun} and the other {theirs.noun}.")
         if not (ours.data and theirs.data):
             raise InputError("merging joins rows, and one was not made from a table.")
@@ -85,6 +85,12 @@ class _Pair:
                 values = _text(column, kept[clash]), _text(column, repeated[clash])
                 raise self._disagreement(ours.objects[kept[clash]], column.name, *values)
             column.values[kept[~known]] = column.values[repeated[~known]]
+        if filed := joined.filed:
+            items, levels = [*filed.level_items, []], {level: code for code, level in enumerate(filed.levels)}
+            for one, other in zip(kept.tolist(), repeated.tolist(), strict=True):
+                if level := level_of(items[filed.values[one]] + items[filed.values[other]]):
+                    filed.values[one] = levels.setdefault(level, len(levels))
+            joined = replace(joined, filed=replace(filed, levels=tuple(levels)))
         return take_rows(joined, np.delete(np.arange(len(joined.objects)), repeated))
 
 

@@ -10,7 +10,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.context import Context
 from ontostore.model.objects import NUMBERED, Objects
 from ontostore.model.sets import Array, hashes_of, mixed, reversed_matches
-from ontostore.model.table import SET_KINDS, Column, Table
+from ontostore.model.table import FILED, SET_KINDS, Column, Table
 from ontostore.threads import side_by_side
 
 Data = Context | Table
@@ -95,6 +95,12 @@ def _shared_columns(ours: Table, theirs: Table, label: bool = True) -> Iterator[
     for column in (*theirs.columns, theirs.label if label else None):
         if column and (column.name, column.kind) in earlier:
             yield earlier[column.name, column.kind], column
+    if label and (ours.filed or theirs.filed):
+        yield _filed(ours), _filed(theirs)
+
+
+def _filed(table: Table) -> Column:
+    return table.filed or Column(FILED, "tags", np.full(len(table.objects), -1, np.int32))
 
 
 def _have_same_values(ours: Data, our_rows: Rows, theirs: Data, their_rows: Rows) -> Array:

@@ -37,6 +37,7 @@ class NextRows(NamedTuple):
             not (self.removed or self.is_respelt)
             and self.came_from.min() >= 0
             and columns == len(model.table.columns if model.table else ())
+            and (not isinstance(self.data, Table) or self.data.schema.filed_in == model.schema.filed_in)
         )
 
 
@@ -74,7 +75,7 @@ def without(model: Hierarchy, names: Iterable[str]) -> NextRows:
     if model.data is None:
         raise InputError("This ontology has no rows of its own. Edit the file that it came from, and make it again.")
     kept = np.delete(np.arange(len(model.objects)), places_of("object", names, model.objects))
-    if not 0 < len(kept) < len(model.objects):
+    if not (0 < len(kept) < len(model.objects) or (model.given_words and len(kept) < len(model.objects))):
         raise InputError("Name some of the objects, but not all. To remove the whole ontology, use `drop`.")
     return NextRows(take(model.data, kept), kept, [], len(model.objects) - len(kept))
 

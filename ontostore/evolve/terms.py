@@ -7,7 +7,7 @@ from itertools import count
 
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Closed, concept_meaning, typed_rule
+from ontostore.hierarchy.capabilities import Closed, concept_meaning, may_clash, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import (
     MATCHES,
@@ -24,6 +24,8 @@ from ontostore.model.concept_words import (
 from ontostore.model.curation import Curation, Gone, Meaning, Placed, Record, Term, Worded
 from ontostore.prepare.respelling import corrections
 
+_NOT_EXACT: dict[Field, str] = {"broad_match": "broader", "narrow_match": "narrower", "related_match": "related"}
+
 
 def recorded(
     log: Sequence[Record],
@@ -35,13 +37,13 @@ def recorded(
     """The records that make the edits hold from a version on. `meanings` are of concepts that were named elsewhere."""
     changed: dict[str, Words] = {}
     for edit in edits:
-        changed[edit.concept] = edited(changed.get(edit.concept, curated.curation.words.get(edit.concept, {})), edit)
+        changed[edit.concept] = edited(changed.get(edit.concept, curated.words.get(edit.concept, {})), edit)
     records: list[Record] = []
     moved = {
         record.term for record in log if isinstance(record, Placed) and record.concept != record.term.partition("+")[0]
     }
     for id, words in changed.items():
-        if not edits_between(id, curated.curation.words.get(id, {}), words):
+        if not edits_between(id, shown := curated.words.get(id, {}), words):
             continue
         first, *others = curated.curation.terms_at.get(id) or [_new_term(moved, version, id)]
         if not first.words:
@@ -49,7 +51,6 @@ def recorded(
             if isinstance(curated.model, Closed):
                 meaning = meaning or curated.model.meaning(curated.starting_with(id)[0])
             records += [Placed(version, first.key, id, meaning)] if meaning is not None or first.key != id else []
-        shown = curated.curation.words.get(id, {})
         for _, field, lang, texts in edits_between(id, shown, words):
             records += _shared_out(version, first, others, field, lang, texts)
     return records
@@ -80,17 +81,21 @@ def _new_term(moved: Container[str], version: int, id: str) -> Term:
 
 def check_distinct(curated: Curated[Hierarchy], edits: Iterable[Edit]) -> None:
     """Refuse edits, made already in `curated`, that give a concept the label of another, or clashing matches."""
-    words = curated.curation.words
+    words, model = curated.words, curated.model
     for id, field, lang, texts in edits:
-        exact, broad = (all_texts(words.get(id, {}), key) for key in ("exact_match", "broad_match"))
-        if field in MATCHES and (both := set(exact) & set(broad)):
-            raise InputError(f"{min(both)} cannot be both the same concept and a broader one. Remove one match.")
-        if field != "label":
+        given = all_texts(model.given_words.get(id, {}), field)  # A source's own faults are for `review`.
+        exact = set(all_texts(words.get(id, {}), "exact_match")).intersection(texts).difference(given)
+        for key, other_kind in _NOT_EXACT.items() if field in MATCHES else ():
+            if both := exact.intersection(all_texts(words.get(id, {}), key)):
+                raise InputError(
+                    f"{min(both)} cannot be both the same concept and a {other_kind} one. Remove one match."
+                )
+        if field != "label" or (texts[0] in given if texts else given):
             continue
         label = texts[0] if texts else curated.concept_at(curated.starting_with(id)[0]).label
         tags = tags_for(lang) if tags_for(lang)[0] == "" else (lang,)
         for other in curated.labelled(label):
-            if curated.model.ids[other] == id:
+            if model.ids[other] == id or not may_clash(model, model.numbers[id], other):
                 continue
             concept = curated.concept_at(other)
             own = words.get(concept.id, {}).get("label", {})
@@ -141,7 +146,9 @@ def deprecated(
         if number != model.empty_bottom:
             id, label = model.ids[number], labels[number]
             names_members = label == model.labels[number] != anonymous[number]
-            yield Gone(version, id, label, successors.get(id), names_members, typed_rule(model, number))
+            yield Gone(
+                version, id, label, successors.get(id), names_members, typed_rule(model, number), model.own_iri(id)
+            )
 
 
 def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:

@@ -25,7 +25,7 @@ router = APIRouter(prefix=ONTOLOGY)
 
 
 class NewConcept(Struct, frozen=True, forbid_unknown_fields=True):
-    """`where` holds conditions such as `gear=barbell`, and `under` adds those of a concept. `match` holds IRIs."""
+    """`where` holds any conditions, such as `gear=barbell`, and `under` is its parent. `match` holds IRIs."""
 
     label: str
     where: list[str] = []
@@ -101,7 +101,7 @@ Successor = Annotated[str | None, Query(description="The concept that takes its 
 
 @router.post("/concepts", **described(SavedEdit, request=NewConcept))
 def add_a_concept(change: Change, body: Body) -> Response:
-    """Add a concept to a taxonomy. Its rule decides where it stands."""
+    """Add a concept to a taxonomy. Its rule or its parent decides where it stands."""
     asked = asdict(decoded(body, NewConcept, '{"label": "heavy", "where": ["weight>=100"]}'))
     return json_response(change.by(Curator.add, **asked))
 

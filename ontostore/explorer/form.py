@@ -46,6 +46,8 @@ def form_of(model: Hierarchy) -> InputForm:
         return InputForm("has", [replace(_choosing("has", "tags", model.attributes), shared=shared)])
     if model.table is None:
         return InputForm("neighbours", [_choosing("neighbours", "tags", model.objects)])
+    if model.schema.is_open:
+        return InputForm("row", [InputField("text", "text", [], False)])
     fields = map(_field, model.table.columns)
     return InputForm("row", [replace(each, shared=["yes"]) if each.name in shared else each for each in fields])
 

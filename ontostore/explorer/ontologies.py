@@ -153,6 +153,6 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             id=table.schema.id if table else None,
             file=header.origin.file,
             has_rules=isinstance(stored.model, Editable),
-            revision=zlib.crc32(msgspec.json.encode(stored.curated.curation.words)),
+            revision=zlib.crc32(msgspec.json.encode(stored.curated.reworded)),
         )
     )

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontostore import arrow
-from ontostore.classify.placements import VERDICTS, Placements, Predictions
+from ontostore.classify.placements import VERDICTS, Placements, Predictions, Suggested
 from ontostore.classify.texts import Texts
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Classification
 from ontostore.model.sets import Array, Sets, distinct, offsets_of
@@ -21,17 +22,27 @@ from ontostore.threads import ahead
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _SEPARATOR = " | "
-_TYPES = {"confidence": pa.float64(), "sure": pa.bool_()}
+_TYPES = {"confidence": pa.float64(), "sure": pa.bool_(), "suggestion confidence": pa.float64()}
 
 # The cells of a batch, column by column. Texts that repeat are dictionary arrays.
 Cells = list[pa.Array]
 Names = Callable[[Array], tuple[list[str], list[str]]]  # the ids and the labels of some concepts
 
 
-def headings(schema: Schema) -> list[str]:
+def headings(model: Hierarchy) -> list[str]:
     """The first column has the objects' names under the id column's own, so that it joins with the input."""
+    schema = model.schema
     predicted = ["prediction", "confidence", "sure"] if schema.label else []
-    own = [*predicted, "verdict", "concepts", "concept ids", "possible", "reason"]
+    suggested = ["suggestion", "suggestion confidence", "suggestions", "suggestion ids", "suggestion confidences"]
+    own = [
+        *predicted,
+        *suggested * isinstance(model, Stating),
+        "verdict",
+        "concepts",
+        "concept ids",
+        "possible",
+        "reason",
+    ]
     return [*distinct_names([schema.id or "object"], own), *own]
 
 
@@ -40,9 +51,10 @@ def cells_of_batches(batches: Iterable[Placements], curated: Curated[Hierarchy])
     return (_cells(placed, names, curated.model.schema) for placed in batches)
 
 
-def cells_of_answers(answers: Sequence[Classification], schema: Schema) -> Cells:
+def cells_of_answers(answers: Sequence[Classification], model: Hierarchy) -> Cells:
     """For answers that have been made already."""
     labels = {concept.id: concept.label for each in answers for concept in (*each.concepts, *each.possible)}
+    labels |= {suggestion.id: suggestion.label for each in answers for suggestion in each.suggestions}
     ids, rows = list(labels), np.arange(len(answers))
     numbers = {id: number for number, id in enumerate(ids)}
 
@@ -50,6 +62,7 @@ def cells_of_answers(answers: Sequence[Classification], schema: Schema) -> Cells
         lists = [[numbers[concept.id] for concept in getattr(each, field)] for each in answers]
         return Sets(offsets_of(list(map(len, lists))), np.array([each for own in lists for each in own], np.int32))
 
+    confidences = [suggestion.confidence for each in answers for suggestion in each.suggestions]
     placed = Placements(
         [each.object for each in answers],
         listed("concepts"),
@@ -62,9 +75,12 @@ def cells_of_answers(answers: Sequence[Classification], schema: Schema) -> Cells
             np.array([each.sure for each in answers], bool),
         ),
         lambda row: {},
+        Suggested(listed("suggestions"), np.array(confidences, float), lambda *_: ([], [], None))
+        if isinstance(model, Stating)
+        else None,
     )
     names = _ConceptNames(lambda new: ([ids[each] for each in new], [labels[ids[each]] for each in new]), len(ids))
-    return _cells(placed, names, schema)
+    return _cells(placed, names, model.schema)
 
 
 class _ConceptNames:
@@ -101,6 +117,7 @@ def _cells(placed: Placements, names: _ConceptNames, schema: Schema) -> Cells:
     return [
         arrow.texts(placed.objects),
         *(predicted if schema.label else []),
+        *(_suggested_cells(placed.suggested, names) if placed.suggested else []),
         _coded(Texts(placed.verdicts, VERDICTS)),
         *names.lists(placed.certain, "labels", "ids"),
         *names.lists(possible, "labels"),
@@ -108,16 +125,29 @@ def _cells(placed: Placements, names: _ConceptNames, schema: Schema) -> Cells:
     ]
 
 
-def as_arrow(batches: Iterable[Cells], schema: Schema) -> pa.Table:
-    shape = pa.schema([(name, _TYPES.get(name, pa.string())) for name in headings(schema)])
+def _suggested_cells(suggested: Suggested, names: _ConceptNames) -> Cells:
+    """The likeliest alone, and then all in their order."""
+    concepts = suggested.concepts
+    starts, texts = concepts.offsets[:-1], [f"{each:.2f}" for each in suggested.confidence.tolist()]
+    first = suggested.first.concepts
+    return [
+        *names.lists(first, "labels"),
+        arrow.numbers(np.append(suggested.confidence, 0)[starts], first.sizes > 0),
+        *names.lists(concepts, "labels", "ids"),
+        arrow.texts(map(_SEPARATOR.join, Sets(concepts.offsets, np.arange(len(texts))).lists(texts))),
+    ]
+
+
+def as_arrow(batches: Iterable[Cells], model: Hierarchy) -> pa.Table:
+    shape = pa.schema([(name, _TYPES.get(name, pa.string())) for name in headings(model)])
     typed = ([cells.cast(type) for cells, type in zip(batch, shape.types, strict=True)] for batch in batches)
     return pa.Table.from_batches([pa.RecordBatch.from_arrays(batch, schema=shape) for batch in typed], shape)
 
 
-def as_csv(batches: Iterable[Cells], schema: Schema, suffix: str) -> Iterator[bytes]:
+def as_csv(batches: Iterable[Cells], model: Hierarchy, suffix: str) -> Iterator[bytes]:
     if (delimiter := _DELIMITERS.get(suffix.lower())) is None:
         raise InputError("Answers are written as a table of text. Give a file name that ends in .csv or .tsv.")
-    names = headings(schema)
+    names = headings(model)
 
     def lines(batch: Cells, plain: str = "") -> bytes:
         *others, last = (_written(cells, delimiter, name == plain) for name, cells in zip(names, batch, strict=True))

@@ -3,6 +3,8 @@
 from typing import Literal, get_args
 
 from ontostore.errors import InputError
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Stating
 
 Form = Literal["owl", "skos", "csv"]
 
@@ -23,8 +25,14 @@ def checked_form(form: str, allowed: tuple[Form, ...] = get_args(Form)) -> Form:
     raise InputError(f"Cannot export as {form!r}. Choose from {', '.join(allowed)}.")
 
 
-def default_form(syntax: str) -> Form:
-    return "csv" if syntax.lower().lstrip(".") == "csv" else "owl"
+def source_form(model: Hierarchy) -> Form | None:
+    """That of the RDF file that it was imported from, if any."""
+    form = model.vocabulary.form if isinstance(model, Stating) and model.vocabulary else None
+    return form if form == "skos" or form == "owl" else None
+
+
+def default_form(syntax: str, model: Hierarchy) -> Form:
+    return "csv" if syntax.lower().lstrip(".") == "csv" else source_form(model) or "owl"
 
 
 def checked_syntax(form: str, syntax: str) -> str:

@@ -1,22 +1,19 @@
-"""The IRI of everything in an export. Each depends on the base and the thing's own name alone, so it lasts."""
+"""The IRI of everything in an export. Each is its source's, or follows from the base and its name, so it lasts."""
 
 import re
-from urllib.parse import quote
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
 from ontostore.export.profile import allows_property, is_reserved
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Stating
+from ontostore.hierarchy.curated import Curated
 from ontostore.model import rdf_terms
-from ontostore.model.publication import Publication
+from ontostore.model.publication import Publication, default_base_iri, iri_segment, is_iri
 from ontostore.model.rdf_source import RdfSource
 
 _PREFIXED = re.compile(r"(.*[/#:])[A-Za-z_][A-Za-z0-9_-]*")
 _NOT_WORD = re.compile(rb"[^A-Za-z0-9_]")
-
-
-def _segment(name: str) -> str:
-    # A parser would resolve a segment of dots away.
-    return quote(name, safe="=") if name.strip(".") else name.replace(".", "%2E")
 
 
 def _xml_name(name: str) -> str:
@@ -26,8 +23,10 @@ def _xml_name(name: str) -> str:
 
 
 class Iris:
-    def __init__(self, publication: Publication, source: RdfSource | None = None) -> None:
-        base = publication.base_iri or f"urn:ontostore:{_segment(publication.name)}:"
+    def __init__(self, publication: Publication, curated: Curated[Hierarchy]) -> None:
+        self._curated, model = curated, curated.model
+        self._imported = model.vocabulary.objects if isinstance(model, Stating) and model.vocabulary else {}
+        base = publication.base_iri or default_base_iri(publication.name)
         self.base = base if base.endswith(("/", "#", ":")) else f"{base}/"
         self.ontology = URIRef(self.base[:-1])
         self.prefixes = {
@@ -41,7 +40,7 @@ class Iris:
             "skos": str(SKOS),
             "xsd": str(XSD),
         }
-        self.source = source or RdfSource()
+        self.source = model.rdf or RdfSource()
         # RDF/XML can write a property only as a prefix and a name. A column with any other gets an IRI of ours, as does
         # one that OWL 2 DL does not allow.
         allowed = {name: own.iri for name, own in self.source.columns.items() if allows_property(own)}
@@ -55,21 +54,34 @@ class Iris:
         return URIRef(f"{self.base.replace('#', '/')}version/{number}")
 
     def concept(self, concept_id: str) -> URIRef:
-        return URIRef(self.base + concept_id)
+        own = self._curated.model.own_iri(concept_id)
+        if not own and (gone := self._curated.gone.get(concept_id)) and not self._curated.has(concept_id):
+            own = gone.iri
+        return URIRef(own or self.base + concept_id)
+
+    def related(self, text: str) -> list[URIRef]:
+        """A related concept goes by its id, unless it is elsewhere."""
+        is_ours = self._curated.has(text) or text in self._curated.gone
+        return [self.concept(text)] if is_ours else [URIRef(text)] if is_iri(text) else []
+
+    def rule(self, concept_id: str) -> URIRef:
+        return URIRef(f"{self.base}rule/{concept_id}")
 
     def upper(self, concept_id: str) -> URIRef:
         return URIRef(self.prefixes["possibly"] + concept_id)
 
     def attribute(self, name: str) -> URIRef:
-        return URIRef(self.prefixes["attribute"] + _segment(name))
+        return URIRef(self.prefixes["attribute"] + iri_segment(name))
 
     def column(self, name: str) -> URIRef:
         return URIRef(self.prefixes["column"] + _xml_name(name))
 
     def value(self, column: str, word: str) -> URIRef:
-        return URIRef(f"{self.base}value/{_segment(column)}/{_segment(word)}")
+        return URIRef(f"{self.base}value/{iri_segment(column)}/{iri_segment(word)}")
 
     def object(self, name: str) -> URIRef:
         if (individual := self.source.objects.get(name)) and individual.iri and not is_reserved(individual.iri):
             return URIRef(individual.iri)
-        return URIRef(self.prefixes["object"] + _segment(name))
+        if (term := self._imported.get(name, ("_",))[0])[0] == "<":
+            return URIRef(term[1:])
+        return URIRef(self.prefixes["object"] + iri_segment(name))

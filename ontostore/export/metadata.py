@@ -7,15 +7,13 @@ from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal, URIRef
 from ontostore.export.iris import Iris
 from ontostore.export.nodes import TYPE, Node, Properties
 from ontostore.export.outline import Exported, Outline
+from ontostore.model import concept_words
 from ontostore.model.concept_words import Field, all_texts
 from ontostore.model.publication import Publication, is_iri
+from ontostore.model.rdf_words import PREDICATES
 from ontostore.text.names import clean_name
 
-MATCHES: dict[Field, URIRef] = {
-    "exact_match": SKOS.exactMatch,
-    "close_match": SKOS.closeMatch,
-    "broad_match": SKOS.broadMatch,
-}
+MATCHES: dict[Field, URIRef] = {field: URIRef(PREDICATES[field][0][1:]) for field in concept_words.MATCHES}
 _ALTERNATIVE, _DEFINITION = SKOS.altLabel, SKOS.definition
 
 
@@ -26,15 +24,15 @@ def about(publication: Publication, iris: Iris) -> Properties:
     return [
         (RDFS.label, [title]),
         (DCTERMS.title, [title]),
-        (DCTERMS.creator, _link_or_text(publication.creator)),
-        (DCTERMS.license, _link_or_text(publication.licence)),
+        (DCTERMS.creator, link_or_text(publication.creator)),
+        (DCTERMS.license, link_or_text(publication.licence)),
         (OWL.versionIRI, [iris.version(version)] if version else []),
         (OWL.versionInfo, [Literal(str(version))] if version else []),
         (OWL.priorVersion, [iris.version(prior)] if prior else []),
     ]
 
 
-def in_words(concept: Exported, outline: Outline, label: URIRef) -> Properties:
+def in_words(concept: Exported, outline: Outline, iris: Iris, label: URIRef) -> Properties:
     """What both forms say of a concept for people to read. They differ only in the property for its label."""
     properties: Properties = [
         (label, in_languages(concept.labels)),
@@ -44,6 +42,14 @@ def in_words(concept: Exported, outline: Outline, label: URIRef) -> Properties:
     if words := concept.words:
         properties.append((SKOS.note, in_languages(outline.by_language(words, "note"))))
         properties += [(key, [*map(URIRef, filter(is_iri, all_texts(words, field)))]) for field, key in MATCHES.items()]
+        hidden = (
+            (text, outline.language_of(tag)) for tag, own in words.get("hidden_labels", {}).items() for text in own
+        )
+        properties += [
+            (SKOS.hiddenLabel, [Literal(text, lang=language) for text, language in hidden]),
+            (SKOS.notation, [*map(Literal, all_texts(words, "notations"))]),
+            (SKOS.related, [iri for text in all_texts(words, "related") for iri in iris.related(text)]),
+        ]
     return properties
 
 
@@ -74,7 +80,7 @@ def tagged(text: str | None, publication: Publication) -> list[Literal]:
     return [Literal(text, lang=publication.language)] if text else []
 
 
-def _link_or_text(given: str | None) -> list[URIRef | Literal]:
+def link_or_text(given: str | None) -> list[URIRef | Literal]:
     text = clean_name(given or "")
     if text.startswith(("http://", "https://", "urn:", "mailto:")) and is_iri(text):
         return [URIRef(text)]

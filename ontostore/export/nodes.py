@@ -12,7 +12,7 @@ Term = URIRef | BNode | Literal
 
 
 class Node(NamedTuple):
-    subject: URIRef | None  # None for a blank node, which is nested where it is used
+    subject: URIRef | BNode | None  # None for a blank node that is nested where it is used
     properties: "Properties"
 
 
@@ -22,7 +22,7 @@ class Collection(NamedTuple):
     members: Sequence["Value"]
 
 
-Value = URIRef | Literal | Node | Collection
+Value = URIRef | BNode | Literal | Node | Collection
 # A property has any number of values, all of one type, so that a writer need look only at the first.
 Properties = list[tuple[URIRef, Sequence[Value]]]
 Statements = list[tuple[URIRef, Sequence[Term]]]  # with one or more values, none nested

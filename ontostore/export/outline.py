@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined, Rough
+from ontostore.hierarchy.capabilities import Defined, Rough, Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import Field, Words, all_texts, preferred
 from ontostore.model.publication import Publication, well_formed_start
@@ -64,7 +64,7 @@ def is_english(language: str) -> bool:
 
 class Outline:
     def __init__(self, curated: Curated[Hierarchy], publication: Publication) -> None:
-        self.model, self.curation, self.publication = curated.model, curated.curation, publication
+        self.curated, self.model, self.publication = curated, curated.model, publication
         self.ids = self.model.ids
         # An empty bottom may be an unsatisfiable class, and means nothing in a thesaurus.
         self.count = self.model.empty_bottom or len(self.ids)
@@ -97,6 +97,8 @@ class Outline:
         """Every exported concept, general ones first."""
         model = self.model
         depth = model.intents.sizes if isinstance(model, Defined) else -model.sizes
+        if isinstance(model, Stating):
+            depth = np.zeros(self.count, int)  # A move then leaves all else in its place.
         if isinstance(model, Rough):
             depth = depth - model.possible_sizes
         order = np.lexsort((self._id_order[1][: self.count], depth[: self.count]))
@@ -127,20 +129,20 @@ class Outline:
         return own if tag in ("", own.lower()) else tag
 
     def label(self, concept: int) -> str:
-        words = self.curation.words.get(self.ids[concept], {})
+        words = self.curated.words.get(self.ids[concept], {})
         return preferred(words, "label", self.publication.language) or self._generated[concept]
 
     def deprecated(self, worded: Callable[[str], str] = str) -> Iterator[Deprecated]:
         """An OBO convention marks the label too. One that is still not unique ends with the start of the id."""
         mark, labels = "obsolete" if is_english(self.publication.language) else "†", {}
-        for id, gone in sorted(self.curation.gone.items()):
+        for id, gone in sorted(self.curated.gone.items()):
             if id not in self.model.numbers:
                 label = id[:8] if gone.names_members and not self.publication.individuals else clean_name(gone.label)
                 labels[id] = f"{mark} {worded(label)}"
         uses = Counter(map(label_key, [*labels.values(), *map(self.label, range(self.count))]) if labels else ())
         for id, label in labels.items():
             unique = label if uses[label_key(label)] == 1 else f"{label} ({id[:8]})"
-            yield Deprecated(id, unique, self.curation.successor(id, self.model.numbers))
+            yield Deprecated(id, unique, self.curated.successor(id))
 
     @cached_property
     def _generated(self) -> list[str]:
@@ -156,11 +158,13 @@ class Outline:
             concepts.tolist(), map(sorted, intents), parents, children, strict=True
         ):
             id, generated = self.ids[concept], self._generated[concept]
-            words, definition = self.curation.words.get(id, {}), model.definition(concept, generated, intent, english)
+            words, definition = self.curated.words.get(id, {}), model.definition(concept, generated, intent, english)
             labels, synonyms = {own: generated}, []
             if words:
                 # A source's label is among the words, with its true language.
                 if model.has_given_labels and any(text in generated for text in all_texts(words, "label")):
+                    generated = ""
+                if "label" in words and isinstance(model, Stating) and model.is_made(id):
                     generated = ""
                 labels = self.by_language(words, "label", generated)
                 names = [
@@ -170,5 +174,7 @@ class Outline:
                     (clean_name(text), self.language_of(tag)) for text, tag in [(generated, ""), *names]
                 )
                 synonyms = [(text, language) for text, language in tagged if text and labels.get(language) != text]
-            definitions = self.by_language(words, "definition", definition) if words else {own: definition}
+            definitions = (
+                self.by_language(words, "definition", definition) if words or not definition else {own: definition}
+            )
             yield Exported(concept, id, labels, synonyms, definitions, words, intent, above, below)

@@ -21,7 +21,7 @@ from ontostore.export.nodes import TYPE, Collection, Node, Properties, Value
 from ontostore.export.outline import Exported, Outline, blocks, is_english
 from ontostore.export.profile import is_reserved
 from ontostore.export.source import object_labels, source_columns
-from ontostore.hierarchy.capabilities import Defined, Rough
+from ontostore.hierarchy.capabilities import Defined, Rough, Stating, typed_rule
 from ontostore.model import rdf_terms
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
@@ -44,8 +44,9 @@ Memberships = list[tuple[Sets, Sequence[URIRef]]]
 def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
     model = outline.model
     annotations = [DCTERMS.creator, DCTERMS.license, DCTERMS.title, _ALTERNATIVE, _DEFINITION, _AUXILIARY]
-    annotations += [SKOS.note, *MATCHES.values()] if outline.curation.terms else []
-    annotations += [DCTERMS.isReplacedBy] if outline.curation.gone else []
+    words = [SKOS.note, SKOS.hiddenLabel, SKOS.notation, SKOS.related, *MATCHES.values()]
+    annotations += words if outline.curated.curation.terms or model.given_words else []
+    annotations += [DCTERMS.isReplacedBy] if outline.curated.gone else []
     annotations += [_UPPER] if isinstance(model, Rough) else []
     # A property can be of one kind only. Where the source has data in one of these, our annotation gives way.
     taken = {URIRef(own.iri) for own in iris.properties.values()}
@@ -57,18 +58,55 @@ def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
         yield (
             Node(node.subject, [(stand_ins.get(key, key), own) for key, own in node.properties]) if stand_ins else node
         )
-    yield from _individuals(outline, iris, memberships)
+    yield from _individuals(outline, iris, memberships, outline.objects)
+
+
+def rules_and_objects(outline: Outline, iris: Iris, objects: Array) -> Iterator[Node]:
+    """What an imported ontology needs beside its own statements, for a reasoner to follow its rules."""
+    model, concepts = outline.model, list(map(iris.concept, outline.ids))
+    assert isinstance(model, Stating)
+    memberships: Memberships = [(model.homes.keeping(model.homes.members > 0), concepts)]
+    if len(model.ruled) > 1 or len(objects):
+        yield Node(_AUXILIARY, [(TYPE, [OWL.AnnotationProperty])])
+        yield from _properties(outline, iris)
+        yield from _attributes(outline, iris, memberships)
+    for concept in sorted(model.ruled[1:], key=outline.ids.__getitem__):
+        definition = _intersection([*_scope(iris), *map(iris.attribute, sorted(outline.entry(concept).intent))])
+        if model.is_just_its_rule(concept):
+            yield Node(concepts[concept], [(_EQUIVALENT, [definition])])
+        else:
+            yield _rule_class(outline, iris, concept, definition)
+    yield from _individuals(outline, iris, memberships, objects)
+
+
+def _properties(outline: Outline, iris: Iris) -> Iterator[Node]:
+    for column in _own_columns(outline, iris):
+        yield columns.data_property(iris.column(column.name), column, outline.publication.language)
+    yield from (Node(iri, [(TYPE, [_CLASS])]) for iri in _scope(iris))
+    for sourced in source_columns(outline, iris).values():
+        yield from sourced.declarations()
+
+
+def _rule_class(outline: Outline, iris: Iris, concept: int, definition: Value) -> Node:
+    """Where a concept has other members too, its rule is a subclass of it."""
+    id = outline.ids[concept]
+    return Node(
+        iris.rule(id),
+        [
+            (TYPE, [_CLASS]),
+            (_LABEL, tagged(typed_rule(outline.model, concept), outline.publication)),
+            (_AUXILIARY, [Literal("rule")]),
+            (_EQUIVALENT, [definition]),
+            (_SUBCLASS, [iris.concept(id)]),
+        ],
+    )
 
 
 def _terminology(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
     """The header, the properties and the classes. It adds to `memberships` what it leaves to be said of objects."""
     model, publication = outline.model, outline.publication
     yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
-    for column in _own_columns(outline, iris):
-        yield columns.data_property(iris.column(column.name), column, publication.language)
-    yield from (Node(iri, [(TYPE, [_CLASS])]) for iri in _scope(iris))
-    for sourced in source_columns(outline, iris).values():
-        yield from sourced.declarations()
+    yield from _properties(outline, iris)
 
     concepts = list(map(iris.concept, outline.ids))
     memberships.append((model.homes, concepts))
@@ -128,18 +166,26 @@ def _attributes(outline: Outline, iris: Iris, memberships: Memberships) -> Itera
 
 
 def _defined(outline: Outline, iris: Iris, concepts: list[URIRef]) -> Iterator[Node]:
-    attribute = cache(iris.attribute)
+    attribute, model = cache(iris.attribute), outline.model
     for entry in outline.entries():
-        definition = _intersection([*_scope(iris), *map(attribute, entry.intent)])
-        parents = [concepts[parent] for parent in entry.parents]
-        yield _concept(concepts[entry.concept], entry, outline, [(_EQUIVALENT, [definition]), (_SUBCLASS, parents)])
+        is_defined = not isinstance(model, Stating) or model.is_just_its_rule(entry.concept)
+        # What is filed in a concept need not be of the source's class, so a mixed taxonomy's top is everything.
+        scope = _scope(iris) if entry.concept or not isinstance(model, Stating) else []
+        definition = _intersection([*scope, *map(attribute, entry.intent)])
+        axioms: Properties = [
+            (_EQUIVALENT, [definition] * is_defined),
+            (_SUBCLASS, [concepts[each] for each in entry.parents]),
+        ]
+        yield _concept(concepts[entry.concept], entry, outline, iris, axioms)
+        if entry.intent and not is_defined:
+            yield _rule_class(outline, iris, entry.concept, definition)
 
 
 def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], uppers: list[URIRef]) -> Iterator[Node]:
     for entry in outline.entries():
         upper = uppers[entry.concept]
         above = [lowers[parent] for parent in entry.parents] or _scope(iris)
-        yield _concept(lowers[entry.concept], entry, outline, [(_UPPER, [upper]), (_SUBCLASS, [*above, upper])])
+        yield _concept(lowers[entry.concept], entry, outline, iris, [(_UPPER, [upper]), (_SUBCLASS, [*above, upper])])
         names_of_upper = [Literal(_possibly(text, language), lang=language) for language, text in entry.labels.items()]
         yield Node(
             upper,
@@ -161,8 +207,8 @@ def _possibly(label: str, language: str) -> str:
     return f"{'possibly' if is_english(language) else '◇'} {label}"
 
 
-def _concept(iri: URIRef, entry: Exported, outline: Outline, axioms: Properties) -> Node:
-    return Node(iri, [(TYPE, [_CLASS]), *in_words(entry, outline, _LABEL), *axioms])
+def _concept(iri: URIRef, entry: Exported, outline: Outline, iris: Iris, axioms: Properties) -> Node:
+    return Node(iri, [(TYPE, [_CLASS]), *in_words(entry, outline, iris, _LABEL), *axioms])
 
 
 def _intersection(classes: list[URIRef]) -> Value:
@@ -171,14 +217,14 @@ def _intersection(classes: list[URIRef]) -> Value:
     return classes[0] if classes else OWL.Thing
 
 
-def _individuals(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
+def _individuals(outline: Outline, iris: Iris, memberships: Memberships, objects: Array) -> Iterator[Node]:
     valued = [(iris.column(column.name), column) for column in _own_columns(outline, iris)]
     sourced, scope = source_columns(outline, iris).values(), _scope(iris)
     in_order: list[tuple[Sets, Array, Any]] = []
     for sets, classes in memberships:
         order = np.argsort(np.array(list(map(str, classes)), object))
         in_order.append((sets, np.argsort(order), np.array(classes, object)[order]))
-    for block in blocks("Writing objects", outline.objects):
+    for block in blocks("Writing objects", objects):
         asserted = [sets.take(block).renumbered(ranks).lists(classes) for sets, ranks, classes in in_order]
         values: list[tuple[URIRef, Sequence[Sequence[Value]]]] = [(each.iri, each.cells(block)) for each in sourced]
         values += [(iri, columns.cells(column, block)) for iri, column in valued]

@@ -12,6 +12,7 @@ from ontostore.export.outline import Exported, Outline, blocks
 from ontostore.export.source import object_labels
 from ontostore.hierarchy.capabilities import Uncertain
 from ontostore.model import rdf_terms
+from ontostore.model.sets import Array
 
 _POSSIBLY_IN = URIRef(rdf_terms.POSSIBLY_IN)
 _CONCEPT, _IN_SCHEME, _TOP_OF = SKOS.Concept, SKOS.inScheme, SKOS.topConceptOf
@@ -20,14 +21,18 @@ _BROADER, _NARROWER, _SUBJECT = SKOS.broader, SKOS.narrower, DCTERMS.subject
 
 
 def skos(outline: Outline, iris: Iris) -> Iterator[Node]:
-    model, iri = outline.model, list(map(iris.concept, outline.ids)).__getitem__
-    left_out = _left_out(outline)
+    iri, left_out = list(map(iris.concept, outline.ids)).__getitem__, _left_out(outline)
     yield _scheme(outline, iris)
     yield from (_concept(outline, iris, entry, iri) for entry in outline.entries() if entry.concept != left_out)
     # With the type skos:Concept and no parent, thesaurus tools would make each a top concept.
     yield from deprecations(outline, iris.concept, [], _PREFERRED)
+    yield from indexed_objects(outline, iris, outline.objects, iri)
+
+
+def indexed_objects(outline: Outline, iris: Iris, objects: Array, iri: Callable[[int], URIRef]) -> Iterator[Node]:
+    model, left_out = outline.model, _left_out(outline)
     texts = [(iris.column(column.name), column) for column in outline.columns if column.kind == "text"]
-    for block in blocks("Writing objects", outline.objects):
+    for block in blocks("Writing objects", objects):
         cells = [(key, columns.cells(column, block)) for key, column in texts]
         certain = outline.by_id(model.homes.take(block))
         possible = (
@@ -56,7 +61,7 @@ def _scheme(outline: Outline, iris: Iris) -> Node:
     tops, words = [0], Properties()
     if _left_out(outline) is not None:
         top = outline.entry(0)
-        tops, words = top.children, in_words(top, outline, _PREFERRED) if top.words else []
+        tops, words = top.children, in_words(top, outline, iris, _PREFERRED) if top.words else []
         # SKOS makes a concept of whatever has a match, and nothing may be both a scheme and a concept.
         matches = dict.fromkeys(match for key, values in words if key in MATCHES.values() for match in values)
         words = [*(each for each in words if each[0] not in MATCHES.values()), (RDFS.seeAlso, list(matches))]
@@ -70,7 +75,7 @@ def _concept(outline: Outline, iris: Iris, entry: Exported, iri: Callable[[int],
         iri(entry.concept),
         [
             (TYPE, [_CONCEPT]),
-            *in_words(entry, outline, _PREFERRED),
+            *in_words(entry, outline, iris, _PREFERRED),
             (_IN_SCHEME, [iris.ontology]),
             (_TOP_OF, [] if broader else [iris.ontology]),
             (_BROADER, broader),

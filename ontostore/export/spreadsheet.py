@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ontostore.export.outline import Outline
-from ontostore.hierarchy.capabilities import Rough
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Rough, Stating
 from ontostore.hierarchy.concept_sheet import (
     FIELDS,
     ORIGINAL,
@@ -27,7 +28,7 @@ _EMPTY = {"retired": "", "replaced by": ""}
 
 
 def spreadsheet(outline: Outline) -> Iterator[str]:
-    model, names = outline.model, outline.model.objects
+    curated, model, names, kept = outline.curated, outline.model, outline.model.objects, _Kept(outline.model)
     exact = not isinstance(model, Rough)
     members = {"own objects" if exact else "own certain objects": model.homes}
     if isinstance(model, Rough):
@@ -40,7 +41,7 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
     labels = [outline.label(concept) for concept in range(outline.count)]
     generated = model.labels if outline.publication.individuals else model.anonymous_labels
     language = outline.publication.language
-    originals = TRANSLATED if is_translation(language) else ()
+    originals = TRANSLATED if is_translation(language, model) else ()
 
     def editable(columns: list[str], cells: Mapping[str, str], defaults: Mapping[str, str]) -> Iterator[str]:
         for column in columns:
@@ -57,17 +58,19 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
         return buffer.getvalue()
 
     described = ["size", "attributes"] if exact else ["certain", "possible"]
-    headings = {column: heading_of(column, language) for column in ("label", *_EDITED)}
+    headings = {column: heading_of(column, language, model) for column in ("label", *_EDITED)}
     first, rest = (
         editable(part, headings, {name: ORIGINAL + name for name in originals}) for part in (["label"], _EDITED)
     )
     # Without the byte order mark, Excel misreads every accent.
-    yield "\ufeff" + line(["id", *first, *described, "parents", "parent ids", *members, *rest, *_EMPTY, STAMP])
+    header = ["id", *first, *described, "parents", "parent ids", *members, *rest, *_EMPTY, *kept.headings, STAMP]
+    yield "\ufeff" + line(header)
     for entry in outline.entries():
         concept = entry.concept
-        cells = editable_cells(model, concept, generated[concept], entry.words, language)
-        defaults = editable_cells(model, concept, generated[concept], entry.words, "") if originals else {}
+        cells = editable_cells(curated, concept, generated[concept], language)
+        defaults = editable_cells(curated, concept, generated[concept], model.language) if originals else {}
         cells["parents"] = _listed([labels[parent] for parent in entry.parents])
+        cells["parent ids"] = _listed([outline.ids[parent] for parent in entry.parents])
         yield line(
             [
                 entry.id,
@@ -75,13 +78,37 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
                 int(model.sizes[concept]),
                 int(model.possible_sizes[concept]) if isinstance(model, Rough) else _listed(entry.intent),
                 cells["parents"],
-                _listed([outline.ids[parent] for parent in entry.parents]),
+                cells["parent ids"],
                 *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),
                 *editable(_EDITED, cells, defaults),
                 *_EMPTY.values(),
+                *kept.cells(entry.id),
                 stamp_of(cells, language),
             ]
         )
+    # Where people make the concepts, they can bring one back by emptying its cell.
+    for id, gone in sorted(curated.retired.items()) if isinstance(model, Stating) else ():
+        cells = {"label": gone.label, "retired": "yes", "replaced by": curated.successor(id) or ""}
+        row = {"id": id, header[1]: gone.label, **cells, STAMP: stamp_of(cells, language)}
+        row |= zip(kept.headings, kept.cells(id), strict=True)
+        yield line(row.get(heading, "") for heading in header)
+
+
+class _Kept:
+    """The columns for what an imported source says beyond words: IRIs, and a table's further cells."""
+
+    def __init__(self, model: Hierarchy) -> None:
+        self._model, vocabulary = model, model.vocabulary if isinstance(model, Stating) else None
+        self._cells = {}
+        if vocabulary and vocabulary.form == "table":
+            self._cells = {id: vocabulary.entry(place).cells for id, place in vocabulary.places.items()}
+        self._names = list(dict.fromkeys(name for cells in self._cells.values() for name in cells))
+        self._has_iris = bool(vocabulary and vocabulary.namespace)
+        self.headings = ["iri"] * self._has_iris + [f"source {name}" for name in self._names]
+
+    def cells(self, id: str) -> list[str]:
+        own = self._cells.get(id, {})
+        return [self._model.own_iri(id)] * self._has_iris + [own.get(name, "") for name in self._names]
 
 
 def is_export(path: Path) -> bool:

@@ -5,11 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
+from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
 from ontostore.model.answers import Concept, Counts
+from ontostore.model.concept_words import Words
 from ontostore.model.context import Context, bits_of, places_of_bits
 from ontostore.model.labels import labels_in
 from ontostore.model.objects import Objects
@@ -51,6 +53,8 @@ class Hierarchy(ABC):
     weights: Mapping[str, float] | None = None  # how much each column counts when rows are compared
     notes: tuple[str, ...] = ()  # what the user should know about how it was made; not stored
     depth: int = 0  # of the spanning tree that classification walks down
+    language: str = ""  # the tag of words that are given without one
+    given_words: Mapping[str, Words] = MappingProxyType({})  # by concept id, those of an imported source
 
     @property
     @abstractmethod
@@ -169,8 +173,16 @@ class Hierarchy(ABC):
         """The numbers of the concepts that answers have shown, which spares making all ids to find one again."""
         return {}
 
+    def own_iri(self, id: str) -> str:
+        """That of a concept, if it does not follow from an export's base IRI."""
+        return ""
+
+    def called(self, name: str) -> list[int]:
+        """At least the concepts that have that label, notation or IRI, leaving curators' words aside."""
+        return self._by_label.get(label_key(name), [])
+
     @cached_property
-    def by_label(self) -> dict[str, list[int]]:
+    def _by_label(self) -> dict[str, list[int]]:
         numbers: dict[str, list[int]] = {}
         for number, label in enumerate(self.labels):
             numbers.setdefault(label_key(label), []).append(number)

@@ -1,7 +1,7 @@
 """What some ontologies have beyond a `Hierarchy`. A kind subclasses those that it has, and `isinstance` asks."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import repeat
 from typing import Self
 
@@ -10,9 +10,13 @@ import numpy as np
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import Concept
 from ontostore.model.context import Context, bits_of
+from ontostore.model.curation import Gone
+from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets
+from ontostore.model.table import Column
 from ontostore.model.version import Pruning
+from ontostore.model.vocabulary import Vocabulary
 
 
 class Defined(Hierarchy):
@@ -76,6 +80,10 @@ class Lasting(Hierarchy):
 
     lasting = True
 
+    def is_made(self, id: str) -> bool:
+        """Whether people made the concept, so that learning neither changes it nor gives its id to another."""
+        return False
+
     @abstractmethod
     def with_ids(self, ids: list[str]) -> Self: ...
 
@@ -89,7 +97,11 @@ class Lasting(Hierarchy):
 
 
 class Editable(Defined, Lasting):
-    """Each concept has a rule, which a curator can change."""
+    """A curator can change its shape. A concept that people made may have no rule."""
+
+    ruled: Sequence[int]  # the concepts that have one
+    retired_rules: Sequence[str]  # as `rule_text` gives them
+    own_rules: Sequence[str]  # those that a curator wrote
 
     @property
     @abstractmethod
@@ -97,7 +109,37 @@ class Editable(Defined, Lasting):
         """Whether a curator has added, changed or retired a concept."""
 
     @abstractmethod
-    def rule_text(self, concept: int) -> str: ...
+    def rule_text(self, concept: int) -> str:
+        """Empty for the top, and for a concept without a rule."""
+
+    @abstractmethod
+    def ignoring(self, recipe: Recipe, columns: Collection[str]) -> Self:
+        """To learn again by another recipe, without any of a curator's rules that test those columns."""
+
+
+class Stating(Editable):
+    """People state parents and file objects. The order is what is stated together with what the rules imply."""
+
+    vocabulary: Vocabulary | None  # as it was imported
+    stated_parents: Sets  # of each concept, with any circle. The parents of a retired one take its place
+    filings: Sets  # for each object, the concepts that it is filed in
+    extents: Sets  # for each concept, its members
+    gone: Mapping[str, Gone]  # the concepts that a curator or the source has retired
+    circles: list[list[int]]  # the concepts of each that is stated. `parents` lacks a link of it
+
+    @property
+    def first_filings(self) -> Column:
+        """Each object's first concept as a label, by which rows can be split fairly."""
+        filings = self.filings
+        return Column("", "category", np.append(filings.members, -1)[np.where(filings.sizes, filings.offsets[:-1], -1)])
+
+    @abstractmethod
+    def is_just_its_rule(self, concept: int) -> bool:
+        """Whether it has a rule, and nothing else can make an object a member."""
+
+    @abstractmethod
+    def as_imported(self) -> Self:
+        """The same objects in its vocabulary, without any edit or rule."""
 
 
 def typed_rule(model: Hierarchy, concept: int) -> str:
@@ -108,3 +150,9 @@ def typed_rule(model: Hierarchy, concept: int) -> str:
 def concept_meaning(model: Hierarchy, attributes: tuple[str, ...] | None) -> int | None:
     """Where a name that follows those attributes belongs, if anywhere."""
     return model.concept_meaning(attributes) if isinstance(model, Closed) and attributes is not None else None
+
+
+def may_clash(model: Hierarchy, one: int, other: int) -> bool:
+    """Whether two concepts need different labels. Where concepts go by their paths, only siblings do."""
+    by_path = isinstance(model, Stating) and model.vocabulary and model.vocabulary.form not in ("skos", "owl")
+    return not by_path or bool(np.isin(model.parents[one], model.parents[other]).any())

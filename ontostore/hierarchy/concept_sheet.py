@@ -12,7 +12,8 @@ from collections.abc import Mapping
 
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import typed_rule
-from ontostore.model.concept_words import LISTED, MATCHES, Field, Words, tags_for
+from ontostore.hierarchy.curated import Curated
+from ontostore.model.concept_words import LISTED, MATCHES, UNTAGGED, Field, Words, tags_for
 from ontostore.text.names import clean_name
 
 SEPARATOR = " | "
@@ -22,37 +23,45 @@ FIELDS: dict[str, Field] = {
     "definition": "definition",
     "synonyms": "synonyms",
     "note": "note",
-    **{field.replace("_", " "): field for field in MATCHES},
+    **{field.replace("_", " "): field for field in (*MATCHES, "hidden_labels", "notations", "related")},
 }
-STAMPED = ("rule", "parents", *FIELDS)
-TRANSLATED = tuple(column for column, field in FIELDS.items() if field not in MATCHES)
+# New columns come last, so that the shorter stamp of an older export still says what it knows.
+STAMPED = ("rule", "parents", *FIELDS, "parent ids", "retired")
+_LEAST_STAMPED = 9
+TRANSLATED = tuple(column for column, field in FIELDS.items() if field not in UNTAGGED)
 ORIGINAL = "default "  # starts the heading of a column that shows a translator what to translate
 
 
-def is_translation(language: str) -> bool:
-    return bool(tags_for(language)[0])
+def is_translation(language: str, model: Hierarchy) -> bool:
+    return tags_for(language) != tags_for(model.language)
 
 
-def heading_of(column: str, language: str) -> str:
-    return f"{column}@{language}" if column in TRANSLATED and is_translation(language) else column
+def heading_of(column: str, language: str, model: Hierarchy) -> str:
+    return f"{column}@{language}" if column in TRANSLATED and is_translation(language, model) else column
 
 
-def tags_of(field: Field, language: str) -> tuple[str, ...]:
+def tags_of(field: Field, language: str, model: Hierarchy) -> tuple[str, ...]:
     """The language tags that a cell stands for. An edit is written under the first."""
-    first, _ = tags = tags_for(language)
-    return ("",) if field in MATCHES else (first,) if first else tags
+    if field in UNTAGGED:
+        return ("",)
+    if is_translation(language, model):
+        return (language.lower(),)
+    return tuple(sorted(tags_for(language), key=lambda tag: tag != model.language))
 
 
-def word_cell(words: Words, field: Field, language: str) -> str:
-    texts = [text for tag in tags_of(field, language) for text in words.get(field, {}).get(tag, ())]
-    return SEPARATOR.join(texts if field in LISTED else texts[:1])
+def word_cell(words: Words, field: Field, language: str, curated: Curated[Hierarchy]) -> str:
+    texts = [text for tag in tags_of(field, language, curated.model) for text in words.get(field, {}).get(tag, ())]
+    return SEPARATOR.join(curated.readable(field, texts) if field in LISTED else texts[:1])
 
 
-def editable_cells(model: Hierarchy, concept: int, label: str, words: Words, language: str) -> dict[str, str]:
+def editable_cells(curated: Curated[Hierarchy], concept: int, label: str, language: str) -> dict[str, str]:
     """`label` is the generated one."""
-    cells = {column: word_cell(words, field, language) if words else "" for column, field in FIELDS.items()}
+    model, words = curated.model, curated.words.get(curated.model.ids[concept], {})
+    cells = {
+        column: word_cell(words, field, language, curated) if field in words else "" for column, field in FIELDS.items()
+    }
     rule = typed_rule(model, concept)
-    if is_translation(language):
+    if is_translation(language, model):
         return cells | {"rule": rule}
     generated = model.definition(concept, label, [], True) if rule else ""
     return cells | {"rule": rule, "label": cells["label"] or label, "definition": cells["definition"] or generated}
@@ -63,10 +72,11 @@ def checksum(cell: str) -> str:
 
 
 def stamp_of(cells: Mapping[str, str], language: str) -> str:
-    return ".".join([language, *(checksum(cells[column]) for column in STAMPED)])
+    return ".".join([language, *(checksum(cells.get(column, "")) for column in STAMPED)])
 
 
 def read_stamp(stamp: str) -> tuple[str, dict[str, str]] | None:
     """The language of the export, and the checksum of each cell."""
     language, *checksums = stamp.split(".")
-    return (language, dict(zip(STAMPED, checksums, strict=True))) if len(checksums) == len(STAMPED) else None
+    is_whole = len(checksums) in (_LEAST_STAMPED, len(STAMPED))
+    return (language, dict(zip(STAMPED, checksums, strict=False))) if is_whole else None

@@ -1,22 +1,26 @@
 """A hierarchy under its curators' words: what answers, drawings and exports are made from."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 from msgspec.structs import replace
 
 from ontostore.errors import InputError, NotFoundError, not_found
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Closed
+from ontostore.hierarchy.capabilities import Closed, Editable, Stating
 from ontostore.model.answers import EXAMPLES, Bounds, Concept, NearMiss, Overlap
-from ontostore.model.concept_words import LISTED, Words, all_texts, preferred
-from ontostore.model.curation import Curation
+from ontostore.model.concept_words import LISTED, Field, Words, all_texts, overlaid, shown, tags_for
+from ontostore.model.curation import Curation, Gone
+from ontostore.model.publication import default_base_iri
 from ontostore.model.sets import Array
+from ontostore.model.version import split_reference
 from ontostore.text.names import clean_name, label_key, places_of
+from ontostore.text.tokens import STEP, path_of
 
 Model = TypeVar("Model", bound=Hierarchy, covariant=True)
 
@@ -35,19 +39,95 @@ class Curated(Generic[Model]):
 
     @property
     def labels(self) -> list[str]:
-        return self.names_at(np.arange(len(self.model.parents)))[1] if self.curation.words else self.model.labels
+        return self.names_at(np.arange(len(self.model.parents)))[1] if self.reworded else self.model.labels
+
+    @cached_property
+    def words(self) -> Mapping[str, Words]:
+        """By concept id: the curators', over those of an imported source."""
+        given, curation = self.model.given_words, self.curation
+        return ChainMap(self.reworded, cast(dict[str, Words], given)) if given else curation.words
+
+    @property
+    def all_words(self) -> Mapping[str, Words]:
+        """The same, for going through them all."""
+        return {**self.model.given_words, **self.reworded}
+
+    @cached_property
+    def reworded(self) -> dict[str, Words]:
+        """Those of `words` that curators have had a hand in."""
+        given, own, erased = self.model.given_words, self.curation.words, self.curation.erased
+        imported = (id for id in (own | erased if given else ()) if id in given)
+        return own | {id: overlaid(given[id], own.get(id, {}), erased.get(id, ())) for id in imported}
+
+    @cached_property
+    def gone(self) -> Mapping[str, Gone]:
+        """What is known of the concepts that are deprecated. Some of these may have come back."""
+        if not isinstance(model := self.model, Stating):
+            return self.curation.gone
+        named = {id: self._label(id) for id in self.reworded if id in model.gone}
+        return {**self.curation.gone, **model.gone} | {
+            id: replace(model.gone[id], label=label) for id, label in named.items() if label
+        }
+
+    @cached_property
+    def retired(self) -> dict[str, Gone]:
+        """Those that can be brought back."""
+        model = self.model
+        rules, made = set(model.retired_rules if isinstance(model, Editable) else ()), getattr(model, "gone", ())
+        return {id: each for id, each in self.gone.items() if id in made or (each.rule in rules and not self.has(id))}
+
+    def has(self, id: str) -> bool:
+        return id in self.model.numbers
+
+    def successor(self, id: str) -> str | None:
+        return Curation(gone=self.gone).successor(id, self.model.numbers)
+
+    def usual_tag(self, id: str, field: Field) -> str:
+        """The language of a text that a curator gives without one: in a vocabulary, that of the text that is shown."""
+        language, words = self.model.language, self.words.get(id, {}) if self.model.given_words else {}
+        present = words.get(field, {}), words.get("label", {})
+        return next((tag for tags in present for tag in tags_for(language) if tag in tags), language)
+
+    def readable(self, field: Field, texts: Iterable[str]) -> list[str]:
+        """With labels for the ids of related concepts."""
+        numbers = self.model.numbers if field == "related" else {}
+        return [self.names_at(np.array([numbers[text]]))[1][0] if text in numbers else text for text in texts]
+
+    def iri(self, id: str) -> str:
+        """As an export gives it by default."""
+        return self.model.own_iri(id) or self._base_iri + id
+
+    @cached_property
+    def _base_iri(self) -> str:
+        return default_base_iri(split_reference(self.reference)[0] or "ontology")
+
+    def _label(self, id: str) -> str | None:
+        words = self.reworded.get(id)
+        return shown(words, "label", self.model.language, or_any=id in self.model.given_words) if words else None
 
     def names_at(self, numbers: Array) -> tuple[list[str], list[str]]:
         """The ids and the labels of some concepts."""
-        (ids, labels), words = self.model.names_at(numbers), self.curation.words
-        return ids, [
-            (id in words and preferred(words[id], "label")) or own for id, own in zip(ids, labels, strict=True)
-        ]
+        (ids, labels), reworded = self.model.names_at(numbers), self.reworded
+        return ids, [(id in reworded and self._label(id)) or own for id, own in zip(ids, labels, strict=True)]
 
     def _worded(self, numbers: list[int]) -> Iterator[tuple[int, Concept]]:
+        language = self.model.language
         for number, concept in zip(numbers, self.model.concepts_at(np.array(numbers, np.int64)), strict=True):
-            words = self.curation.words.get(concept.id)
-            yield number, _with_words(concept, words) if words else concept
+            if not (words := self.words.get(concept.id)):
+                yield number, concept
+                continue
+            yield (
+                number,
+                replace(
+                    concept,
+                    label=self._label(concept.id) or concept.label,
+                    names={tag: texts[0] for tag, texts in words.get("label", {}).items()} or None,
+                    definition=shown(words, "definition", language, or_any=bool(language)) or concept.definition,
+                    note=shown(words, "note", language),
+                    words=words if words.keys() - {"label"} else None,
+                    **{field: all_texts(words, field) or None for field in LISTED},
+                ),
+            )
 
     def concepts_at(self, numbers: Iterable[int]) -> dict[int, Concept]:
         """The concepts at those places in the order, with a few examples each."""
@@ -67,7 +147,7 @@ class Curated(Generic[Model]):
         model, count = self.model, len(self.model.parents)
         for start in range(0, count, _BLOCK):
             for number, concept in self._worded(list(range(start, min(start + _BLOCK, count)))):
-                certain = model.object_names(model.members(number))
+                certain, concept = model.object_names(model.members(number)), replace(concept, iri=self.iri(concept.id))
                 if concept.possible_size is None:
                     yield replace(concept, extent=certain)
                 else:
@@ -111,44 +191,101 @@ class Curated(Generic[Model]):
     def _sorted_ids(self) -> list[str]:
         return sorted(self.model.ids)
 
+    def _called(self, name: str) -> list[int]:
+        model, named = self.model, self.curation.by_name.get(label_key(name), ())
+        return sorted({*(model.numbers[id] for id in named if self.has(id)), *model.called(name)})
+
     def labelled(self, label: str) -> list[int]:
-        """The concepts with that label, in any case and language: a curator's, or the generated one."""
+        """The concepts with that label, in any case and language, or that had it before a curator gave another."""
         key, model = label_key(label), self.model
-        named = self.curation.by_label.get(key, ())
-        return sorted({*(model.numbers[id] for id in named if id in model.numbers), *model.by_label.get(key, ())})
+
+        def labels(number: int) -> list[str]:
+            (id,), own = model.names_at([number])
+            return own + [
+                text for each in (self.words, model.given_words) for text in all_texts(each.get(id, {}), "label")
+            ]
+
+        return [number for number in self._called(label) if key in map(label_key, labels(number))]
+
+    def named(self, text: str) -> list[int]:
+        """The concepts that a clean text stands for best: as an IRI, a label, a notation or a path."""
+        if text.startswith(self._base_iri) and self.has(id := text.removeprefix(self._base_iri)):
+            return [self.model.numbers[id]]
+        found = dict(self._worded(self._called(text)))
+        # What is shown comes before a generated label that a curator has replaced, and the same case before another.
+        return (
+            [number for number, concept in found.items() if text in (concept.label, concept.iri)]
+            or [number for number, concept in found.items() if text in (concept.names or {}).values()]
+            or [number for number, concept in found.items() if text in (concept.notations or ())]
+            or self.labelled(text)
+            or self._at_path(path_of(text).split(STEP))
+        )
+
+    def _at_path(self, labels: list[str]) -> list[int]:
+        """Each label's concept lies below the one before. A path from the top prevails over one that starts lower."""
+        model, first = self.model, self.labelled(labels[0]) if len(labels) > 1 else []
+        for reached in ([each for each in first if 0 in model.parents[each]], first):
+            for label in labels[1:]:
+                below = self.labelled(label) if reached else []
+                direct = [each for each in below if np.isin(model.parents[each], reached).any()]
+                reached = direct or [each for each in below if model.above([each]).intersection(reached)]
+            if reached:
+                return reached
+        return []
+
+    def path_to(self, number: int) -> str:
+        """By its first parent at each step."""
+        way = [number]
+        while parent := int(self.model.parents[way[0]][:1].sum()):
+            way.insert(0, parent)
+        return STEP.join(self.names_at(np.array(way))[1])
+
+    def gone_named(self, text: str, among: Mapping[str, Gone]) -> list[Gone]:
+        """The deprecated concepts with that id, IRI, label or notation."""
+        key, words = label_key(text), self.words
+
+        def names(id: str) -> list[str]:
+            own = [text for field in ("label", "notations") for text in all_texts(words.get(id, {}), field)]
+            return [id, id[:8], among[id].label, among[id].iri or self._base_iri + id, *own]
+
+        return [each for id, each in among.items() if not self.has(id) and key in map(label_key, names(id))]
+
+    def retired_named(self, text: str) -> Gone:
+        found = self.gone_named(text := clean_name(text), self.retired)
+        if len(found) > 1:
+            ids = ", ".join(each.iri or each.concept[:8] for each in found[:8])
+            raise InputError(f"{text!r} could be several retired concepts: {ids}. Give one of those.")
+        if not found and self.named(text):
+            raise InputError(f"{text!r} is not retired.")
+        if not found:
+            raise not_found("retired concept", text, [each.label for each in self.retired.values()])
+        return found[0]
 
     def number_of(self, text: str) -> int:
-        """The concept with that id, with that label, or with the only id that starts so."""
+        """The concept that is `named` so, or that has the only id that starts so."""
         text, model = clean_name(text), self.model
         if text.lower() in model.handed_out:
             return model.handed_out[text.lower()]
-        found = self.concepts_at(self.labelled(text))
-        # What is shown comes before a generated label that a curator has replaced, and the same case before another.
-        numbers = (
-            [number for number, concept in found.items() if concept.label == text]
-            or [number for number, concept in found.items() if text in (concept.names or {}).values()]
-            or list(found)
-            or self.starting_with(text.lower())
-        )
-        if not numbers:
-            if gone := next(
-                (each for id, each in self.curation.gone.items() if text in (id, id[:8], each.label)), None
-            ):
+        if not (numbers := self.named(text) or self.starting_with(text.lower())):
+            for gone in self.gone_named(text, self.gone):
                 raise NotFoundError(f"The concept {gone.label!r} is no longer in {self.reference}.")
-            raise not_found("concept", text, self.labels if len(model.parents) <= _SUGGESTED_FROM else ())
+            raise self.unknown(text)
         if len(numbers) > 1:
-            listed = ", ".join(f"{each.id[:8]} ({each.label})" for each in self.concepts_at(numbers[:8]).values())
-            raise InputError(f"{text!r} could be several concepts: {listed}. Give the id of one, or more of it.")
+            raise self.ambiguous(text, numbers)
         return numbers[0]
 
+    def unknown(self, text: str) -> NotFoundError:
+        start = text[:2].casefold()
+        labels = self.labels if len(self.model.parents) <= _SUGGESTED_FROM or self.model.lasting else []
+        if len(labels) > _SUGGESTED_FROM:
+            labels = [label for label in labels if label[:2].casefold() == start][:_SUGGESTED_FROM]
+        return not_found("concept", text, labels)
 
-def _with_words(concept: Concept, words: Words) -> Concept:
-    return replace(
-        concept,
-        label=preferred(words, "label") or concept.label,
-        names={tag: texts[0] for tag, texts in words.get("label", {}).items()} or None,
-        definition=preferred(words, "definition") or concept.definition,
-        note=preferred(words, "note"),
-        words=words if words.keys() - {"label"} else None,
-        **{field: all_texts(words, field) or None for field in LISTED},
-    )
+    def ambiguous(self, text: str, numbers: list[int]) -> InputError:
+        by_path = isinstance(self.model, Stating)
+        listed = ", ".join(
+            f"{each.id[:8]} ({self.path_to(number) if by_path else each.label})"
+            for number, each in self.concepts_at(numbers[:8]).items()
+        )
+        advice = "Give the path or the id of one." if by_path else "Give the id of one, or more of it."
+        return InputError(f"{text!r} could be several concepts: {listed}. {advice}")

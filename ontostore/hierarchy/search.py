@@ -81,11 +81,11 @@ def _words(text: str) -> list[str]:
 
 def _concepts_holding(words: list[str], curated: Curated[Hierarchy]) -> list[int]:
     """By a curator's words, then by the attributes that they have, and then by their generated labels."""
-    model = curated.model
+    model, worded = curated.model, curated.all_words.items()
     own = [
         (model.numbers[id], text)
-        for fields in (("label", "synonyms"), ("definition", "note", *MATCHES))
-        for id, texts in curated.curation.words.items()
+        for fields in (("label", "synonyms", "hidden_labels", "notations"), ("definition", "note", *MATCHES))
+        for id, texts in worded
         for field in fields
         for text in all_texts(texts, field)
         if id in model.numbers

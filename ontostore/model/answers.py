@@ -33,7 +33,13 @@ class Concept(Struct, frozen=True, omit_defaults=True):
     exact_match: list[str] | None = None
     close_match: list[str] | None = None
     broad_match: list[str] | None = None
+    narrow_match: list[str] | None = None
+    related_match: list[str] | None = None
+    hidden_labels: list[str] | None = None
+    notations: list[str] | None = None
+    related: list[str] | None = None  # the ids of concepts, or IRIs elsewhere
     words: Words | None = None  # all of those by field and language, if there are more than labels
+    iri: str | None = None
 
 
 class NearMiss(Struct, frozen=True):
@@ -72,6 +78,17 @@ class Matching(Struct, frozen=True):
     labels: dict[str, int] = {}  # how many have each label, commonest first
 
 
+class Suggestion(Struct, frozen=True):
+    """A concept that an object may belong in, and why."""
+
+    id: str
+    label: str
+    confidence: float  # the chance that it does
+    like: list[str] = []  # the filed objects of that concept that resemble it most
+    words: list[str] = []  # what it shares with those
+    named: str | None = None  # a label or a synonym of the concept that it mentions
+
+
 class Classification(Struct, frozen=True):
     object: str
     concepts: list[Concept]  # the most specific ones that certainly hold the object
@@ -91,6 +108,7 @@ class Classification(Struct, frozen=True):
     confidence: float | None = None  # the chance that the prediction is right
     voters: list[Voter] = []  # the nearest rows, whose vote is the prediction
     words: list[Word] = []  # those that counted most
+    suggestions: list[Suggestion] = []  # where objects are filed by hand: the likeliest concept first
 
 
 class Narrowing(Struct, frozen=True):
@@ -126,7 +144,7 @@ class Move(Struct, frozen=True, gc=False):
 
 
 class Reworded(Struct, frozen=True):
-    """A curator's change to one field of a concept, or to its `rule`."""
+    """A curator's change to one field of a concept, or to its `rule` or its stated `parents`."""
 
     id: str
     label: str
@@ -181,6 +199,7 @@ class Edited(Struct, frozen=True):
     left: list[str]
     changes: Diff
     notes: list[str]
+    reshaped: bool = False  # so that it makes a version
 
 
 class Listing(Struct, frozen=True):
@@ -244,6 +263,7 @@ class Holdout(Struct, frozen=True):
     unknown: float
     calibration_error: float  # the mean gap between confidence and accuracy
     labels: list[Recall]
+    broader: float | None = None  # of suggestions: the share that were right, but more general than the row's concept
 
 
 class Implication(Struct, frozen=True, gc=False, rename={"premise": "if", "conclusion": "then"}):

@@ -8,16 +8,31 @@ from ontostore.model.matches import check_match, expanded
 from ontostore.model.publication import check_language
 from ontostore.text.names import clean_name
 
-Field = Literal["label", "definition", "note", "synonyms", "exact_match", "close_match", "broad_match"]
+Field = Literal[
+    "label",
+    "definition",
+    "note",
+    "synonyms",
+    "exact_match",
+    "close_match",
+    "broad_match",
+    "narrow_match",
+    "related_match",
+    "hidden_labels",
+    "notations",
+    "related",
+]
 
-# For each field and language tag, the texts. The tag "" stands for no language, and is the only one for matches.
+# For each field and language tag, the texts. The tag "" stands for no language.
 Words = dict[Field, dict[str, tuple[str, ...]]]
 
-MATCHES: tuple[Field, ...] = ("exact_match", "close_match", "broad_match")
-LISTED: tuple[Field, ...] = ("synonyms", *MATCHES)
+MATCHES: tuple[Field, ...] = ("exact_match", "close_match", "broad_match", "narrow_match", "related_match")
+IRI_FIELDS: tuple[Field, ...] = (*MATCHES, "related")  # A related concept of the same ontology goes by its id.
+UNTAGGED: tuple[Field, ...] = (*IRI_FIELDS, "notations")  # which have no language
+LISTED: tuple[Field, ...] = ("synonyms", *MATCHES, "hidden_labels", "notations", "related")
 SINGLE: tuple[Field, ...] = ("label", "definition", "note")  # one text for each language
 
-_LONGEST = {"definition": 10_000, "note": 10_000, **{str(field): 2_000 for field in MATCHES}}
+_LONGEST = {"definition": 10_000, "note": 10_000, **{str(field): 2_000 for field in IRI_FIELDS}}
 _LONGEST_NAME = 500
 
 
@@ -47,7 +62,7 @@ def checked_edit(
             check_match(text)
     if lang:
         check_language(lang)
-    return Edit(concept, field, "" if field in MATCHES else (lang or "").lower(), texts)
+    return Edit(concept, field, "" if field in UNTAGGED else (lang or "").lower(), texts)
 
 
 def tags_for(language: str) -> tuple[str, str]:
@@ -60,9 +75,14 @@ def preferred(words: Words, field: Field, language: str = "en") -> str | None:
     return next((texts[tag][0] for tag in tags_for(language) if tag in texts), None)
 
 
+def shown(words: Words, field: Field, language: str = "en", *, or_any: bool = False) -> str | None:
+    """The text in a language or, failing that, perhaps one in English or in any other."""
+    text = preferred(words, field, language)
+    return text or preferred(words, field) or next(iter(all_texts(words, field)), None) if or_any else text
+
+
 def name_of(words: Words) -> str | None:
-    """The label that answers show or, failing that, one in any language."""
-    return preferred(words, "label") or next(iter(all_texts(words, "label")), None)
+    return shown(words, "label", or_any=True)
 
 
 def all_texts(words: Words, field: Field) -> list[str]:
@@ -104,3 +124,12 @@ def edits_between(concept: str, old: Words, new: Words) -> list[Edit]:
 def edited(words: Words, edit: Edit) -> Words:
     texts = {lang: own for lang, own in (words.get(edit.field, {}) | {edit.lang: edit.texts}).items() if own}
     return {field: own for field, own in (words | {edit.field: texts}).items() if own}
+
+
+def overlaid(given: Words, own: Words, erased: Container[tuple[Field, str]] = ()) -> Words:
+    """A source's words, with a curator's in their place wherever those have the same field and language."""
+    kept = {
+        field: {lang: texts for lang, texts in by_language.items() if (field, lang) not in erased}
+        for field, by_language in given.items()
+    }
+    return {field: texts for field in kept | own if (texts := kept.get(field, {}) | own.get(field, {}))}

@@ -5,7 +5,7 @@ concept's id changes with its intent, so there a term has a *meaning*, the attri
 when it was named, and each version places the term at the concept of those attributes.
 """
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ontostore.model.concept_words import Field, Words, all_texts, edits_between, in_full, joined
-from ontostore.text.names import label_key
+from ontostore.text.names import id_of, label_key
 
 Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
 Meaning = tuple[str, ...]
@@ -45,6 +45,7 @@ class Gone(_Record, frozen=True):
     successor: Id | None = None
     names_members: bool = False  # so the label must stay out of an export without individuals
     rule: str = ""  # its last one. The id comes back only for that rule
+    iri: str = ""  # if it had one of its own
 
 
 Record = Worded | Placed | Gone
@@ -62,13 +63,16 @@ class Term:
 @dataclass(frozen=True)
 class Curation:
     terms: tuple[Term, ...] = ()  # those that have words, the oldest first
-    gone: dict[str, Gone] = field(default_factory=dict)
+    gone: Mapping[str, Gone] = field(default_factory=dict)
+    # By term, the fields and languages whose texts were taken away. An imported concept's own then stay hidden.
+    erased: dict[str, set[tuple[Field, str]]] = field(default_factory=dict, compare=False)
 
     @staticmethod
     def at(log: Iterable[Record], version: int) -> "Curation":
         """A record for a later version prevails over one for an earlier, and else the one that was written last."""
         terms: dict[str, Term] = {}
         gone = {}
+        erased: dict[str, set[tuple[Field, str]]] = {}
         for record in sorted((each for each in log if each.since <= version), key=lambda each: each.since):
             if isinstance(record, Gone):
                 gone[record.concept] = record
@@ -78,10 +82,12 @@ class Curation:
                 term.concept, term.meaning = record.concept, record.meaning
             elif record.texts:
                 term.words.setdefault(record.field, {})[record.lang] = in_full(record.field, record.texts)
-            elif term.words.get(record.field, {}).pop(record.lang, None) and not term.words[record.field]:
-                del term.words[record.field]
+            else:
+                erased.setdefault(record.term, set()).add((record.field, record.lang))
+                if term.words.get(record.field, {}).pop(record.lang, None) and not term.words[record.field]:
+                    del term.words[record.field]
         deprecated = {id: record for id, record in gone.items() if record.label}
-        return Curation(tuple(term for term in terms.values() if term.words), deprecated)
+        return Curation(tuple(term for term in terms.values() if term.words), deprecated, erased)
 
     def records_to(self, wanted: "Curation", version: int) -> Iterator[Record]:
         """The records that turn this curation of a version into another."""
@@ -91,7 +97,12 @@ class Curation:
             if new.words and (old.concept, old.meaning) != (new.concept, new.meaning):
                 yield Placed(version, key, new.concept, new.meaning)
             yield from (Worded(version, *edit) for edit in edits_between(key, old.words, new.words))
-        for id in wanted.gone | self.gone:
+        for key, places in wanted.erased.items():
+            still = (place for place in places if place[1] not in wanted.words.get(key, {}).get(place[0], ()))
+            yield from (
+                Worded(version, key, *place) for place in sorted(still) if place not in self.erased.get(key, ())
+            )
+        for id in {**wanted.gone, **self.gone}:
             was, now = (replace(each.gone.get(id, Gone(0, id, "")), since=version) for each in (self, wanted))
             if was != now:
                 yield now
@@ -112,11 +123,11 @@ class Curation:
         return words
 
     @cached_property
-    def by_label(self) -> dict[str, list[str]]:
-        """The ids of the concepts that curators have given a label, in any language, by its `label_key`."""
+    def by_name(self) -> dict[str, list[str]]:
+        """The ids of the concepts that curators have given a label or a notation, by its `label_key`."""
         ids: dict[str, list[str]] = {}
         for id, words in self.words.items():
-            for label in all_texts(words, "label"):
+            for label in all_texts(words, "label") + all_texts(words, "notations"):
                 ids.setdefault(label_key(label), []).append(id)
         return ids
 
@@ -131,6 +142,21 @@ class Curation:
     def meanings_within(self, attributes: frozenset[str]) -> list[Meaning]:
         candidates = (meaning for name in ("", *attributes) for meaning in self._meanings_by_attribute.get(name, ()))
         return list(filter(attributes.issuperset, candidates))
+
+    def id_for(self, wished: str, rule: str, live: Container[str]) -> str:
+        """For a new concept: the id that its rule had, or else one that has never meant anything else.
+
+        That could happen, as an id is the hash of a first rule, which a curator may have changed since.
+        """
+        if (known := self._gone_by_rule.get(rule)) and known not in live:
+            return known
+        while wished in live or (wished in self.gone and self.gone[wished].rule):
+            wished = id_of(wished)
+        return wished
+
+    @cached_property
+    def _gone_by_rule(self) -> dict[str, str]:
+        return {each.rule: id for id, each in self.gone.items() if each.rule}
 
     def successor(self, concept: str, live: Container[str]) -> str | None:
         """The concept of this version that took the place of one that is gone, if need be through others."""

@@ -99,7 +99,5 @@ class Graph:
 
 def ancestry(parents: Sets) -> Lists:
     """For each concept, itself and all that are more general."""
-    above: list[Array] = []
-    for concept, own in enumerate(parents):
-        above.append(np.unique(np.concatenate([np.array([concept]), *(above[each] for each in own)])))
-    return Lists(Sets.joined(above))
+    own = Sets.singles(np.arange(len(parents)))
+    return Lists(own | own.reached(parents))

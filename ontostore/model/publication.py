@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from ontostore.errors import InputError
 
@@ -21,6 +22,15 @@ _LANGUAGE_TAG = re.compile(
 
 def is_iri(text: str) -> bool:
     return bool(re.fullmatch(_ABSOLUTE_IRI, text))
+
+
+def iri_segment(name: str) -> str:
+    # A parser would resolve a segment of dots away.
+    return quote(name, safe="=") if name.strip(".") else name.replace(".", "%2E")
+
+
+def default_base_iri(name: str) -> str:
+    return f"urn:ontostore:{iri_segment(name)}:"
 
 
 def check_language(tag: str) -> None:

@@ -2,7 +2,7 @@
 
 NAMESPACE = "urn:ontostore:terms#"
 
-# Annotates an OWL class that helps to define the concepts and is not one itself: "attribute" or "upper".
+# Annotates an OWL class that helps to define the concepts and is not one itself: "attribute", "rule" or "upper".
 AUXILIARY = NAMESPACE + "auxiliary"
 # From an approximate concept's OWL class, which holds its certain members, to the class of its possible ones.
 UPPER = NAMESPACE + "upper"

@@ -94,6 +94,36 @@ class Sets:
         keys = np.sort(owners.astype(np.int64) << 32 | members)
         return Sets(offsets_of(np.bincount(owners, minlength=count)), keys.astype(np.int32))
 
+    @staticmethod
+    def from_keys(keys: Array, count: int) -> "Sets":
+        """From `keys` in any order, which may repeat."""
+        keys = np.sort(keys)
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        return Sets(offsets_of(np.bincount(keys >> 32, minlength=count)), keys.astype(np.int32))
+
+    @property
+    def keys(self) -> Array:
+        """One number for each pair of a set and a member."""
+        return self.owners.astype(np.int64) << 32 | self.members
+
+    def __or__(self, other: "Sets") -> "Sets":
+        return Sets.from_keys(np.append(self.keys, other.keys), len(self))
+
+    def __sub__(self, other: "Sets") -> "Sets":
+        return self.keeping(~np.isin(self.keys, other.keys))
+
+    def through(self, others: "Sets") -> "Sets":
+        """For each set, the union of the other sets that its members number."""
+        step = others.take(self.members)
+        return Sets.from_keys(self.owners.astype(np.int64)[step.owners] << 32 | step.members, len(self))
+
+    def reached(self, links: "Sets") -> "Sets":
+        """For each set, all that one or more links lead to from its members. The links must not run in a circle."""
+        steps = [self.through(links)]
+        while len(steps[-1].members):
+            steps.append(steps[-1].through(links))
+        return Sets.from_keys(np.concatenate([each.keys for each in steps]), len(self))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

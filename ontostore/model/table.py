@@ -24,6 +24,7 @@ SET_KINDS = ("tags", "text", "path")
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 
+FILED = "\nfiled"  # the name of `Table.filed`, which no other column can have
 _SEPARATOR = "\n"
 
 
@@ -61,6 +62,9 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     rdf: RdfSource | None = None
     encoding: str | None = None  # the first file's, if it was guessed; later files are in that or in Unicode
     label_kind: ColumnKind = "category"  # or "tags" or "path", where a row can have several labels
+    filed_in: str | None = None  # the column that says which concepts each row is filed in
+    filed_kind: ColumnKind | None = None  # how its cells were split, if they gave the concepts
+    is_open: bool = False  # no table has been read yet, so the first one brings its own columns
     padded: bool = False  # the first file was a workbook whose numbers were read with the leading zeros that it shows
 
     @property
@@ -70,7 +74,7 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     @property
     def names(self) -> list[str]:
         """Every column that new rows may have."""
-        return list(dict.fromkeys([*self.kinds, *filter(None, (self.id, self.label)), *self.ignored]))
+        return list(dict.fromkeys([*self.kinds, *filter(None, (self.id, self.label, self.filed_in)), *self.ignored]))
 
     def step_of(self, name: str) -> str:
         """What parts the steps of a path that a user writes for this column."""
@@ -181,6 +185,12 @@ class Column:
         return replace(self, levels=tuple(level_of(map(spelling, items)) for items in self.level_items))
 
 
+def column_of(name: str, kind: ColumnKind, texts: list[str], places: Array) -> Column:
+    """From each row's place among some levels, which may repeat. An empty one, like the place -1, is a gap."""
+    codes = {level: code for code, level in enumerate(sorted(set(texts) - {""}))}
+    return Column(name, kind, np.array([*(codes.get(text, -1) for text in texts), -1], np.int32)[places], tuple(codes))
+
+
 def level_of(words: Iterable[str]) -> str:
     """The one text that stands for a set of words."""
     return _SEPARATOR.join(sorted(set(words)))
@@ -193,6 +203,8 @@ class Table:
     schema: Schema
     label: Column | None = None  # of the schema's `label_kind`
     notes: tuple[str, ...] = ()  # what the reader decided that the user should know; not stored
+    # Tags that are the ids of the concepts that each row is filed in. Fresh from the reader, they are the file's texts.
+    filed: Column | None = None
 
     @property
     def with_label(self) -> tuple[Column, ...]:

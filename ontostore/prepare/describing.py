@@ -22,6 +22,8 @@ def describe_columns(table: Table, scaling: Scaling | None = None, *, stored: bo
     if label := table.label:
         several = ", of which a row may have several" * any(len(items) > 1 for items in label.level_items)
         lines.append((label.name, f"the label{several}: {listed(_items(label))}{_gaps(label)}"))
+    if table.filed and schema.filed_in:
+        lines.append((schema.filed_in, f"the concepts that the objects are filed in{_gaps(table.filed)}"))
     others = [column for column in table.columns if column.kind != "cross"]
     others.sort(key=lambda column: column.name != schema.id)
     for column in others[:_MOST_LINES]:

@@ -12,7 +12,7 @@ from ontostore.errors import InputError
 from ontostore.model.objects import Objects
 from ontostore.model.rdf_source import RdfSource
 from ontostore.model.sets import Array
-from ontostore.model.table import Column, ColumnKind, Schema, Spelling, Table
+from ontostore.model.table import FILED, Column, ColumnKind, Schema, Spelling, Table
 from ontostore.text.formatting import in_reading_order
 from ontostore.threads import side_by_side
 
@@ -27,7 +27,8 @@ def take_rows(table: Table, indices: Array | slice) -> Table:
 
     objects = table.objects.take(rows)
     columns = tuple(side_by_side(taken, table.columns, len(objects)))
-    return replace(table, objects=objects, columns=columns, label=table.label and taken(table.label))
+    label, filed = (each and taken(each) for each in (table.label, table.filed))
+    return replace(table, objects=objects, columns=columns, label=label, filed=filed)
 
 
 def with_own_levels(column: Column, rows: Array | slice) -> Column:
@@ -80,6 +81,8 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
     label_kind = (second if first.schema.label_kind == "category" else first).schema.label_kind
     own, other = (each and replace(each, kind=label_kind) for each in (first.label, second.label))
     label = _joined(label_name, label_kind, (own, other), counts) if label_name else None
+    filed = _joined(FILED, "tags", (first.filed, second.filed), counts) if first.filed or second.filed else None
+    filing = (second if second.schema.filed_in else first).schema
 
     spellings = second.schema.spellings | first.schema.spellings
     for column in filter(None, (*columns, label)):
@@ -87,12 +90,15 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
             spellings[column.name] = structs.replace(spellings.get(column.name, Spelling()), words=column.words)
     # The second's id column may be called otherwise, and its files should stay readable.
     unused = dict.fromkeys(filter(None, (*first.schema.ignored, *second.schema.ignored, second.schema.id)))
-    ignored = tuple(name for name in unused if name not in order and name not in (label_name, first.schema.id))
+    id = (second if first.schema.is_open else first).schema.id
+    ignored = tuple(name for name in unused if name not in order and name not in (label_name, id))
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
     newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
     renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
     schema = structs.replace(
-        first.schema,
+        (second if first.schema.is_open else first).schema,
+        filed_in=filing.filed_in,
+        filed_kind=filing.filed_kind,
         columns=tuple(map(types.__getitem__, order)),
         label=label_name,
         label_kind=label_kind,
@@ -101,7 +107,7 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
         spellings=spellings,
         rdf=_joined_sources(first.schema.rdf, second.schema.rdf, first.objects, renamed),
     )
-    return Table(first.objects.followed_by(newcomers), columns, schema, label, second.notes)
+    return Table(first.objects.followed_by(newcomers), columns, schema, label, second.notes, filed)
 
 
 def _check_units(first: Schema, second: Schema) -> None:

@@ -11,6 +11,7 @@ from ontostore.errors import InputError, NotFoundError, option
 from ontostore.model.context import Context
 from ontostore.model.recipe import ColumnRecipe, Recipe
 from ontostore.model.table import Schema, Table
+from ontostore.read.filed import Filing
 from ontostore.read.formats import FORMATS, opener
 from ontostore.read.formats.json_records import holds_records
 from ontostore.read.formats.memory import records_sheet
@@ -44,9 +45,15 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
     return read_first(source, recipe, format)[0]
 
 
-def read_first(source: Any, recipe: Recipe, format: str | None) -> tuple[Context | Table, dict[str, Any]]:
+def read_first(
+    source: Any, recipe: Recipe, format: str | None, filed_in: Filing | None = None
+) -> tuple[Context | Table, dict[str, Any]]:
     """As `read_data`, with the keys of a recipe that the cells have settled, and that hold for later files."""
-    opened = opener(source, format)(recipe)
+    opened = (
+        records_sheet(source, []) if isinstance(source, list | tuple) and filed_in else opener(source, format)(recipe)
+    )
+    if isinstance(opened, Context) and filed_in:
+        raise InputError(f"A context has only crosses and no columns. Give a table for {option('filed_in')}.")
     if recipe.class_ and (isinstance(opened, Context) or opened.declared.rdf is None):
         raise InputError(
             f"{option('class_')} is for RDF files. Leave it out, or name the syntax with {option('format')}."
@@ -55,7 +62,7 @@ def read_first(source: Any, recipe: Recipe, format: str | None) -> tuple[Context
         _refuse_columns(opened, recipe, recipe.id)
         return _without_attributes(opened, recipe.ignore), {}
     sheet, settled = one_row_each(opened, recipe, None)
-    return _first_data(sheet, recipe), settled
+    return first_table(sheet, recipe, filed_in) if filed_in else _first_data(sheet, recipe), settled
 
 
 def _first_data(sheet: Sheet, recipe: Recipe) -> Context | Table:
@@ -93,7 +100,8 @@ def read_rows(
     Rows to store may widen the schema: by a column that was empty, a context's new attribute, or one to relearn from.
     `header` and `encoding` are this file's, whereas the recipe's were the first file's.
     """
-    open_with = opener(source, format, replace(schema, encoding=recipe.encoding or schema.encoding))
+    stored = None if schema.is_open else replace(schema, encoding=recipe.encoding or schema.encoding)
+    open_with = opener(source, format, stored)
     recipe = replace(recipe, encoding=encoding)
 
     def read(layout: Recipe) -> Context | Table:
@@ -126,7 +134,9 @@ def read_rows(
 def _lists_pairs(sheet: Sheet, schema: Schema, recipe: Recipe) -> bool:
     """New objects for a context that came as pairs may come as pairs again, or as a cross table."""
     headed_by_attributes = any(map(ColumnFinder(schema.kinds).get, sheet.columns))
-    return not headed_by_attributes and (is_headed_as_pairs(sheet) if recipe.pairs is None else recipe.pairs)
+    return not (headed_by_attributes or schema.filed_in or schema.is_open) and (
+        is_headed_as_pairs(sheet) if recipe.pairs is None else recipe.pairs
+    )
 
 
 def read_records(

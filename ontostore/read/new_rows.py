@@ -10,6 +10,7 @@ from msgspec import structs
 from ontostore.errors import InputError, NotFoundError, not_found, option
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnType, Schema, Spelling, Table
+from ontostore.read.filed import filed_column
 from ontostore.read.layout.roles import profile, reason_to_ignore
 from ontostore.read.names import ColumnFinder, heading_words
 from ontostore.read.rdf_terms import with_terms
@@ -26,6 +27,7 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
     if not sheet.row_count and not sheet.of_records:
         raise InputError(f"{sheet.where} has no rows. Give one row for each object, below the header.")
     notes: list[str] = []
+    schema = _as_texts(sheet) if schema.is_open else schema
     if purpose in ("update", "relearn"):
         _check_whole(sheet, schema)
         known, given = ColumnFinder(schema.names), ColumnFinder(sheet.columns)
@@ -52,18 +54,29 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
     label = None
     if schema.label and schema.label in sheet.columns:
         label = reader.label(schema.label, schema.spellings.get(schema.label, Spelling()))[0]
-    objects = object_names(sheet, id_name)
+    objects, filed = object_names(sheet, id_name), None
+    if to_store and schema.filed_in and schema.filed_in in sheet.columns:
+        filed = filed_column(reader, schema.filed_in, schema.filed_kind, schema.spellings.get(schema.filed_in))[0]
     schema = with_terms(schema, sheet, objects, (*columns, label)) if to_store and schema.id else schema
-    return Table(objects, columns, schema, label, (*notes, *reader.notes))
+    return Table(objects, columns, schema, label, (*notes, *reader.notes), filed)
+
+
+def _as_texts(sheet: Sheet) -> Schema:
+    """Where there are no rows to say what a column is, all that counts is its words."""
+    first = next(iter(sheet.columns), None)
+    is_name = first and not sheet.of_records and 2 * sheet.columns[first].different > sheet.row_count
+    return Schema(tuple(ColumnType(name, "text") for name in sheet.columns), first if is_name else None)
 
 
 def _check_whole(sheet: Sheet, schema: Schema) -> None:
     find = ColumnFinder(schema.names)
     present = {find.get(name) for name in sheet.columns}
-    if lacking := [name for name in (schema.id, *schema.kinds, schema.label) if name and name not in present]:
+    if lacking := [
+        name for name in (schema.id, *schema.kinds, schema.label, schema.filed_in) if name and name not in present
+    ]:
         alike = get_close_matches(lacking[0], [name for name in sheet.columns if not find.get(name)], 1)
         way_out = "Or build again without it."
-        if lacking[0] not in (schema.id, schema.label):
+        if lacking[0] not in (schema.id, schema.label, schema.filed_in):
             way_out = f"To drop it, give {option('relearn', True)} and {option('ignore', lacking[0])}."
         raise NotFoundError(
             f"{sheet.where or 'The input'} lacks the stored column {', '.join(map(repr, lacking[:8]))}, "
@@ -81,7 +94,9 @@ def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Pur
         stored = find.get(name)
         was_empty = schema.reasons.get(stored or "") == "empty"
         is_new = (
-            not stored and all(column.kind == "cross" for column in schema.columns) and not _resembles(name, absent)
+            not (stored or schema.filed_in)
+            and all(column.kind == "cross" for column in schema.columns)
+            and not _resembles(name, absent)
         )
         wanted = was_empty or (purpose == "relearn" and not stored)
         kind = guess_kind(reader, name) if wanted or (is_new and purpose == "add") else None

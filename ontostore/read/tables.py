@@ -7,6 +7,7 @@ from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, ColumnType, Schema, Spelling, Table
+from ontostore.read.filed import Filing, filed_column
 from ontostore.read.layout import roles
 from ontostore.read.layout.roles import Profile, profile, reason_to_ignore
 from ontostore.read.names import ColumnFinder, PackedNames, given_objects
@@ -18,7 +19,8 @@ from ontostore.read.types.kinds import guess_kind, in_company, is_measured, stat
 from ontostore.threads import side_by_side
 
 
-def first_table(sheet: Sheet, recipe: Recipe) -> Table:
+def first_table(sheet: Sheet, recipe: Recipe, filed_in: Filing | None = None) -> Table:
+    """Objects for a vocabulary need no column but their names. They are `filed_in` no column if its name is empty."""
     if not sheet.row_count:
         raise InputError(f"{sheet.where} has no rows below its header. Give a table with one row for each object.")
     reader, find = ColumnReader(sheet, recipe), ColumnFinder(sheet.columns)
@@ -29,11 +31,12 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         label = sheet.declared.label
         reader.notes.append(f"The file declares {label!r} as its class, so that is the label.")
     described = {find[name] for name in recipe.columns}
-    for role, name in (("id", id_name), ("label", label)):
+    filing = find[filed_in.column] if filed_in and filed_in.column else None
+    for role, name in (("id", id_name), ("label", label), ("column of concepts", filing)):
         if name in ignored:
             raise InputError(f"Column {name!r} is both the {role} and ignored. Choose one.")
 
-    others = [name for name in sheet.columns if name not in ignored and name != label]
+    others = [name for name in sheet.columns if name not in ignored and name not in (label, filing)]
 
     def profile_of(name: str) -> Profile:
         if name == id_name:  # Ids may be anything, and only titles are more than ids.
@@ -49,6 +52,8 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
         corner = _corner_column(sheet)
         is_corner = corner in kinds and corner not in described
         id_name = corner if is_corner else roles.naming_column(profiles, sheet.row_count, described)
+        if filed_in and not id_name and len(others) == 1 and 2 * sheet.columns[others[0]].different > sheet.row_count:
+            id_name = others[0]
     profiles = roles.with_needed_slugs(profiles, id_name)
     again = roles.translations(profiles, id_name)
     names = [sheet.columns[column.name] for column in profiles if column.kind == "category" and not column.coded]
@@ -77,7 +82,7 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
 
     read = [reader.read(name, kind or "cross") for name, kind in kinds.items() if name not in reasons]
     columns = tuple(column for column, _ in read)
-    if not columns:
+    if not (columns or filed_in):
         left_out = "".join(f" {name!r} was left out ({reason})." for name, reason in list(reasons.items())[:5])
         raise InputError(
             f"{sheet.where} has no column to make attributes from.{left_out} "
@@ -100,8 +105,13 @@ def first_table(sheet: Sheet, recipe: Recipe) -> Table:
     )
     label_column = read[-1][0] if label else None
     objects = object_names(sheet, id_name)
-    schema = with_terms(schema, sheet, objects, (*columns, label_column))
-    return Table(objects, columns, schema, label_column, tuple(reader.notes))
+    schema, filed = with_terms(schema, sheet, objects, (*columns, label_column)), None
+    if filed_in and filing:
+        kind = _label_kind(reader, filing) if filed_in.gives_concepts else None
+        filed, spelling = filed_column(reader, filing, kind, None)
+        spellings = schema.spellings | ({filing: spelling} if kind else {})
+        schema = structs.replace(schema, filed_in=filing, filed_kind=kind, spellings=spellings)
+    return Table(objects, columns, schema, label_column, tuple(reader.notes), filed)
 
 
 def _label_kind(reader: ColumnReader, name: str) -> ColumnKind:

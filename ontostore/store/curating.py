@@ -44,15 +44,20 @@ class Continuation:
         catalogue.log += terms.followed(number, curation, self.model, curation.terms, before.model)
 
         curated = _curated(self.model, catalogue, number)
-        own, brought = curated.curation.words, self.brought.words
+        other = Curated(self.model, self.brought)
+        own, brought = curated.reworded, other.reworded
         from_source = _named_by_source(before) if self.model.has_given_labels else set()
         edits = [
             edit
             for id in (own | brought if self.exact else brought)
             if id in self.model.numbers
-            for ours, theirs in [(own.get(id, {}), brought.get(id, {}))]
+            for ours, theirs in [(curated.words.get(id, {}), other.words.get(id, {}))]
             for wanted in [
-                theirs if self.exact else joined(theirs, ours) if id in from_source else joined(ours, theirs)
+                theirs
+                if self.exact or id not in own
+                else joined(theirs, ours)
+                if id in from_source
+                else joined(ours, theirs)
             ]
             for edit in edits_between(id, ours, wanted)
         ]

@@ -29,11 +29,14 @@ class GraphChange(NamedTuple):
     name: str  # of the graph, which keeps it
     nodes: list[NodeChange]
     edges: list[EdgeChange]
+    concepts: set[str]  # the ids of those that come, go or are altered
 
 
 def change_between(old: Graph, new: Graph) -> GraphChange | None:
     """None where a new graph is the better way. The two must be of one kind, whose edges have no properties."""
     pairs = list(zip(old.nodes, new.nodes, strict=True))
+    if any(before.properties.keys() != after.properties.keys() for before, after in pairs):
+        return None
     goes_to = {after.label: _matches(before, after) for before, after in pairs}
     came_from = {each.label: reversed_matches(goes_to[each.label], each.count) for each in new.nodes}
     redrawn = [
@@ -46,13 +49,18 @@ def change_between(old: Graph, new: Graph) -> GraphChange | None:
     )
     if writes > min(_MOST_WRITES, new.size // 2):
         return None
+    nodes = [_node_change(before, after, goes_to[after.label], came_from[after.label]) for before, after in pairs]
+    if writes + sum(len(each.altered) for each in nodes) > _MOST_WRITES:
+        return None
+    ids, concepts = _keys(old.nodes[0]), nodes[0]
     return GraphChange(
         old.name,
-        [_node_change(before, after, goes_to[after.label], came_from[after.label]) for before, after in pairs],
+        nodes,
         [
             EdgeChange(each, new.numbers(each.source)[rows].tolist(), each.targets.take(rows).lists())
             for each, rows in zip(new.edges, redrawn, strict=True)
         ],
+        {*map(ids.__getitem__, concepts.removed), *(row[1] for row in (*concepts.altered, *concepts.added))},
     )
 
 

@@ -24,11 +24,12 @@ from ontostore.kind import About
 from ontostore.kinds import kind_named
 from ontostore.model.condition import Condition
 from ontostore.model.objects import NUMBERED, Objects
+from ontostore.model.part import Part, digest_of
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets, offsets_of
-from ontostore.model.table import Column, Schema, Table
+from ontostore.model.table import FILED, Column, Schema, Table
 from ontostore.model.version import Header
-from ontostore.store.segments import ColumnShape, Digest, Rows, digest_of, rows_of, segments_of
+from ontostore.store.segments import ColumnShape, Digest, Rows, rows_of, segments_of
 
 # All that reading a broken archive can raise.
 UNREADABLE = (
@@ -52,6 +53,8 @@ class _About(Struct, omit_defaults=True):
     label: ColumnShape | None = None  # with all its levels, which a kind may refer to by their places
     segments: list[Digest] | None = None
     text_conditions: list[Condition] = []  # those whose rows are in the sets `text_rows`
+    filed: bool = False  # whether the segments end with a column of the concepts that each row is filed in
+    parts: dict[str, Digest] = {}  # of a kind's own, which are kept like segments
     # Before format 3, the rows were here and in arrays.
     objects: list[str] = []
     numbered: bool = False
@@ -101,7 +104,7 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
 
 def _rows_of(model: Hierarchy) -> Rows:
     table = model.table
-    return Rows(model.objects, list(filter(None, (*table.columns, table.label))) if table else [])
+    return Rows(model.objects, list(filter(None, (*table.with_label, table.filed))) if table else [])
 
 
 def _text_rows(model: Hierarchy) -> dict[Condition, Array]:
@@ -115,24 +118,31 @@ def _text_rows(model: Hierarchy) -> dict[Condition, Array]:
 
 def encode(header: Header, model: Hierarchy, earlier: tuple[Hierarchy, Sequence[str]] | None = None) -> Copy:
     """An `earlier` model comes with the hashes of its segments, which are known to be whole."""
+    own_about, own_arrays = kind_named(model.kind).pack(model)
+    parts = {name: each for name, each in own_arrays.items() if isinstance(each, Part)}
     table, label = model.table, model.table.label if model.table else None
     segments = segments_of(_rows_of(model), *((_rows_of(earlier[0]), earlier[1]) if earlier else ()))
     shape = ColumnShape(label.name, label.kind, label.levels) if label else None
     found = _text_rows(model)
     about = _About(model.recipe, table.schema if table else None, shape, list(segments), list(found))
+    about.filed, about.parts = bool(table and table.filed), {name: each.digest for name, each in parts.items()}
     arrays: dict[str, Array] = {}
-    own_about, own_arrays = kind_named(model.kind).pack(model)
     for name, part in {**own_arrays, "text_rows": Sets.joined([*found.values()]) if found else None}.items():
         if isinstance(part, Sets):
             arrays |= {f"{name}.sizes": part.sizes, f"{name}.members": part.members}
-        elif part is not None:
+        elif isinstance(part, np.ndarray):
             arrays[name] = part
 
     keys = msgspec.to_builtins(about) | msgspec.to_builtins(own_about)
     stream = io.BytesIO()
     members = [("header.json", msgspec.json.encode(header)), ("about.json", msgspec.json.encode(keys))]
     write_zip(stream, members + [(f"{name}.npy", _packed(array)) for name, array in arrays.items()])
-    return Copy(stream.getvalue(), segments, frozenset(earlier[1] if earlier else ()).intersection(segments))
+    sound = {
+        *(earlier[1] if earlier else ()),
+        *(each.digest for each in parts.values() if isinstance(each.read, _Kept)),
+    }
+    segments |= dict(parts.values())
+    return Copy(stream.getvalue(), segments, frozenset(sound.intersection(segments)))
 
 
 def _packed(array: Array) -> bytes:
@@ -143,14 +153,27 @@ def _packed(array: Array) -> bytes:
     return stream.getvalue()
 
 
+@dataclass(frozen=True)
+class _Kept:
+    """Reads a part from where it is stored."""
+
+    fetch: Fetch
+    digest: str
+
+    def __call__(self) -> bytes:
+        return self.fetch([self.digest])(self.digest)
+
+
 class _Opened:
     def __init__(self, main: bytes, fetch: Fetch) -> None:
         self._archive = open_zip(io.BytesIO(main))
         self.header = msgspec.json.decode(self._archive.read("header.json"), type=Header)
         about = self.about(_About)
         self.recipe, self.objects, columns = about.recipe, *self._rows(about, fetch)
+        filed = columns.pop() if about.filed else None
         label = columns.pop() if about.label else None
-        self.table = Table(self.objects, tuple(columns), about.schema, label) if about.schema else None
+        self.table = Table(self.objects, tuple(columns), about.schema, label, filed=filed) if about.schema else None
+        self.parts = {name: Part(digest, _Kept(fetch, digest)) for name, digest in about.parts.items()}
         if about.text_conditions:
             by_name = {column.name: column for column in columns}
             for condition, rows in zip(about.text_conditions, self.sets("text_rows"), strict=True):
@@ -158,12 +181,12 @@ class _Opened:
                 known_levels(column)[condition] = np.unique(column.values[rows])
 
     def _rows(self, about: _About, fetch: Fetch) -> tuple[Objects, list[Column]]:
-        """The label is the last column."""
+        """The label and the filed concepts are the last columns."""
         if about.segments is None:
             named = {f"column-{place}": each for place, each in enumerate(about.columns)} | {"label": about.label}
             return _earlier_objects(about), [self._column(name, shape) for name, shape in named.items() if shape]
         types = [ColumnShape(each.name, each.kind) for each in about.schema.columns] if about.schema else []
-        shapes = [*types, *filter(None, [about.label])]
+        shapes = [*types, *filter(None, [about.label]), *[ColumnShape(FILED, "tags")] * about.filed]
         return rows_of(about.segments, fetch(about.segments), shapes, self.header.counts.objects)
 
     def about(self, shape: type[About]) -> About:
@@ -200,7 +223,9 @@ def decode(main: bytes, fetch: Fetch) -> tuple[Header, Hierarchy]:
 
 class _Listing(Struct):
     segments: list[Digest] = []
+    parts: dict[str, Digest] = {}
 
 
-def segments_in(main: bytes) -> list[str]:
-    return msgspec.json.decode(open_zip(io.BytesIO(main)).read("about.json"), type=_Listing).segments
+def segments_in(main: bytes, *, with_parts: bool = True) -> list[str]:
+    listing = msgspec.json.decode(open_zip(io.BytesIO(main)).read("about.json"), type=_Listing)
+    return listing.segments + list(listing.parts.values()) * with_parts

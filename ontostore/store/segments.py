@@ -3,7 +3,6 @@
 A segment holds the rows of one range of lasting numbers, so a changed row changes no other segment.
 """
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise
@@ -15,6 +14,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ontostore.model.objects import Objects
+from ontostore.model.part import digest_of
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, ColumnKind
 from ontostore.prepare.rows import ordered_levels
@@ -45,10 +45,6 @@ class _Segment(Struct, array_like=True):
 
 
 Digest = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]  # A dump may come from anyone, and this names a file.
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _cells(column: Column, rows: slice) -> _Cells:

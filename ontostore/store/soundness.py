@@ -39,7 +39,7 @@ def _shapes(model: Hierarchy) -> Iterator[tuple[str, bool]]:
     yield "numbers", bool((np.diff(numbers, prepend=-1) > 0).all()) and within(model.objects.naming, objects, 0, 3)
     yield "names", model.objects.names is None or len(model.objects.names) == objects
     yield "parents", concepts > 0 and model.parents.fits(concepts, concepts)
-    for column in filter(None, (*model.table.columns, model.table.label) if model.table else ()):
+    for column in filter(None, (*model.table.with_label, model.table.filed) if model.table else ()):
         if column.kind in ("number", "date"):
             yield column.name, column.values.shape == (objects,)
         else:

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from ontostore.kinds import kind_named
-from ontostore.model.concept_words import LISTED, SINGLE, all_texts, preferred
+from ontostore.model.concept_words import LISTED, SINGLE, all_texts, overlaid, preferred
 from ontostore.model.curation import Curation
+from ontostore.model.vocabulary import Entry, read_entry
 from ontostore.store.catalogue import Catalogue
 
 
@@ -21,34 +24,48 @@ def has_lasting_ids(catalogue: Catalogue) -> bool:
 def ids_in_log(catalogue: Catalogue) -> set[str]:
     curation = _current(catalogue)
     gone = curation.gone if has_lasting_ids(catalogue) else {}
-    return {*curation.words, *gone, *filter(None, (each.successor for each in gone.values()))}
+    return {*curation.words, *curation.erased, *gone, *filter(None, (each.successor for each in gone.values()))}
 
 
 def reworded(before: Catalogue, after: Catalogue) -> set[str]:
     """The concepts whose terms differ between two logs for the same latest version."""
     old, new = _current(before), _current(after)
     changed = {id for id in old.words | new.words if old.words.get(id) != new.words.get(id)}
+    changed |= {id for id in old.erased | new.erased if old.erased.get(id) != new.erased.get(id)}
     return changed if old.gone == new.gone else changed | ids_in_log(before) | ids_in_log(after)
 
 
-def term_rows(catalogue: Catalogue, generated: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+def term_rows(
+    catalogue: Catalogue, generated: Mapping[str, str], given: Mapping[str, Entry]
+) -> dict[str, dict[str, Any]]:
     """By concept id, the properties of each term.
 
     `generated` has the labels of the latest version's concepts. If their ids do not last, it has only those with words.
+    `given` has what an imported source says of them.
     """
     curation, rows = _current(catalogue), {}
     for id in dict.fromkeys([*generated, *curation.words, *(curation.gone if has_lasting_ids(catalogue) else ())]):
-        words, gone = curation.words.get(id, {}), curation.gone.get(id)
-        names = sorted(words.get("label", {}).items())
+        own, gone, entry = curation.words.get(id, {}), curation.gone.get(id), given.get(id)
+        words = overlaid(entry.words, own, curation.erased.get(id, ())) if entry else own
+        names, label = sorted(words.get("label", {}).items()), generated.get(id) or (gone and gone.label)
+        # An imported concept is shown in the language of its source's label, whichever that is.
+        sourced = entry.words.get("label", {}) if entry else {}
+        language = next((tag for tag, texts in sourced.items() if texts[0] == label), "")
         rows[id] = {
             "ontology": catalogue.name,
             "id": id,
-            **{str(field): preferred(words, field) for field in SINGLE},
+            "iri": (entry.iri if entry else gone and gone.iri) or None,
+            **{str(field): preferred(words, field, language) for field in SINGLE},
             **{str(field): all_texts(words, field) for field in LISTED},
-            "label": preferred(words, "label") or generated.get(id) or (gone and gone.label),
+            "label": preferred(words, "label", language) or label,
             "languages": [tag for tag, _ in names],
             "labels": [texts[0] for _, texts in names],
             "deprecated": id not in generated,
             "replaced_by": None if id in generated else curation.successor(id, generated),
         }
     return rows
+
+
+def entry_of(source: str | None, iri: str | None) -> Entry:
+    """From the properties of a `Concept` node."""
+    return replace(read_entry(source or "{}"), iri=iri or "")

@@ -161,7 +161,7 @@ class Version:
         """Read afresh."""
         self._segments = []
         decoded = neutral.decode(main := self.main_copy(), self.segments)
-        self._segments = neutral.segments_in(main)
+        self._segments = neutral.segments_in(main, with_parts=False)
         return decoded
 
     @property

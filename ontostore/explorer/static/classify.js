@@ -16,10 +16,16 @@ import {
 } from "./elements.js";
 import { inputsFor } from "./form.js";
 
-function headline({ unknown, verdict, prediction, sure, confidence, concepts }) {
+const percent = (confidence) => `${Math.floor(100 * confidence)}%`;
+
+function headline({ unknown, verdict, prediction, sure, confidence, concepts, suggestions }) {
   if (prediction != null) {
-    const chance = confidence != null && ` · ${Math.floor(100 * confidence)}% confidence`;
+    const chance = confidence != null && ` · ${percent(confidence)} confidence`;
     return [prediction, element("span", { class: sure ? "badge sure" : "badge" }, sure ? "sure" : "not sure", chance)];
+  }
+  if (suggestions.length > 0 && concepts[0].rule?.length === 0) {
+    const [first] = suggestions;
+    return [first.label, element("span", { class: "badge" }, `suggested · ${percent(first.confidence)} confidence`)];
   }
   if (unknown) return "Unknown";
   if (verdict === "possible") return "No certain place below the top";
@@ -31,6 +37,7 @@ function because({ concepts, neighbours, unknown }) {
   if (neighbours.length) return "Its nearest stored objects decide where it lands.";
   if (concepts.length === 0) return "";
   if (concepts[0].rule?.length === 0) return "";
+  if (concepts[0].intent == null) return "";
   if (concepts[0].rule) return concepts.map(({ definition }) => definition).join(" ");
   const those = concepts.length === 1 ? "this concept" : "these concepts";
   return `It has all the attributes of ${those}. Each concept below needs one that it lacks.`;
@@ -49,6 +56,15 @@ const voterRow = ({ name, label, share }) =>
     element("span", { class: "size" }, `${Math.round(100 * share) || "under 1"}% of the vote`),
   );
 
+const evidence = ({ named, like, words }) =>
+  [
+    named && `It mentions “${named}”.`,
+    like.length > 0 && `It is like ${like.join("; ")}.`,
+    words.length > 0 && `They share ${words.join(", ")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+
 function explanation(reference, answer) {
   const listed = (heading, items, show) => items.length > 0 && section(heading, items.length, show(items));
   const links = (concepts) => conceptLinks(reference, concepts);
@@ -63,6 +79,9 @@ function explanation(reference, answer) {
       element("p", {}, `${because(answer)} ${answer.reason}`),
     ),
     listed("Never seen before", unseen, (names) => chips(names, "objects")),
+    listed("Suggestions", answer.suggestions, (all) =>
+      conceptLinks(reference, all, ({ confidence }) => percent(confidence), evidence),
+    ),
     listed("Lands in", answer.concepts, links),
     listed("May be in", possibleOnly(answer), (all) => folded(all, 8, links)),
     listed("Nearly in", answer.near_misses, (misses) =>

@@ -4,7 +4,13 @@ import { chips, conceptLinks, counted, element, folded, number, paged, quiet, ro
 import { conditionText } from "./rule.js";
 import { ask, conceptPath, withQuery } from "./server.js";
 
-const MATCHES = { exact_match: "same as", close_match: "close to", broad_match: "narrower than" };
+const MATCHES = {
+  exact_match: "same as",
+  close_match: "close to",
+  broad_match: "narrower than",
+  narrow_match: "broader than",
+  related_match: "related to",
+};
 
 function labelShares(labels, size) {
   const counts = Object.entries(labels).sort((one, two) => two[1] - one[1]);
@@ -31,7 +37,9 @@ function otherWords(concept) {
   const words = wordsOf(concept);
   const entries = Object.entries({
     label: "label",
+    notations: "notation",
     synonyms: "also called",
+    hidden_labels: "found by",
     definition: "definition",
     note: "note",
   }).flatMap(([key, term]) =>
@@ -110,10 +118,11 @@ function sizeSentence({ size, possible_size: possible }, objects) {
 /** `page` and `members` are the answers of the concept's URL and of its `members`. `tools` are the buttons to curate it. */
 export function conceptPanel(overview, page, members, tools) {
   const { reference } = overview;
-  const { concept, parents, children, overlaps } = page;
+  const { concept, parents, children, overlaps, related, kept } = page;
   const path = conceptPath(reference, concept.id);
   const links = (concepts) => conceptLinks(reference, concepts);
-  const isLeaf = children.every(({ size, possible_size: possible, rule }) => !size && !possible && !rule); // An empty bottom says nothing.
+  // An empty bottom says nothing, and a taxonomy has none.
+  const isLeaf = children.every(({ size, possible_size: possible }) => !size && !possible && overview.kind !== "taxonomy");
   const moreChildren = (offset) => ask(withQuery(`${path}/children`, { offset }));
   const table = (heading, which, total, remark) =>
     total > 0 && section(heading, total, remark && quiet(remark), memberTable(overview, path, members, which, total));
@@ -125,6 +134,7 @@ export function conceptPanel(overview, page, members, tools) {
       element("div", {}, element("h2", {}, concept.label), quiet(sizeSentence(concept, overview.counts.objects))),
       tools,
     ),
+    concept.iri && quiet(concept.iri),
     concept.definition && element("p", { class: "definition" }, concept.definition),
     element(
       "div",
@@ -138,6 +148,9 @@ export function conceptPanel(overview, page, members, tools) {
       parents.length > 0 && section("More general", parents.length, folded(parents, 12, links)),
       overlaps.length > 0 && section("Overlaps with", overlaps.length, overlapList(reference, overlaps)),
       !isLeaf && section("More specific", page.child_count, paged(children, page.child_count, moreChildren, links)),
+      related.length > 0 && section("Related", related.length, folded(related, 12, links)),
+      kept.length > 0 &&
+        section("From its source", kept.length, folded(kept, 12, (some) => rows(some.map((pair) => entry(...pair))))),
     ),
     table(concept.possible_size == null ? "Members" : "Certain members", "certain", concept.size),
     table(

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from ontostore.caching import once_for_each
-from ontostore.classify.classifier import Classifier
+from ontostore.classify.classifier import Classifier, Database
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.holding import Bits, holding, packed, sets_of_bits
 from ontostore.classify.placements import CERTAIN, POSSIBLE, Placements, Predictions
@@ -17,6 +17,8 @@ from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.rules import ImpossibleRuleError, Rule, canonical, implies, rule_json
 from ontostore.conditions.syntax import parse_rule, rule_text
 from ontostore.files import query_beside
+from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.members import homes_of, meeting
 from ontostore.kinds.taxonomy.model import Taxonomy, attribute_name
 from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, label_shares
@@ -51,34 +53,27 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
         return next(self.rows(take_rows(self.model.table, np.array([number]))))
 
     def attributes(self, names: list[str]) -> Classification:
-        """A cross that is not named is a no. Any other column that is not named is missing."""
-        model, given = self.model, self._rule_of(names)
+        placed, _, left_out = self.place_attributes(names)
+        return structs.replace(next(self.answers(placed)), left_out=left_out)
+
+    def place_attributes(self, names: list[str]) -> tuple[Placements, Bits, list[str]]:
+        """With the conditions met, and the columns that are missing. A cross that is not named is a no."""
+        model, given = self.model, self.rule_of(names)
         named = {condition.column for condition in given}
         unnamed = [column for column in model.table.columns if column.name not in named]
         given += tuple(Condition(column.name, "cross", yes=False) for column in unnamed if column.kind == "cross")
         met = [implies(given, (each,)) for each in model.conditions]
         not_failed = [sure or _may_also_hold(each, given) for each, sure in zip(model.conditions, met, strict=True)]
         bits = packed(np.array(met, bool)[:, None], 1), packed(np.array(not_failed, bool)[:, None], 1)
-        (answer,) = self.answers(self._placed(["1"], *bits, np.zeros(1, bool)))
-        return structs.replace(answer, left_out=[column.name for column in unnamed if column.kind != "cross"])
+        missing = [column.name for column in unnamed if column.kind != "cross"]
+        return self._placed(["1"], *bits, np.zeros(1, bool)), bits[0], missing
 
     def find(self, names: list[str]) -> Found:
-        model, rule = self.model, self._rule_of(names)
-        chosen = certain_members(rule, model.table)
-        members = model.object_names(np.flatnonzero(chosen))
-        counts = [int((chosen & certain_members((each,), model.table)).sum()) for each in model.conditions]
-        narrow = [Narrowing(*pair) for pair in zip(model.attributes, counts, strict=True) if 0 < pair[1] < len(members)]
-        narrow.sort(key=lambda each: -each.size)
-        same_size = np.flatnonzero(model.sizes == len(members)).tolist()
-        alike = (each for each in same_size if chosen[model.members(each)].all())
-        number = model.rules.index(rule) if rule in model.rules else next(alike, None) if members else None
-        if number is not None:
-            return Found(self.curated.concept_at(number), members, narrow, stored=True)
-        text, intent = rule_text(rule), list(map(attribute_name, rule))
-        concept = Concept(id_of(f"not stored {text}"), text, len(members), None, intent, members[:EXAMPLES])
-        return Found(structs.replace(concept, rule=rule_json(rule)), members, narrow, stored=False)
+        model, rule = self.model, self.rule_of(names)
+        number = model.rules.index(rule) if rule in model.rules else None
+        return found_among(self.curated, model, certain_members(rule, model.table), rule, number)
 
-    def _rule_of(self, names: list[str]) -> Rule:
+    def rule_of(self, names: list[str]) -> Rule:
         """Each name is a condition, an attribute, or a concept, which stands for its rule."""
         model, conditions = self.model, list[Condition]()
         for name in (clean_name(str(each)) for each in names):
@@ -96,7 +91,7 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
         """From the rows that meet each condition, and those that do not fail it."""
         model, count, intents = self.model, len(objects), self.model.intents
         if self.database:
-            certain, at_most = self._asked(met, count), self._asked(not_failed, count)
+            certain, at_most = asked(self.database, met, count), asked(self.database, not_failed, count)
             possible = at_most.minus(certain, np.arange(count))
         else:
             certain, possible = homes_of(
@@ -105,8 +100,8 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
         # The smallest concept says the most about the object, so it comes first.
         certain = certain.in_order(np.argsort(model.sizes, kind="stable"))
         # Of the possible ones, the likeliest is that of whose rule it has met the most.
-        rows, asked = possible.owners, intents.take(possible.members)
-        fulfilled = asked.keeping(_has(met, asked.members, rows[asked.owners])).sizes
+        rows, needed = possible.owners, intents.take(possible.members)
+        fulfilled = needed.keeping(_has(met, needed.members, rows[needed.owners])).sizes
         possible = Sets(
             possible.offsets, possible.members[np.lexsort((-model.sizes[possible.members], -fulfilled, rows))]
         )
@@ -125,13 +120,6 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
         return Placements(
             objects, certain, possible, np.where(undecided, POSSIBLE, CERTAIN), reasons, predictions, details
         )
-
-    def _asked(self, has: Bits, count: int) -> Sets:
-        assert self.database
-        query = query_beside(__file__, "most_specific")
-        # The embedded engine cannot type an empty list, so each gets a number that no condition has.
-        found = [self.database.ask(query, has=[-1, *own]) for own in sets_of_bits(has, count).lists()]
-        return Sets.of((row["number"] for row in rows) for rows in found)
 
     def _predicted(self, certain: Sets, possible: Sets) -> tuple[Texts, Array, Texts]:
         """For each row: its label, the chance of that, and the reason."""
@@ -153,6 +141,38 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
 
         reasons = Texts.where(np.ones(len(best), bool), reason, smallest, best)
         return Texts(best, evidence.labels), model.calibration.confidence(shares.max(axis=1)), reasons
+
+
+def asked(database: Database, has: Bits, count: int) -> Sets:
+    """For each row, its most specific concepts in the stored graph."""
+    query = query_beside(__file__, "most_specific")
+    # The embedded engine cannot type an empty list, so each gets a number that no concept needs.
+    found = [database.ask(query, has=[-2, *own]) for own in sets_of_bits(has, count).lists()]
+    return Sets.of((row["number"] for row in rows) for rows in found)
+
+
+def found_among(
+    curated: Curated[Hierarchy],
+    rules: Taxonomy,
+    chosen: Array,
+    rule: Rule,
+    number: int | None,
+    within: Sequence[str] = (),
+) -> Found:
+    """For a mask of the objects that meet a rule `within` some concepts. `number` is their concept, if known."""
+    model = curated.model
+    members = model.object_names(np.flatnonzero(chosen))
+    counts = [int((chosen & certain_members((each,), rules.table)).sum()) for each in rules.conditions]
+    narrow = [Narrowing(*pair) for pair in zip(model.attributes, counts, strict=True) if 0 < pair[1] < len(members)]
+    narrow.sort(key=lambda each: -each.size)
+    if number is None and members:
+        same_size = np.flatnonzero(model.sizes == len(members)).tolist()
+        number = next((each for each in same_size if chosen[model.members(each)].all()), None)
+    if number is not None:
+        return Found(curated.concept_at(number), members, narrow, stored=True)
+    text, intent = " & ".join(filter(None, [*within, rule_text(rule)])), list(map(attribute_name, rule))
+    concept = Concept(id_of(f"not stored {text}"), text, len(members), None, intent, members[:EXAMPLES])
+    return Found(structs.replace(concept, rule=None if within else rule_json(rule)), members, narrow, stored=False)
 
 
 def _has(bits: Bits, lines: Array | slice, rows: Array | int) -> Array:

@@ -2,17 +2,19 @@
 
 from ontostore.files import query_beside
 from ontostore.kind import Kind
-from ontostore.kinds.taxonomy import assembling, stored
-from ontostore.kinds.taxonomy.classify import TaxonomyClassifier
-from ontostore.kinds.taxonomy.editing import RuleChanges
+from ontostore.kinds.taxonomy import stored
+from ontostore.kinds.taxonomy.editing import ShapeChanges
+from ontostore.kinds.taxonomy.made import assembling
+from ontostore.kinds.taxonomy.made.classify import classifier_for
+from ontostore.kinds.taxonomy.made.model import AnyTaxonomy
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.prepare.contexts import as_table
 
-KIND: Kind[Taxonomy] = Kind(
+KIND: Kind[AnyTaxonomy] = Kind(
     Taxonomy,
-    TaxonomyClassifier,
+    classifier_for,
     refile=lambda model, data, came_from, size: assembling.refiled(model, as_table(data), came_from),
-    relearn=lambda model, data, kept, size: assembling.learnt(as_table(data), model.recipe, model, kept),
+    relearn=lambda model, data, kept, size: assembling.relearnt(model, as_table(data), kept),
     merge=lambda ours, theirs, data, size: assembling.merged(ours.model, theirs.model, as_table(data)),
     graph=stored.graph,
     pack=stored.pack,
@@ -22,5 +24,5 @@ KIND: Kind[Taxonomy] = Kind(
     lookup=stored.lookup,
     printed_query=query_beside(__file__, "printed"),
     outline=stored.outline,
-    reshaping=RuleChanges,
+    reshaping=ShapeChanges,
 )

@@ -1,7 +1,7 @@
 """A taxonomy: a few concepts, each defined by a rule."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,7 +15,7 @@ from ontostore.conditions.phrasing import FACET_PREFIX, Wording
 from ontostore.conditions.rules import Rule, rule_json
 from ontostore.conditions.syntax import condition_texts, rule_text
 from ontostore.hierarchy.base import derived
-from ontostore.hierarchy.capabilities import Editable, Uncertain
+from ontostore.hierarchy.capabilities import Defined, Editable, Uncertain
 from ontostore.kinds.taxonomy.members import meeting, members_of, memberships
 from ontostore.kinds.taxonomy.order import facet_heads
 from ontostore.kinds.taxonomy.typical import Typical
@@ -105,6 +105,8 @@ class Taxonomy(Editable, Uncertain):
         return lambda concept: [int.from_bytes(holds[concept], "little")]
 
     def may_have_moved(self, later: Self, matches: Array, corrected: Array) -> Array:
+        if not isinstance(later, Taxonomy):
+            return super().may_have_moved(later, matches, corrected)
         ours, theirs = (list(zip(each.ids, each.rules, strict=True)) for each in (self, later))
 
         def in_other_concepts(model: Taxonomy, own: list[tuple[str, Rule]], others: list[tuple[str, Rule]]) -> Array:
@@ -157,6 +159,25 @@ class Taxonomy(Editable, Uncertain):
     def rule_text(self, concept: int) -> str:
         return rule_text(self.rules[concept])
 
+    @derived
+    def ruled(self) -> Sequence[int]:
+        return range(len(self.rules))
+
+    @derived
+    def retired_rules(self) -> Sequence[str]:
+        return list(map(rule_text, self.retired))
+
+    @derived
+    def own_rules(self) -> Sequence[str]:
+        return list(map(rule_text, self.own))
+
+    def ignoring(self, recipe: Recipe, columns: Collection[str]) -> Self:
+        own, retired = (
+            tuple(rule for rule in rules if all(each.column not in columns for each in rule))
+            for rules in (self.own, self.retired)
+        )
+        return replace(self, recipe=recipe, own=own, retired=retired)
+
     def concepts_at(self, concepts: Array) -> list[Concept]:
         return [
             msgspec.structs.replace(
@@ -189,13 +210,15 @@ class Taxonomy(Editable, Uncertain):
 
     def could_become(self, concept: int, later: Self, other: int) -> bool:
         """A cut may shift, but a rule about other columns means something else, whoever meets it today."""
-        ours, theirs = (
-            {(each.column, each.yes) for each in rule} for rule in (self.rules[concept], later.rules[other])
-        )
-        return ours == theirs
+        return tested(self, concept) == tested(later, other)
 
     def with_ids(self, ids: list[str]) -> Self:
         return replace(self, ids=ids)
+
+
+def tested(model: Defined, concept: int) -> set[tuple[str, bool]]:
+    conditions = (model.meanings.attributes[each].condition for each in model.intents[concept])
+    return {(each.column, each.yes) for each in conditions}
 
 
 def attribute_name(condition: Condition) -> str:

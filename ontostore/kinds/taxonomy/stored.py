@@ -1,6 +1,7 @@
 """A taxonomy in a store: its graph, its part of the neutral copy, and what must hold of it."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 from msgspec import Struct
@@ -10,6 +11,9 @@ from ontostore.classify.holding import counts_of
 from ontostore.conditions.lookup import attribute_tests
 from ontostore.conditions.rules import Rule
 from ontostore.kind import Packed, Unpacker
+from ontostore.kinds.taxonomy.made.model import AnyTaxonomy, MadeTaxonomy, parts_of
+from ontostore.kinds.taxonomy.made.register import Register
+from ontostore.kinds.taxonomy.made.stated import Stated
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.order import parents_of
 from ontostore.kinds.taxonomy.typical import Typical
@@ -17,7 +21,8 @@ from ontostore.model.calibration import Calibration
 from ontostore.model.curation import Id
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property, ancestry
 from ontostore.model.lookup import Lookup
-from ontostore.model.sets import within
+from ontostore.model.sets import Array, Sets, reversed_matches, within
+from ontostore.model.vocabulary import Vocabulary
 
 
 class _About(Struct, omit_defaults=True):
@@ -31,19 +36,46 @@ class _About(Struct, omit_defaults=True):
     changed: int = 0
 
 
-def pack(model: Taxonomy) -> Packed:
-    about = _About(**{name: getattr(model, name) for name in _About.__struct_fields__})
-    return about, {"sizes": model.sizes, "parents": model.parents}
+class _Made(Struct, omit_defaults=True):
+    stated: Stated = Stated()
+    circles: list[list[int]] = []
 
 
-def unpack(copy: Unpacker) -> Taxonomy:
+class _All(_About, omit_defaults=True):
+    made: _Made | None = None
+
+
+def pack(model: AnyTaxonomy) -> Packed:
+    rules, vocabulary, stated = parts_of(model)
+    about = _All(**{name: getattr(rules, name) for name in _About.__struct_fields__})
+    arrays = {"sizes": rules.sizes, "parents": rules.parents, **(vocabulary.parts if vocabulary else {})}
+    if isinstance(model, MadeTaxonomy):
+        about.made = _Made(stated, model.circles)
+        arrays |= {"places": model.places, "all_parents": model.parents, "all_sizes": model.sizes}
+    return about, cast(dict[str, Array], arrays)
+
+
+def unpack(copy: Unpacker) -> AnyTaxonomy:
     if copy.table is None:
         raise ValueError("a taxonomy without rows")
-    about = asdict(copy.about(_About))
-    return Taxonomy(copy.table, copy.recipe, parents=copy.sets("parents"), sizes=copy.array("sizes"), **about)
+    about = asdict(copy.about(_All))
+    made: _Made | None = about.pop("made")
+    rules = Taxonomy(copy.table, copy.recipe, parents=copy.sets("parents"), sizes=copy.array("sizes"), **about)
+    if made is None:
+        return rules
+    parts = rules, Vocabulary(copy.parts) if copy.parts else None, made.stated
+    order = copy.array("places").astype(np.int64), copy.sets("all_parents"), made.circles
+    return MadeTaxonomy(*parts, Register(*parts), *order, copy.array("all_sizes"))
 
 
-def shapes(model: Taxonomy) -> Iterator[tuple[str, bool]]:
+def shapes(whole: AnyTaxonomy) -> Iterator[tuple[str, bool]]:
+    model, vocabulary, _ = parts_of(whole)
+    if isinstance(whole, MadeTaxonomy):
+        yield "places", within(whole.places, len(whole.parents), 0, len(whole.known.ids))
+    if vocabulary:
+        count, _ = len(vocabulary), vocabulary.triples
+        yield "vocabulary", len(vocabulary.labels) == len(vocabulary.lines) == count == len(vocabulary.places)
+        yield "stated parents", vocabulary.parents.fits(count, count)
     objects, concepts = len(model.objects), len(model.parents)
     yield "rules", len(set(model.rules)) == len(model.rules) == concepts
     yield "ids", len(set(model.ids)) == len(model.ids) == len(model.labels) == concepts
@@ -52,31 +84,44 @@ def shapes(model: Taxonomy) -> Iterator[tuple[str, bool]]:
     yield "typical", len(model.typical) == concepts and within(np.array(examples), len(examples), 0, objects)
 
 
-def order_flaws(model: Taxonomy) -> Iterator[str]:
+def order_flaws(whole: AnyTaxonomy) -> Iterator[str]:
+    model = parts_of(whole)[0]
     if model.rules[0] or parents_of(model.rules) != model.parents:
         yield "its covers do not follow from its rules"
     elif (counts_of(model.holds) != model.sizes).any():
         yield "its members are not the rows that meet its rules"
+    elif isinstance(whole, MadeTaxonomy):
+        afresh = MadeTaxonomy.of(*parts_of(whole))
+        if not np.array_equal(afresh.places, whole.places) or afresh.parents != whole.parents:
+            yield "its covers do not follow from what is stated"
+        elif not np.array_equal(afresh.sizes, whole.sizes):
+            yield "its members are not the objects that are filed in it"
 
 
-def _concepts(model: Taxonomy) -> Nodes:
+def _concepts(model: AnyTaxonomy) -> Nodes:
+    without_rule = np.setdiff1d(np.arange(len(model.ids)), model.ruled)
+    needs = Sets(model.intents.offsets, model.intents.members + 1) | Sets.from_keys(without_rule << 32, len(model.ids))
     properties: dict[str, Property] = {
         "id": model.ids,
         "label": model.labels,
         "size": model.sizes,
         "intent": Lists(model.intents, model.attributes),
-        "needs": Lists(model.intents),
+        "needs": Lists(Sets(needs.offsets, needs.members - 1)),
         "above": ancestry(model.parents),
     }
+    if isinstance(model, MadeTaxonomy) and (vocabulary := model.vocabulary):
+        lines, places = vocabulary.lines, model.places.tolist()
+        properties["iri"] = list(map(model.own_iri, model.ids))
+        properties["source"] = [lines[place].decode() if place < len(lines) else "" for place in places]
     return Nodes("Concept", len(model.ids), properties)
 
 
-def outline(model: Taxonomy) -> Graph:
+def outline(model: AnyTaxonomy) -> Graph:
     attributes = Nodes("Attribute", len(model.attributes), {"name": model.attributes})
     return Graph((_concepts(model), attributes), (Edges("SUBCONCEPT_OF", "Concept", "Concept", model.parents),))
 
 
-def graph(model: Taxonomy) -> Graph:
+def graph(model: AnyTaxonomy) -> Graph:
     part, objects = outline(model), model.objects
     return Graph(
         (*part.nodes, Nodes("Object", len(objects), {"name": objects}, lasting=objects)),
@@ -88,8 +133,12 @@ def graph(model: Taxonomy) -> Graph:
     )
 
 
-def lookup(model: Taxonomy) -> Lookup:
-    """With the concepts as they are in this version, since those of the graph may change under a running query."""
-    concepts = _concepts(model)
-    points = [dict(zip(concepts.properties, own, strict=True)) for _, *own in concepts.rows(0, concepts.count)]
+def lookup(model: AnyTaxonomy) -> Lookup:
+    """With the concepts that have rules as they are in this version. The graph's may change under a running query."""
+    own = Sets.singles(chosen := np.sort(model.ruled))
+    places, above = reversed_matches(chosen, len(model.parents)), own | own.reached(model.parents)
+    above = above.keeping(places[above.members] >= 0).renumbered(places)
+    intents, keys = model.intents.take(chosen), ("id", "label", "size", "intent", "needs", "above")
+    columns = *model.names_at(chosen), model.sizes[chosen].tolist(), intents.lists(model.attributes), intents.lists()
+    points = [dict(zip(keys, values, strict=True)) for values in zip(*columns, above.lists(), strict=True)]
     return Lookup(columns=attribute_tests(model.meanings), points=points)

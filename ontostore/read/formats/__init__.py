@@ -97,7 +97,7 @@ def _read_individuals(path: str | os.PathLike[str], extension: str, stored: Sche
     if recipe.class_ is None:
         raise InputError(
             f"{name_of(path)} is RDF. Name the class whose individuals are the rows with {option('class_')}. "
-            "Without one, `ontostore approximate` reads its classes."
+            "Without one, `ontostore import` stores its concepts."
         )
     from ontostore.read.formats.individuals import read_individuals
 

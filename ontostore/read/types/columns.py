@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ontostore.errors import recipe_key
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Column, ColumnKind, Schema, Spelling, level_of
+from ontostore.model.table import Column, ColumnKind, Schema, Spelling, column_of, level_of
 from ontostore.read.sheet import Sheet
 from ontostore.read.types import codes, crosses, prose, words
 from ontostore.read.types.quantities import Quantities
@@ -69,10 +69,7 @@ class ColumnReader:
     def _text(self, name: str) -> tuple[Column, Spelling]:
         cells, missing = self.sheet.columns[name], self.missing(name)
         texts = ["" if text in missing else prose.plain(" ".join(words.split_tags(text, ()))) for text in cells.texts]
-        levels = sorted(set(texts) - {""})
-        position = {level: code for code, level in enumerate(levels)}
-        values = np.array([position.get(text, -1) for text in texts], np.int32).take(cells.codes)
-        return Column(name, "text", values, tuple(levels)), Spelling()
+        return column_of(name, "text", texts, cells.codes), Spelling()
 
     def label(
         self, name: str, stored: Spelling | None = None, kind: ColumnKind | None = None

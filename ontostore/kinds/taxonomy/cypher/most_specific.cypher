@@ -1,4 +1,5 @@
 // The most specific concepts of an object that meets the conditions numbered $has. The top needs none, so there is one.
+// A concept without a rule needs -1, which no object has, and so is reached only from below.
 WITH $has AS has
 MATCH (held:Concept {version: $version})
 WHERE held.number = 0 OR (held.number > 0 AND all(condition IN held.needs WHERE condition IN has))

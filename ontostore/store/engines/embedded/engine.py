@@ -25,6 +25,7 @@ import numpy as np
 from ontostore.errors import InputError, StoreError
 from ontostore.files import locked, replacing, sync, when_free
 from ontostore.model.graph import Graph
+from ontostore.model.vocabulary import Entry
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.base import Engine, Reader, Row, WantedGraph
@@ -245,7 +246,8 @@ class EmbeddedEngine(Engine):
             raise StoreError(f"The terms are those of {latest}, which is damaged. Run `ontostore check`.") from None
         ids = model.ids if model.lasting else ids_in_log(catalogue).intersection(model.ids)
         labels = model.names_at(np.array([model.numbers[id] for id in ids], np.int64))[1]
-        return str(latest), list(term_rows(catalogue, dict(zip(ids, labels, strict=True))).values())
+        given = {id: Entry(model.own_iri(id), model.given_words.get(id, {})) for id in ids if model.given_words}
+        return str(latest), list(term_rows(catalogue, dict(zip(ids, labels, strict=True)), given).values())
 
     def close(self) -> None:
         """Only readers hold files open."""

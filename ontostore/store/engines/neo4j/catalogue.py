@@ -74,7 +74,9 @@ def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change
     moved = stored.published[-1:] != catalogue.published[-1:]
     if moved or stored.linked != catalogue.linked:
         locked.transaction.run(_MATCH + "REMOVE o.settled", name=name).consume()
-    if moved or stored.was_format_1:
+    if change and not stored.was_format_1:
+        save_terms(locked.transaction, catalogue, change.concepts | reworded(stored, catalogue))
+    elif moved or stored.was_format_1:
         save_terms(locked.transaction, catalogue)
     elif stored.log != catalogue.log:
         save_terms(locked.transaction, catalogue, reworded(stored, catalogue))

@@ -8,9 +8,10 @@ import neo4j
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.engines.neo4j.labels import has_bare_labels, labelling
 from ontostore.store.engines.neo4j.server import Server
-from ontostore.store.terms import has_lasting_ids, ids_in_log, term_rows
+from ontostore.store.terms import entry_of, has_lasting_ids, ids_in_log, term_rows
 
 _TERM = "(t:OntostoreTerm {ontology: $name, id: id})"
+_RETURNED = "RETURN c.id, c.label, c['source'], c['iri']"  # Named with a dot, an unused property draws a warning.
 
 
 def _latest(catalogue: Catalogue) -> str:
@@ -39,19 +40,24 @@ def wrong_terms(
     # A lattice's concept that has lost its words keeps its term while that has edges of the user's.
     wanted = {id for id, (_, versions, joined, _) in present.items() if lasting or joined > len(versions)}
     if lasting and only is None:
-        concepts = run("MATCH (c:OntostoreConcept {version: $version}) WHERE c.number >= 0 RETURN c.id, c.label")
+        concepts = run("MATCH (c:OntostoreConcept {version: $version}) WHERE c.number >= 0 " + _RETURNED)
     else:
         concepts = run(
-            "UNWIND $ids AS id MATCH (c:OntostoreConcept {version: $version, id: id}) RETURN c.id, c.label",
-            ids=list(ids_in_log(catalogue) | wanted),
+            "UNWIND $ids AS id MATCH (c:OntostoreConcept {version: $version, id: id}) " + _RETURNED,
+            ids=list(ids_in_log(catalogue) | wanted | (only if only and lasting else set())),
         )
-    rows = term_rows(catalogue, dict(map(tuple, concepts)))
+    given = {id: entry_of(*source) for id, _, *source in concepts if any(source)}
+    rows = term_rows(catalogue, {id: label for id, label, *_ in concepts}, given)
     rows = {id: row for id, row in rows.items() if only is None or id in only}
 
     def is_right(id: str) -> bool:
         term, versions, _, is_bare = present.get(id, ({}, [], 0, None))
         linked = versions == ([] if rows[id]["deprecated"] else [_latest(catalogue)])
-        return linked and is_bare == bare and all(term.get(key) == value for key, value in rows[id].items())
+        return (
+            linked
+            and is_bare == bare
+            and all((term.get(key) or None) == (value or None) for key, value in rows[id].items())
+        )
 
     return [row for id, row in rows.items() if not is_right(id)], list(present.keys() - rows.keys())
 

@@ -1,0 +1,10 @@
+// In a taxonomy that was imported: each concept's own IRI, and what its source says of it, as JSON.
+ALTER TABLE Concept ADD iri STRING;
+ALTER TABLE Concept ADD source STRING;
+
+ALTER TABLE Term ADD narrow_match STRING[];
+ALTER TABLE Term ADD related_match STRING[];
+ALTER TABLE Term ADD hidden_labels STRING[];
+ALTER TABLE Term ADD notations STRING[];
+ALTER TABLE Term ADD related STRING[];
+ALTER TABLE Term ADD iri STRING;

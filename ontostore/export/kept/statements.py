@@ -1,0 +1,110 @@
+"""An imported file's statements, as they are changed and then written."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+
+from rdflib import BNode, Literal, URIRef
+
+from ontostore.export.nodes import TYPE, Node, Properties, Term
+from ontostore.model import rdf_words
+from ontostore.model.rdf_words import OWL
+from ontostore.model.triples import Statement, Triples, literal_parts
+
+_PREFIX = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
+_NAMESPACE = re.compile(r'[^\x00-\x20<>"{}|^`\\]+[/#:]')
+
+
+class Statements:
+    def __init__(self, triples: Triples) -> None:
+        self._triples, self.by_subject = triples, dict(triples.by_subject())
+
+    def about(self, subject: str) -> list[Statement]:
+        return self.by_subject.get(subject, [])
+
+    def values(self, subject: str, predicates: Iterable[str]) -> list[str]:
+        return [value for predicate, value in self.about(subject) if predicate in predicates]
+
+    @cached_property
+    def uses(self) -> dict[str, list[tuple[str, str]]]:
+        """By predicate, the subjects and values that the file had."""
+        pairs: dict[str, list[tuple[str, str]]] = {}
+        for subject, own in self._triples.by_subject():
+            for predicate, value in own:
+                pairs.setdefault(predicate, []).append((subject, value))
+        return pairs
+
+    def usual(self, predicates: Iterable[str]) -> str:
+        """The one that the file uses most, or else the first."""
+        return max(predicates, key=lambda predicate: len(self.uses.get(predicate, ())))
+
+    def add(self, subject: str, predicate: str, value: str) -> None:
+        if (predicate, value) not in (own := self.by_subject.setdefault(subject, [])):
+            own.append((predicate, value))
+
+    def replace(self, subject: str, old: Statement, value: str | None) -> None:
+        """Or remove it. In OWL a remark on a statement repeats that statement, and so goes with it."""
+        if old not in (own := self.about(subject)):
+            return
+        own.remove(old)
+        if value is not None:
+            self.add(subject, old[0], value)
+        for remark in self._remarks.get(subject, ()):
+            if {(f"{OWL}annotatedProperty", old[0]), (f"{OWL}annotatedTarget", old[1])} <= set(self.about(remark)):
+                self.replace(remark, (f"{OWL}annotatedTarget", old[1]), value)
+                if value is None:
+                    del self.by_subject[remark]
+
+    def remove(self, subject: str, predicates: Iterable[str], chosen: Callable[[str], object] = bool) -> None:
+        for statement in [each for each in self.about(subject) if each[0] in predicates and chosen(each[1])]:
+            self.replace(subject, statement, None)
+
+    @cached_property
+    def _remarks(self) -> dict[str, list[str]]:
+        remarks = defaultdict(list)
+        for remark, subject in self.uses.get(f"{OWL}annotatedSource", ()):
+            remarks[subject].append(remark)
+        return remarks
+
+    def forget(self, things: set[str]) -> None:
+        """All that is said of some things or leads to them, with the blank nodes that only they lead to."""
+        while things:
+            held = {value for thing in things for _, value in self.by_subject.pop(thing, ()) if value[0] == "_"}
+            for own in self.by_subject.values():
+                own[:] = [statement for statement in own if statement[1] not in things]
+                held.difference_update(value for _, value in own)
+            things = held
+
+    def prefixes(self, further: dict[str, str]) -> dict[str, str]:
+        """The file's own that every syntax can write, and some further ones."""
+        schemes = {term[1:].partition(":")[0] for term in self._triples.terms if term[0] == "<"} | {"urn"}
+        own = {
+            prefix: iri
+            for prefix, iri in self._triples.prefixes.items()
+            if _PREFIX.fullmatch(prefix) and prefix not in schemes
+        }
+        own = {prefix: iri for prefix, iri in own.items() if _NAMESPACE.fullmatch(iri)}
+        return own | {prefix: iri for prefix, iri in further.items() if prefix not in own and iri not in own.values()}
+
+    def nodes(self) -> Iterator[Node]:
+        term = cache(_term)
+        for subject in sorted(self.by_subject):
+            grouped: dict[tuple[str, str], list[Term]] = {}
+            for predicate, value in self.by_subject[subject]:
+                grouped.setdefault((predicate, value[0]), []).append(_term(value) if value[0] == '"' else term(value))
+            # The values of a node's property are of one type, so a property that has several takes several nodes.
+            nodes: list[dict[str, tuple[URIRef, list[Term]]]] = [{}, {}, {}]
+            for (predicate, kind), values in grouped.items():
+                key = TYPE if (predicate, kind) == (rdf_words.TYPE, "<") else term(predicate)
+                next(each for each in nodes if predicate not in each)[predicate] = key, values  # type: ignore[assignment]
+            for properties in filter(None, nodes):
+                listed: Properties = list(properties.values())
+                yield Node(term(subject), listed)  # type: ignore[arg-type]
+
+
+def _term(term: str) -> Term:
+    if term[0] != '"':
+        return URIRef(term[1:]) if term[0] == "<" else BNode(f"n{term[1:]}")
+    text, lang, datatype = literal_parts(term)
+    return Literal(text, lang or None, datatype or None, normalize=False)
