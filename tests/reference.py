@@ -25,12 +25,12 @@ animals = store.save("animals", ontostore.build("examples/animals.csv"))
 # What a program may rely on. The classes have further members, for the front ends.
 MEMBERS = {
     ontostore.Ontology: "kind counts concepts labels covers attributes iter_concepts diff bounds overlaps holdout "
-    "classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours write_answers "
-    "find rules export to_rdflib draw to_dataframe to_networkx",
+    "review match classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours "
+    "write_answers find rules export to_rdflib draw to_dataframe to_networkx",
     ontostore.StoredOntology: "reference query label",
     ontostore.Store: "save get list versions add update remove revert curate merge diff cypher losses drop "
     "archive dump restore check migrate close",
-    Curator: "add edit retire import_",
+    Curator: "add edit move retire file define import_",
 }
 
 

@@ -1,6 +1,5 @@
-// In a taxonomy that was imported: each concept's own IRI, and what its source says of it, as JSON.
-ALTER TABLE Concept ADD iri STRING;
-ALTER TABLE Concept ADD source STRING;
+// In a taxonomy that was imported: each concept's own IRI and the words of its source, as JSON.
+ALTER TABLE Concept ADD imported STRING;
 
 ALTER TABLE Term ADD narrow_match STRING[];
 ALTER TABLE Term ADD related_match STRING[];

@@ -52,7 +52,8 @@ class Faults:
         parents = self._model.parents.lists() if by_path else [[0]] * len(self._labels)
         holders: dict[tuple[str, int, str], list[tuple[int, str]]] = defaultdict(list)
         for concept in self._concepts:
-            for tag, texts in (self._words[concept].get("label") or {"": (self._labels[concept],)}).items():
+            generated = {} if self._model.ids[concept] in self._model.given_words else {"": (self._labels[concept],)}
+            for tag, texts in self._words[concept].get("label", generated).items():
                 for parent in parents[concept]:
                     holders[tag, parent, label_key(texts[0])].append((concept, texts[0]))
         clashes = dict.fromkeys((key[0], tuple(own)) for key, own in holders.items() if len(own) > 1)
@@ -105,6 +106,7 @@ def fault_notes(curated: Curated[Stating]) -> Iterator[str]:
         "untagged label": [each.label for each in faults.labels_without_language()],
     }
     for noun, labels in found.items():
-        yield from [f"It has {counted(len(labels), noun)}: {listed(list(map(repr, labels)), 3)}."] * bool(labels)
+        first = listed([repr(each if len(each) < 60 else f"{each[:59]}…") for each in labels[:3]], total=len(labels))
+        yield from [f"It has {counted(len(labels), noun)}: {first}."] * bool(labels)
     if circles or any(found.values()):
         yield "They were taken as they are. `review` lists them all."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
+from msgspec import structs
 
 from ontostore.advice.faults import fault_notes
 from ontostore.api.cypher import fetched
@@ -116,6 +117,7 @@ def _from_table(
     source: Any, recipe: Recipe, format: str | None, parent: str | None, levels: list[str]
 ) -> tuple[Vocabulary, list[str]]:
     where = name_of(source) if isinstance(source, str | os.PathLike) else "The table"
+    recipe = structs.replace(recipe, skip_remarks=recipe.skip_remarks or False)  # A top concept's row is nearly empty.
     cells = read_cells(source, filter(None, [parent, *levels, recipe.id]) if parent or levels else (), recipe, format)
     unwanted = set(map(loosely, recipe.ignore))
     rows = [{name: cell for name, cell in row.items() if name not in unwanted} for row in cells.rows]

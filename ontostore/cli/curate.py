@@ -163,9 +163,8 @@ def _curate(change: Callable[..., Edited], reference: str, subject: object, **gi
                 say(f"{counted(len(names), 'object')} {verb} it: {listed(names)}")
         for each in changes.curated:
             if each.field == "parents" and each.id == concept.id:
-                say(
-                    f"It is now under {listed(list(map(repr, each.now)))}, and was under {listed(list(map(repr, each.was)))}."
-                )
+                now, was = (listed(list(map(repr, labels))) for labels in (each.now, each.was))
+                say(f"It is now under {now}, and was under {was}.")
         for line in move_lines(changes):
             say(line)
     if given.get("dry_run"):

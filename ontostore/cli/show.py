@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 from typing import Annotated
 
+from msgspec.structs import replace
+
 import ontostore
 from ontostore.api import browse
 from ontostore.api.stored import StoredOntology
@@ -61,7 +63,9 @@ def _stream_everything(stored: StoredOntology) -> None:
     more |= {"weights": model.weights} if model.weights else {}
     more |= {"overlaps": overlaps} if model.contrasted else {}
     opening = json_text(summary_of(stored) | more)
-    for place, concept in enumerate(stored.iter_concepts()):
+    curated = stored.curated
+    for place, listed in enumerate(stored.iter_concepts()):
+        concept = replace(listed, iri=curated.iri(listed.id))
         text = json_text(concept) if concept.rule is not None else f'{json_text(concept)[:-1]},"rule":null}}'
         sys.stdout.write(("," if place else f'{opening[:-1]},"concepts":[') + text)
     say(f'],"covers":{json_text(stored.covers)}}}')

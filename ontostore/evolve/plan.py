@@ -59,6 +59,7 @@ class Plan:
         self._relations: list[tuple[int, str, bool, Place]] = []
         self._place: Place = None
         self._errors: list[str] = []
+        self._unconfirmed = 0  # of the errors
 
     @property
     def has_room_for_errors(self) -> bool:
@@ -71,9 +72,10 @@ class Plan:
         try:
             yield
         except InputError as error:
-            if not place or isinstance(error, ConfirmationError):
+            if not place:
                 raise
-            self._errors.append(f"{place()}: {error}" if self.has_room_for_errors else "")
+            self._unconfirmed += isinstance(error, ConfirmationError)
+            self._errors.append(f"{place()}: {error.args[0]}" if self.has_room_for_errors else "")
         finally:
             self._place = None
 
@@ -90,7 +92,7 @@ class Plan:
             return self.shape.parsed(where, under, unseen=self._unseen)
         except UnseenValueError as error:
             raise ConfirmationError(
-                f"{f'{self._place()}: ' if self._place else ''}{error} A rule that names it waits for later rows.",
+                f"{error} A rule that names it waits for later rows.",
                 f"If that is meant, add {option('yes', True)}.",
             ) from None
 
@@ -232,7 +234,10 @@ class Plan:
     def _refuse_if_wrong(self) -> None:
         if errors := self._errors:
             more = [f"and {len(errors) - _ERRORS_SHOWN:,} more"] if len(errors) > _ERRORS_SHOWN else []
-            raise InputError("\n  ".join(["Nothing was changed.", *errors[:_ERRORS_SHOWN], *more]))
+            text = "\n  ".join(["Nothing was changed.", *errors[:_ERRORS_SHOWN], *more])
+            if self._unconfirmed == len(errors):
+                raise ConfirmationError(text, f"If that is meant, add {option('yes', True)}.")
+            raise InputError(text)
 
 
 def reshaping_of(curated: Curated[Hierarchy]) -> Reshaping:

@@ -23,7 +23,7 @@ from ontostore.text.formatting import safe_cell
 
 # Excel's limit, less room for the note. It spills a longer cell into the following rows.
 _CELL_UNITS = 32_767 - 32
-_EDITED = ["rule", *(column for column in FIELDS if column != "label")]
+_OF_THESAURI = ("narrow_match", "related_match", "hidden_labels", "notations", "related")
 _EMPTY = {"retired": "", "replaced by": ""}
 
 
@@ -58,9 +58,13 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
         return buffer.getvalue()
 
     described = ["size", "attributes"] if exact else ["certain", "possible"]
-    headings = {column: heading_of(column, language, model) for column in ("label", *_EDITED)}
+    # Columns that only a thesaurus tends to need would be empty in most other sheets.
+    used = {field for words in curated.reworded.values() for field in words}
+    unused = () if isinstance(model, Stating) else set(_OF_THESAURI) - used
+    edited = ["rule", *(column for column, field in FIELDS.items() if field != "label" and field not in unused)]
+    headings = {column: heading_of(column, language, model) for column in ("label", *edited)}
     first, rest = (
-        editable(part, headings, {name: ORIGINAL + name for name in originals}) for part in (["label"], _EDITED)
+        editable(part, headings, {name: ORIGINAL + name for name in originals}) for part in (["label"], edited)
     )
     # Without the byte order mark, Excel misreads every accent.
     header = ["id", *first, *described, "parents", "parent ids", *members, *rest, *_EMPTY, *kept.headings, STAMP]
@@ -80,7 +84,7 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
                 cells["parents"],
                 cells["parent ids"],
                 *(_listed([ordered[place] for place in places[concept].tolist()]) for places in own),
-                *editable(_EDITED, cells, defaults),
+                *editable(edited, cells, defaults),
                 *_EMPTY.values(),
                 *kept.cells(entry.id),
                 stamp_of(cells, language),

@@ -147,7 +147,7 @@ class Curated(Generic[Model]):
         model, count = self.model, len(self.model.parents)
         for start in range(0, count, _BLOCK):
             for number, concept in self._worded(list(range(start, min(start + _BLOCK, count)))):
-                certain, concept = model.object_names(model.members(number)), replace(concept, iri=self.iri(concept.id))
+                certain = model.object_names(model.members(number))
                 if concept.possible_size is None:
                     yield replace(concept, extent=certain)
                 else:

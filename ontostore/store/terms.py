@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import replace
-
 from ontostore.kinds import kind_named
 from ontostore.model.concept_words import LISTED, SINGLE, all_texts, overlaid, preferred
 from ontostore.model.curation import Curation
-from ontostore.model.vocabulary import Entry, read_entry
+from ontostore.model.vocabulary import Entry
 from ontostore.store.catalogue import Catalogue
 
 
@@ -64,8 +62,3 @@ def term_rows(
             "replaced_by": None if id in generated else curation.successor(id, generated),
         }
     return rows
-
-
-def entry_of(source: str | None, iri: str | None) -> Entry:
-    """From the properties of a `Concept` node."""
-    return replace(read_entry(source or "{}"), iri=iri or "")

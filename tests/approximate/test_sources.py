@@ -8,7 +8,7 @@ import pytest
 from rdflib import Graph
 
 import ontostore
-from ontostore.read.rdf import read_rdf
+from ontostore.read.vocabulary.rdf import RdfFile
 from tests.approximate import definitions as plain
 from tests.conftest import EXAMPLES
 
@@ -23,6 +23,10 @@ SKOS = """:Red a skos:Concept . :Warm skos:narrower :Red ; skos:broader :Hot . :
 :Gold a skos:Concept ; skos:prefLabel "Golden" . :r dct:subject :Red . :dr dct:subject :Red . :or dct:subject :Hot .
 :g dct:subject :Gold ."""
 XML = '<?xml version="1.0"?><!DOCTYPE r [{}]><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{}</rdf:RDF>'
+
+
+def read_rdf(path):
+    return RdfFile(path, path.suffix).given()
 
 
 @pytest.mark.parametrize("text", [OWL, SKOS])

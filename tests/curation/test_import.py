@@ -63,10 +63,10 @@ def test_every_error_is_named_by_its_line_and_nothing_is_changed(store, sheet, a
     sheet.loc["chest", "rule"] = "muscle=chets"
     sheet.loc["back", "exact match"] = "no iri"
     sheet.loc["quadriceps", "label"] = "fine"
-    sheet.loc["new", "label"] = "without a rule"
+    sheet.loc["new", "rule"] = "load<3"
     with pytest.raises(InputError) as refusal:
         apply(sheet)
-    for label, words in {"chest": "Did you mean", "back": "IRI", "quadriceps": "already", "new": "a rule"}.items():
+    for label, words in {"chest": "Did you mean", "back": "IRI", "quadriceps": "already", "new": "a label"}.items():
         line = f"line {list(sheet.index).index(label) + 2}: "
         assert any(line in each and words in each for each in str(refusal.value).splitlines())
     assert (store.get("gym").version, store.get("gym").names) == (1, {})

@@ -77,7 +77,7 @@ def test_the_order_follows_from_the_rules(folder, run):
         (["add", "gym", "x", "--where", "muscle=calfs"], "Did you mean 'calves'"),
         (["add", "gym", "x", "--under", "calves", "--where", "muscle=back"], "Nothing can meet"),
         (["add", "gym", "Chest", "--where", "load<3"], "is called 'Chest' already"),
-        (["add", "gym", "x"], "--where"),
+        (["edit", "gym", "calves", "--under", "back"], "curate move"),
         (["edit", "gym", "calves", "--where", "muscle=back"], "'back' (id "),
         (["edit", "gym", "calvs", "--label", "x"], "Did you mean 'calves'"),
         (["edit", "gym", "calves", "--match", "not an iri"], "no absolute IRI"),

@@ -121,7 +121,7 @@ def test_without_individuals_a_given_name_does_not_tell_a_members():
 @settings(derandomize=True, max_examples=60)
 @given(st.sets(st.text(" ._-/%20é\"'#=1a日", min_size=1, max_size=4), max_size=30))
 def test_distinct_names_give_distinct_valid_iris(names):
-    iris = Iris(Publication("zoo"))
+    iris = Iris(Publication("zoo"), ontostore.build(np.eye(2, dtype=bool)).curated)
     made = [make(name) for name in names for make in (iris.object, iris.attribute, iris.column)]
     assert len(set(made)) == len(made)
     assert all(is_iri(iri) and iri.count("/") == 1 and not iri.endswith(("/.", "/..")) for iri in made)

@@ -80,7 +80,9 @@ def test_batches_and_tables_agree_with_single_answers(kind, seed, monkeypatch):
     ontology, rows = made(kind, seed), random_rows(seed + 10, 150, strange=True)
     answers = [ontology.classify(row) for row in rows]
     assert len({answer.reason for answer in answers}) > 3
-    monkeypatch.setattr(kind_named(ontology.kind).classifier, "batch_size", 16 + 27 * seed)
+    monkeypatch.setattr(
+        type(kind_named(ontology.kind).classifier(ontology.curated, None, None)), "batch_size", 16 + 27 * seed
+    )
     steps = []
     with listening(lambda *step: steps.append(step)):
         assert ontology.classify_all(rows) == answers

@@ -4,7 +4,7 @@ This is a crisp ontology with a tolerance (Doherty, Grabowski, Łukaszewicz and 
 for a concept is its filed objects that resemble the new one. Nothing of it is stored, so it follows every edit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 from zlib import crc32
@@ -13,8 +13,9 @@ import numpy as np
 
 from ontostore.caching import once_for_each
 from ontostore.classify.placements import Suggested
+from ontostore.classify.suggesting.choosing import SORTS, chosen
 from ontostore.classify.suggesting.evidence import Evidence, Names, Weighed
-from ontostore.classify.suggesting.judging import Judge
+from ontostore.classify.suggesting.judging import Judge, confidence_from
 from ontostore.classify.suggesting.traits import VALUE, Traits, matrix_of, stem_of
 from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
@@ -26,15 +27,10 @@ from ontostore.progress import report
 from ontostore.text.empty_words import empty_words
 from ontostore.text.tokens import words_in
 
-MOST_SUGGESTED = 5
-_LEAST = 0.05  # confidence, for any suggestion but the first
-_FOLDS = 5
+_FOLDS = 10
 _TRIALS = 2_000  # rows
 _BLOCK = 512
 _NAMING: tuple[Field, ...] = ("label", "synonyms", "hidden_labels")
-# Children cannot be told apart if together they are this likely, and none has this share of that.
-_TOGETHER, _LEADING = 0.7, 0.6
-_MUCH_LIKELIER = 1.3
 _ALIKE = 0.1  # the least likeness of an object that is shown as evidence
 
 
@@ -108,18 +104,31 @@ class Suggester:
                 )
 
     @cached_property
+    def _trials(self) -> list[tuple[Sets, Array, Array]]:
+        """The candidates of some filed rows, their signs, and the keys of those rows' true concepts."""
+        folds = max(_FOLDS, len(self._filed) // _TRIALS)
+        return [
+            (*weighed[:2], self._above.take(rows).keys)
+            for rows, weighed, _ in self._left_out(folds, _TRIALS, with_own=False)
+        ]
+
+    @cached_property
     def _judge(self) -> Judge:
-        trials = list(self._left_out(max(_FOLDS, len(self._filed) // _TRIALS), _TRIALS, with_own=False))
-        if not trials:
-            return Judge.untried()
-        candidates = Sets.chained([weighed.candidates for _, weighed, _ in trials])
-        right = np.isin(candidates.keys, self._above.take(np.concatenate([rows for rows, *_ in trials])).keys)
-        return Judge.after(candidates, np.concatenate([weighed.signs for _, weighed, _ in trials]), right)
+        return Judge.after([(each, signs, np.isin(each.keys, true)) for each, signs, true in self._trials])
+
+    @cached_property
+    def _calibrations(self) -> list[Callable[[Array], Array]]:
+        found = [
+            (chosen(each, self._judge.scores(each, signs), self._parents), true) for each, signs, true in self._trials
+        ]
+        parts = [np.array([each.scores, each.sorts, np.isin(each.concepts.keys, true)]) for each, true in found]
+        scores, sorts, right = np.hstack([np.zeros((3, 0)), *parts])
+        return [confidence_from(scores[sorts == sort], right[sorts == sort]) for sort in SORTS]
 
     def second_opinions(self) -> Iterator[tuple[Array, Suggested, Array]]:
         """Filed rows, each as judged by the others: its suggestions, and the score of its likeliest own concept."""
         done = 0
-        for rows, weighed, others in self._left_out(2 * _FOLDS, len(self._filed), with_own=True):
+        for rows, weighed, others in self._left_out(_FOLDS, len(self._filed), with_own=True):
             report("Looking for misfiled objects", done := done + len(rows), len(self._filed))
             candidates, scores = weighed.candidates, self._judge.scores(weighed.candidates, weighed.signs)
             own, is_own = np.zeros(len(rows)), np.isin(candidates.keys, self._homes.take(rows).keys)
@@ -134,13 +143,12 @@ class Suggester:
         return Suggested.chained([self._suggested(block, evidence.weigh(block), others) for block in blocks])
 
     def _suggested(self, traits: Any, weighed: Weighed, filed: Array) -> Suggested:
-        scores = self._judge.scores(weighed.candidates, weighed.signs)
-        candidates, confidence = self._with_parents(weighed.candidates, self._judge.confidence(scores) + 1e-6 * scores)
-        candidates, confidence = self._most_specific(candidates, confidence)
-        order = np.lexsort((-confidence, candidates.owners))
-        ranks = np.arange(len(order)) - candidates.offsets[candidates.owners]
-        kept = (ranks == 0) | ((ranks < MOST_SUGGESTED) & (confidence[order] >= _LEAST))
-        concepts = Sets(candidates.offsets, candidates.members[order]).keeping(kept)
+        concepts, scores, sorts = chosen(weighed.candidates, self._judge.scores(*weighed[:2]), self._parents)
+        confidence = np.choose(sorts, [each(scores) for each in self._calibrations]) if len(scores) else scores
+        # The calibrations differ, and must not turn the order round.
+        for later in range(1, int(concepts.sizes.max(initial=0))):
+            places = concepts.offsets[:-1][concepts.sizes > later] + later
+            confidence[places] = np.minimum(confidence[places], confidence[places - 1])
 
         def explain(row: int, concept: int) -> tuple[list[str], list[str], str | None]:
             near, likeness = _entries(weighed.neighbours, row)
@@ -156,7 +164,7 @@ class Suggester:
                 max(named, key=len, default=None),
             )
 
-        return Suggested(concepts, confidence[order][kept].round(4), explain)
+        return Suggested(concepts, confidence.round(4), explain)
 
     def _shared(self, own: Array, rows: Array) -> list[str]:
         """The words and values that a row shares with some stored ones, the most telling first."""
@@ -180,33 +188,6 @@ class Suggester:
     def _empty_words(self) -> frozenset[str]:
         numbers, uses = self._traits.numbers, self._traits.stored.sum(axis=0)
         return empty_words(lambda word: uses[numbers[word]] if word in numbers else 0)
-
-    def _most_specific(self, candidates: Sets, confidence: Array) -> tuple[Sets, Array]:
-        """A concept is worth suggesting beside one below it only if it is much likelier."""
-        above = Sets.singles(candidates.members).reached(self._parents)
-        keys = candidates.owners[above.owners].astype(np.int64) << 32 | above.members
-        below, is_candidate = np.full(len(confidence), -1.0), np.isin(keys, candidates.keys)
-        np.maximum.at(
-            below, np.searchsorted(candidates.keys, keys[is_candidate]), confidence[above.owners[is_candidate]]
-        )
-        kept = confidence > below * _MUCH_LIKELIER
-        return candidates.keeping(kept), confidence[kept]
-
-    def _with_parents(self, candidates: Sets, confidence: Array) -> tuple[Sets, Array]:
-        """Where the children of a concept cannot be told apart, it is itself the most specific answer."""
-        above = self._parents.take(candidates.members)
-        keys = candidates.owners[above.owners].astype(np.int64) << 32 | above.members
-        distinct, places = np.unique(keys, return_inverse=True)
-        together, leading = np.bincount(places, confidence[above.owners], len(distinct)), np.zeros(len(distinct))
-        np.maximum.at(leading, places, confidence[above.owners])
-        chosen = (
-            (distinct.astype(np.int32) > 0) & (together >= _TOGETHER) & (leading < _LEADING * np.minimum(together, 1))
-        )
-        joined = Sets.from_keys(np.append(candidates.keys, distinct[chosen]), len(candidates))
-        merged = np.zeros(len(joined.members))
-        merged[np.searchsorted(joined.keys, candidates.keys)] = confidence
-        np.maximum.at(merged, np.searchsorted(joined.keys, distinct[chosen]), 0.9 * together[chosen].clip(max=1))
-        return joined, merged
 
 
 def _entries(matrix: Any, row: int) -> tuple[Array, Array]:

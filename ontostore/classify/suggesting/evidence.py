@@ -96,7 +96,7 @@ class Evidence:
         agreeing = _with_data(together, together.data * (together.data - 1)).sum(axis=1)
         usual = ((self._sizes / max(1, traits.shape[0])) ** 2).sum()
         told = ((agreeing + 1.5 * (usual + 0.2)) / (holders * (holders - 1) + 1.5)).clip(0.01, 1)
-        self.weights = rarities(holders, traits.shape[0] + 1) * np.sqrt(told)
+        self.weights = rarities(holders, traits.shape[0] + 1) * np.sqrt(told) * (holders > 0)
         vectors = _scaled(traits, self.weights)
         self._centres = _scaled((filed.T @ vectors).tocsr()).T.tocsr()
         self._chances = _with_data(together, together.data / _of_rows(together, holders + 1))

@@ -1,37 +1,31 @@
 """From the signs for a concept to the chance that it is right, as learnt from rows that were left out."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from ontostore.classify.confidence import calibration_of
-from ontostore.model.calibration import Calibration
 from ontostore.model.sets import Array, Sets
 
 # What the signs count for before any trial, in the order of `Evidence.weigh`. They were fitted on catalogues of
 # software and of foods with 0 to 900 filed rows. A few trials move them but little, and many settle them afresh.
 _USUAL = np.concatenate(
     [
-        [-0.6, 0.1, 0.7],  # the neighbours' vote
-        [0.2, -0.6, 0.1],  # that of the very nearest
-        [0.9, 1.3, -0.7],  # likeness to the members' average
-        [4.1, 0.5, 0.7],  # where its traits lead on average
+        # Each of these as it is, as a share of the row's best, and that best.
+        [-1.3, 0.1, 0.3],  # the neighbours' vote
+        [-0.2, -0.7, -0.4],  # that of the very nearest
+        [-1.2, 2.1, 0.6],  # likeness to the members' average
+        [-0.7, 1.5, 1.5],  # where its traits lead on average
         [2.5, 1.1, -1.7],  # how far it covers a name
-        [-0.3, 0.8, 0.4],  # how much a whole name says
-        [0.3, -0.1, -0.3],  # where its surest traits lead
-        [
-            7.5,
-            -3.3,
-            0.7,
-            1.8,
-            -4.4,
-        ],  # the nearest row's vote and its likeness; the concept's size; no member; a constant
+        [-0.2, 0.7, 0.4],  # how much a whole name says
+        [1.1, -0.8, -0.6],  # where its surest traits lead
+        [6.2, -1.2],  # the nearest row's likeness if it votes for the concept, and in any case
+        [1.0, 1.6, -4.2],  # the concept's size, its having no member, and a constant
     ]
 )
-_USUAL_RIVALRY = np.array([0.9, -0.1, -1.3, -0.3])
+_USUAL_RIVALRY = np.array([0.9, -0.3, -1.1, -0.2])
 _FIRMNESS = 2.0
-_ENOUGH = 100  # rows on trial, for a calibration of their own
 
 
 def _fitted(signs: Array, right: Array, usual: Array) -> Array:
@@ -65,28 +59,26 @@ def _rivalry(candidates: Sets, logits: Array) -> Array:
 class Judge:
     weights: Array
     rivalry: Array
-    calibration: Calibration | None
 
     @staticmethod
-    def untried() -> "Judge":
-        return Judge(_USUAL, _USUAL_RIVALRY, None)
-
-    @staticmethod
-    def after(candidates: Sets, signs: Array, right: Array) -> "Judge":
+    def after(trials: Sequence[tuple[Sets, Array, Array]]) -> "Judge":
+        """Each trial has the candidates of some rows, their signs, and which of them are right."""
+        if not trials:
+            return Judge(_USUAL, _USUAL_RIVALRY)
+        candidates = Sets.chained([each[0] for each in trials])
+        signs, right = np.concatenate([each[1] for each in trials]), np.concatenate([each[2] for each in trials])
         weights = _fitted(signs, right, _USUAL)
-        rivals = _rivalry(candidates, signs @ weights)
-        rivalry = _fitted(rivals, right, _USUAL_RIVALRY)
-        scores = expit(rivals @ rivalry)
-        telling = scores > 0.02
-        return Judge(
-            weights,
-            rivalry,
-            calibration_of(scores[telling], right[telling]) if len(candidates) >= _ENOUGH and telling.any() else None,
-        )
+        return Judge(weights, _fitted(_rivalry(candidates, signs @ weights), right, _USUAL_RIVALRY))
 
     def scores(self, candidates: Sets, signs: Array) -> Array:
         return expit(_rivalry(candidates, signs @ self.weights) @ self.rivalry)
 
-    def confidence(self, scores: Array) -> Array:
-        """Without enough trials to show it, nothing is nearly certain."""
-        return self.calibration.confidence(scores) if self.calibration else 0.9 * scores
+
+def confidence_from(scores: Array, right: Array) -> Callable[[Array], Array]:
+    """From scores to chances, by Platt's method. Without enough trials to show it, nothing is nearly certain."""
+
+    def signs(scores: Array) -> Array:
+        return np.column_stack([logit(scores.clip(1e-3, 1 - 1e-3)), np.ones(len(scores))])
+
+    weights, most = _fitted(signs(scores), right, np.array([1.0, 0.0])), 1 - 1 / (len(scores) + 10)
+    return lambda scores: expit(signs(scores) @ weights).clip(max=most)

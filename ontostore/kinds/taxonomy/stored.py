@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import asdict
 
 from ontostore.classify.holding import counts_of
@@ -22,7 +22,7 @@ from ontostore.model.curation import Id
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property, ancestry
 from ontostore.model.lookup import Lookup
 from ontostore.model.sets import Array, Sets, reversed_matches, within
-from ontostore.model.vocabulary import Vocabulary
+from ontostore.model.vocabulary import Entry, Vocabulary
 
 
 class _About(Struct, omit_defaults=True):
@@ -111,8 +111,10 @@ def _concepts(model: AnyTaxonomy) -> Nodes:
     }
     if isinstance(model, MadeTaxonomy) and (vocabulary := model.vocabulary):
         lines, places = vocabulary.lines, model.places.tolist()
-        properties["iri"] = list(map(model.own_iri, model.ids))
-        properties["source"] = [lines[place].decode() if place < len(lines) else "" for place in places]
+        properties["imported"] = [
+            (lines[place] if place < len(lines) else json.encode(Entry(model.own_iri(id)))).decode()
+            for id, place in zip(model.ids, places, strict=True)
+        ]
     return Nodes("Concept", len(model.ids), properties)
 
 

@@ -93,6 +93,7 @@ class RdfFile:
             each for kind in (f"{OWL}Class", f"{RDFS}Class", f"{OWL}DeprecatedClass") for each in self._of_type[kind]
         ]
         linked = [end for link in self._pairs(*terms.UP["owl"]) for end in link]
+        linked += [end for link in self._pairs(f"{OWL}equivalentClass") for end in link if self._of_type.get(end)]
         return self._named(
             [*typed, *linked], [*self._tops, *(each for each, _ in self._pairs(f"<{rdf_terms.AUXILIARY}"))]
         )
@@ -121,6 +122,13 @@ class RdfFile:
         far = self._links([terms.FAR_UP], [terms.FAR_DOWN]) if self.form == "skos" else []
         return {**of(far), **of(self._links(terms.UP[self.form], terms.DOWN[self.form]))}
 
+    @cached_property
+    def _same(self) -> dict[str, list[str]]:
+        same: dict[str, list[str]] = defaultdict(list)
+        for one, other in self._links([f"{OWL}equivalentClass"], [f"{OWL}equivalentClass"]):
+            same[one] += [other] if other in self.concepts and not one.startswith(_BUILT_IN) else []
+        return same
+
     def _items(self, head: str) -> Iterator[str]:
         seen = set()
         while cell := dict(self._about(head)):
@@ -135,14 +143,11 @@ class RdfFile:
         """By name: each one's term, and its concepts. Classes that are said to be equivalent share their members."""
         stated = self._links(terms.MEMBER_OF, terms.HAS_MEMBER)
         stated += [(item, kind) for kind, head in self._pairs(f"{OWL}oneOf") for item in self._items(head)]
-        same: dict[str, list[str]] = defaultdict(list)
-        for one, other in self._links([f"{OWL}equivalentClass"], [f"{OWL}equivalentClass"]):
-            same[one] += [other] if other in self.concepts else []
         anything = {terms.THING, f"{OWL}NamedIndividual", *self._tops} if self.form == "owl" else set()
         others = {*self.concepts, *self._tops, *self._typed(*_WHOLES, *_COLLECTIONS)}
         found: dict[str, list[str]] = defaultdict(list)
         for member, kind in stated:
-            own = [kind] * (kind in self.concepts) + same.get(kind, [])
+            own = [kind] * (kind in self.concepts) + self._same.get(kind, [])
             if (own or kind in anything) and member[0] != '"' and member not in others:
                 found[member] += own
         names = {term: self._label(term) for term in found}
@@ -281,6 +286,7 @@ class RdfFile:
                     value for key, value in self._about(term) if key in terms.REPLACED_BY and value in self.concepts
                 )
                 waiting += (term in self._deprecated and list(after)) or self.parents.get(term, ())
+                waiting += self._same.get(term, ())
         return found
 
     def _carried_words(self, term: str) -> Words:

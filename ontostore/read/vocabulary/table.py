@@ -136,7 +136,8 @@ class ConceptTable:
                 above = concepts[name].id if name in concepts else find.get(label_key(name), _TOP_ID)
                 if not above:
                     raise InputError(
-                        f"{self._where}: several concepts are called {name!r}. Name the parent of {concept.name!r} by its id."
+                        f"{self._where}: several concepts are called {name!r}. "
+                        f"Name the parent of {concept.name!r} by its id."
                     )
                 concept.parents += [above] if above not in (*concept.parents, concept.id, _TOP_ID) else []
         if unlisted:

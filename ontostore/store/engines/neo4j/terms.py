@@ -5,13 +5,14 @@ from typing import Any
 
 import neo4j
 
+from ontostore.model.vocabulary import read_entry
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.engines.neo4j.labels import has_bare_labels, labelling
 from ontostore.store.engines.neo4j.server import Server
-from ontostore.store.terms import entry_of, has_lasting_ids, ids_in_log, term_rows
+from ontostore.store.terms import has_lasting_ids, ids_in_log, term_rows
 
 _TERM = "(t:OntostoreTerm {ontology: $name, id: id})"
-_RETURNED = "RETURN c.id, c.label, c['source'], c['iri']"  # Named with a dot, an unused property draws a warning.
+_RETURNED = "RETURN c.id, c.label, c['imported']"  # Named with a dot, an unused property draws a warning.
 
 
 def _latest(catalogue: Catalogue) -> str:
@@ -46,7 +47,7 @@ def wrong_terms(
             "UNWIND $ids AS id MATCH (c:OntostoreConcept {version: $version, id: id}) " + _RETURNED,
             ids=list(ids_in_log(catalogue) | wanted | (only if only and lasting else set())),
         )
-    given = {id: entry_of(*source) for id, _, *source in concepts if any(source)}
+    given = {id: read_entry(source) for id, _, source in concepts if source}
     rows = term_rows(catalogue, {id: label for id, label, *_ in concepts}, given)
     rows = {id: row for id, row in rows.items() if only is None or id in only}
 
