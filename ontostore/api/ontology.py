@@ -172,7 +172,7 @@ class Ontology(Questions):
         >>> shop = ontostore.import_("examples/shop.csv", filed_in="category")
         >>> best = shop.match(ontostore.import_("examples/garden.ttl"))[0]
         >>> best.subject_label, best.predicate_id
-        ('Herbs', 'skos:exactMatch')
+        ('Plants', 'skos:exactMatch')
         """
         from ontostore.advice.matching import matches
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontostore.model.graph import Edges, Graph, Nodes, values_between
+from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property, Values, as_list, part_of, values_between
 from ontostore.model.sets import Array, reversed_matches
 
 # Of nodes and edges to write: one transaction must hold them, on a server with a heap of a few hundred megabytes.
@@ -15,7 +15,8 @@ class NodeChange(NamedTuple):
     nodes: Nodes  # as they are to be
     had: int  # how many there are now
     removed: list[int]  # their present numbers
-    altered: list[tuple[Any, ...]]  # each with its new number, its properties, and last its present number
+    # For the number and for each property, the nodes that get another: by their present numbers, and with the value.
+    altered: dict[str, list[tuple[int, Any]]]
     added: list[tuple[Any, ...]]
 
 
@@ -29,7 +30,7 @@ class GraphChange(NamedTuple):
     name: str  # of the graph, which keeps it
     nodes: list[NodeChange]
     edges: list[EdgeChange]
-    concepts: set[str]  # the ids of those that come, go or are altered
+    concepts: set[str]  # the ids of those that come, go or have other words
 
 
 def change_between(old: Graph, new: Graph) -> GraphChange | None:
@@ -50,9 +51,10 @@ def change_between(old: Graph, new: Graph) -> GraphChange | None:
     if writes > min(_MOST_WRITES, new.size // 2):
         return None
     nodes = [_node_change(before, after, goes_to[after.label], came_from[after.label]) for before, after in pairs]
-    if writes + sum(len(each.altered) for each in nodes) > _MOST_WRITES:
+    if writes + sum(max(map(len, each.altered.values()), default=0) for each in nodes) > _MOST_WRITES:
         return None
     ids, concepts = _keys(old.nodes[0]), nodes[0]
+    reworded = (number for name in ("label", "imported") for number, _ in concepts.altered.get(name, ()))
     return GraphChange(
         old.name,
         nodes,
@@ -60,7 +62,7 @@ def change_between(old: Graph, new: Graph) -> GraphChange | None:
             EdgeChange(each, new.numbers(each.source)[rows].tolist(), each.targets.take(rows).lists())
             for each, rows in zip(new.edges, redrawn, strict=True)
         ],
-        {*map(ids.__getitem__, concepts.removed), *(row[1] for row in (*concepts.altered, *concepts.added))},
+        {*map(ids.__getitem__, [*concepts.removed, *reworded]), *(row[1] for row in concepts.added)},
     )
 
 
@@ -71,7 +73,7 @@ def _keys(nodes: Nodes) -> list[Any]:
 
 def _matches(before: Nodes, after: Nodes) -> Array:
     """For each earlier node, its place among the later ones, or -1."""
-    if before.lasting is None or after.lasting is None:
+    if before.lasting is None or not after.lasting:
         places = {key: place for place, key in enumerate(_keys(after))}
         return np.array([places.get(key, -1) for key in _keys(before)], np.int64)
     matches = np.searchsorted(after.numbers, before.numbers).clip(max=after.count - 1)
@@ -82,11 +84,24 @@ def _matches(before: Nodes, after: Nodes) -> Array:
 
 
 def _node_change(before: Nodes, after: Nodes, goes_to: Array, came_from: Array) -> NodeChange:
-    altered = []
+    altered = {}
     if after.lasting is None:  # Otherwise a node has nothing but its number and its name.
-        old, new = before.rows(0, before.count), after.rows(0, after.count)
-        altered = [
-            (*new[to], row[0]) for row, to in zip(old, goes_to.tolist(), strict=True) if to >= 0 and row != new[to]
-        ]
+        columns: dict[str, tuple[Property, Property]] = {
+            name: (before.properties[name], own) for name, own in after.properties.items()
+        }
+        for name, (old, new) in (columns | {"number": (before.numbers, after.numbers)}).items():
+            altered[name] = _altered(part_of(old, 0, before.count), part_of(new, 0, after.count), came_from)
     added = [row for place in np.flatnonzero(came_from < 0).tolist() for row in after.rows(place, place + 1)]
     return NodeChange(after, before.count, before.numbers[goes_to < 0].tolist(), altered, added)
+
+
+def _altered(old: Values, new: Values, came_from: Array) -> list[tuple[int, Any]]:
+    if isinstance(old, Lists) and isinstance(new, Lists) and old.names == new.names:
+        places = np.flatnonzero((old.sets.hashes[came_from] != new.sets.hashes) & (came_from >= 0))
+        return list(zip(came_from[places].tolist(), new.sets.take(places).lists(new.names), strict=True))
+    was = as_list(old)
+    return [
+        (place, now)
+        for place, now in zip(came_from.tolist(), as_list(new), strict=True)
+        if place >= 0 and was[place] != now
+    ]

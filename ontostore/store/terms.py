@@ -44,7 +44,8 @@ def term_rows(
     curation, rows = _current(catalogue), {}
     for id in dict.fromkeys([*generated, *curation.words, *(curation.gone if has_lasting_ids(catalogue) else ())]):
         own, gone, entry = curation.words.get(id, {}), curation.gone.get(id), given.get(id)
-        words = overlaid(entry.words, own, curation.erased.get(id, ())) if entry else own
+        erased = curation.erased.get(id, ())
+        words = (overlaid(entry.words, own, erased) if own or erased else entry.words) if entry else own
         names, label = sorted(words.get("label", {}).items()), generated.get(id) or (gone and gone.label)
         # An imported concept is shown in the language of its source's label, whichever that is.
         sourced = entry.words.get("label", {}) if entry else {}
@@ -53,8 +54,8 @@ def term_rows(
             "ontology": catalogue.name,
             "id": id,
             "iri": (entry.iri if entry else gone and gone.iri) or None,
-            **{str(field): preferred(words, field, language) for field in SINGLE},
-            **{str(field): all_texts(words, field) for field in LISTED},
+            **{str(field): preferred(words, field, language) if field in words else None for field in SINGLE},
+            **{str(field): all_texts(words, field) if field in words else [] for field in LISTED},
             "label": preferred(words, "label", language) or label,
             "languages": [tag for tag, _ in names],
             "labels": [texts[0] for _, texts in names],

@@ -136,7 +136,7 @@ def test_a_reasoner_places_new_individuals_where_classify_does(source, tmp_path)
 def test_every_command_works_on_a_vocabulary(location, run, name, tmp_path):
     run("import", GARDEN, "--name", name)
     (tmp_path / "rows.csv").write_text(
-        "title,topic\nLemon basil in a pot,Basil\nSteel spade for heavy soil,2.1\nA gnome,\n"
+        "title,price,topic\nLemon basil in a pot,3,Basil\nSteel spade,30,2.1\nA gnome,12,\n"
     )
     for words in (["show"], ["review"], ["draw", "-o", tmp_path / "a.svg"], ["export", "--as", "owl"], ["check"]):
         run(words[0], name, *words[1:])
@@ -165,7 +165,7 @@ def test_every_command_works_on_a_vocabulary(location, run, name, tmp_path):
     for words in (
         ["rules"],
         ["recipe"],
-        ["bounds", "A gnome"],
+        ["bounds", "--set", "A gnome"],
         ["update", "--relearn"],
         ["draw", "-o", tmp_path / "a.svg"],
         ["archive"],

@@ -80,5 +80,5 @@ def confidence_from(scores: Array, right: Array) -> Callable[[Array], Array]:
     def signs(scores: Array) -> Array:
         return np.column_stack([logit(scores.clip(1e-3, 1 - 1e-3)), np.ones(len(scores))])
 
-    weights, most = _fitted(signs(scores), right, np.array([1.0, 0.0])), 1 - 1 / (len(scores) + 10)
+    weights, most = _fitted(signs(scores), right, np.array([1.0, 0.0])), 1 - 2 / (len(scores) + 20)
     return lambda scores: expit(signs(scores) @ weights).clip(max=most)

@@ -19,7 +19,7 @@ from ontostore.store.engines.neo4j.labels import CollisionError, explaining_coll
 from ontostore.store.engines.neo4j.server import Server
 from ontostore.store.engines.neo4j.terms import save_terms
 from ontostore.store.graph_change import GraphChange
-from ontostore.store.terms import reworded
+from ontostore.store.terms import ids_in_log, reworded
 
 _RECEIPTS_KEPT = 100
 
@@ -74,8 +74,12 @@ def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change
     moved = stored.published[-1:] != catalogue.published[-1:]
     if moved or stored.linked != catalogue.linked:
         locked.transaction.run(_MATCH + "REMOVE o.settled", name=name).consume()
+    if moved and catalogue.published:
+        locked.transaction.run(_MATCH + "SET o.terms_of = $number", name=name, number=catalogue.published[-1]).consume()
     if change and not stored.was_format_1:
-        save_terms(locked.transaction, catalogue, change.concepts | reworded(stored, catalogue))
+        # A concept that comes or goes may be the successor of others.
+        touched = change.concepts and change.concepts | ids_in_log(catalogue)
+        save_terms(locked.transaction, catalogue, touched | reworded(stored, catalogue))
     elif moved or stored.was_format_1:
         save_terms(locked.transaction, catalogue)
     elif stored.log != catalogue.log:

@@ -42,13 +42,14 @@ def apply_change(change: GraphChange, transaction: neo4j.Transaction) -> None:
         label, properties = nodes.label, properties_of(nodes)
         expect(had, f"MATCH (n:Ontostore{label} {{version: $version}}) WHERE n.number >= 0")
         expect(len(removed), f"{_removable(label)} DETACH DELETE n", removed)
-        # All are found before any gets a number that another still has.
-        expect(
-            len(altered),
-            f"UNWIND $rows AS row MATCH {_node(label, 'row[-1]')} WITH collect({{node: n, row: row}}) AS found "
-            f"UNWIND found AS each WITH each.node AS n, each.row AS row SET n += {properties}",
-            altered,
-        )
+        # The number comes last, and all nodes are found before any gets one that another still has.
+        for name, values in altered.items():
+            expect(
+                len(values),
+                f"UNWIND $rows AS row MATCH {_node(label, 'row[0]')} WITH collect({{node: n, value: row[1]}}) AS found "
+                f"UNWIND found AS each WITH each.node AS n, each.value AS value SET n.{name} = value",
+                values,
+            )
         bare = f":{label}" if added and has_bare_labels(transaction) else ""
         expect(len(added), f"UNWIND $rows AS row CREATE (n{bare}:Ontostore{label} {properties})", added)
     for edges, sources, targets in change.edges:

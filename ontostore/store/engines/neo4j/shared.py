@@ -27,6 +27,7 @@ from ontostore.store.engines.neo4j.server import Server
 from ontostore.store.engines.neo4j.terms import save_terms, wrong_terms
 from ontostore.store.graph_change import GraphChange
 from ontostore.store.links import FoundNodes, Homes, Relinked, SupersededError
+from ontostore.store.terms import has_lasting_ids
 
 T = TypeVar("T")
 
@@ -189,6 +190,11 @@ def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bo
 
 
 def _finish(catalogue: Catalogue, transaction: neo4j.Transaction) -> None:
-    save_terms(transaction, catalogue)  # An older release made none, and some were kept only for our links.
+    # An older release made no terms, and a lattice's may have been kept only for our links.
+    query = "MATCH (o:OntostoreOntology {name: $name}) RETURN o['terms_of']"
+    if not (
+        has_lasting_ids(catalogue) and transaction.run(query, name=catalogue.name).value() == catalogue.published[-1:]
+    ):
+        save_terms(transaction, catalogue)
     list_versions(transaction, catalogue)
     transaction.run("MATCH (o:OntostoreOntology {name: $name}) SET o.settled = true", name=catalogue.name).consume()
