@@ -12,7 +12,7 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.findings import Large, Misfiled, Overlapping, Review, Unfiled
 from ontostore.prepare import take_rows
 
-_LIKELY = 0.3  # the confidence in another concept from which an object is suspect,
+_LIKELY = 0.4  # the confidence in another concept from which an object is suspect,
 _FAR_LESS = 0.5  # if its own has less than this share of that
 _MOST_SUGGESTED_FOR = 10_000  # unfiled objects
 _OVERLAP, _LEAST_SHARED = 0.5, 3

@@ -23,7 +23,7 @@ _CUTS = 32  # for each column of numbers
 _MOST_TESTS = 200  # that are tried in each column
 _MOST_VALUES = 12  # in a choice, which people must be able to read
 _ANCHORS = (6, 2)  # the first and second conditions that are tried
-_WORTH_MORE = 1.1  # how many times as many members a longer rule must take in
+_WORTH_MORE = 1.3  # how many times as many members a longer rule must take in
 
 Test = tuple[Condition, int]  # with the rows that meet it
 
@@ -45,11 +45,11 @@ class RuleSearch:
         self._words = cache(self._usable_words)
 
     def _usable_words(self, name: str) -> tuple[list[str], Array]:
-        """Its words, and a mask without those such as "the"."""
+        """Its words, and a mask without those of a text that say nothing, such as "the" and "z"."""
         column = self._columns[name]
         counts = dict(zip(column.vocabulary, column.word_counts().tolist(), strict=True))
-        empty = empty_words(lambda word: counts.get(word, 0)) if column.kind == "text" else ()
-        return list(counts), np.array([word not in empty for word in counts], bool)
+        empty = {"", *empty_words(lambda word: counts.get(word, 0))} if column.kind == "text" else ()
+        return list(counts), np.array([word not in empty and (len(word) > 2 or not empty) for word in counts], bool)
 
     def rows_meeting(self, conditions: Iterable[Condition]) -> int:
         return reduce(and_, map(self._rows, conditions))

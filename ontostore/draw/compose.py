@@ -13,6 +13,7 @@ from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed, Rough
 from ontostore.hierarchy.curated import Curated
+from ontostore.model.graph import ancestry
 from ontostore.model.labels import labels_in
 from ontostore.text.formatting import counted, listed
 
@@ -141,7 +142,9 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
     if hierarchy.is_outline:
         if view.around is not None:
             return excerpt.branch_of(hierarchy, view.around, excerpt.checked_limit(most))
-        wanted = [*marked, *hierarchy.largest_first(np.arange(len(hierarchy.parents)))]
+        # Of those with equally many members, which may be none, the ones with most concepts below come first.
+        below = np.bincount(ancestry(hierarchy.parents).sets.members)
+        wanted = [*marked, *np.lexsort((-below, -hierarchy.sizes)).tolist()]
         choice = "the marked ones and the largest" if marked else "the largest"
         return excerpt.branches(hierarchy, wanted, excerpt.checked_limit(most), choice)
     limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)

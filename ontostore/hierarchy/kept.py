@@ -7,6 +7,7 @@ from ontostore.model import rdf_words as terms
 from ontostore.model.concept_words import all_texts, shown
 from ontostore.model.rdf_words import OWL, RDF, RDFS, SKOS, TYPE, local_name, said_of, words_of
 from ontostore.model.triples import Triples, literal_parts
+from ontostore.text import grammar
 from ontostore.text.names import clean_name
 
 _DEEPEST = 6  # blank nodes within each other
@@ -29,7 +30,7 @@ def kept_of(curated: Curated[Hierarchy], id: str) -> list[tuple[str, str]]:
         if each.text in all_texts(entry.words, each.field) or each.field == "related"
     }
     return [
-        (reader.name(predicate), reader.text(value))
+        (reader.label(predicate) or grammar.words_of(local_name(predicate[1:])), reader.text(value))
         for predicate, value in triples.about(subject)
         if (predicate, value) not in understood | _OBVIOUS and predicate not in _OF_ITS_PLACE
         if not (predicate in terms.UP[vocabulary.form] and value[0] == "<")
@@ -40,10 +41,10 @@ class _Reader:
     def __init__(self, triples: Triples, language: str) -> None:
         self._triples, self._language = triples, language
 
-    def name(self, term: str) -> str:
-        """Its label, or else its prefixed name."""
-        if label := shown(words_of(term, self._triples.about), "label", self._language, or_any=True):
-            return label
+    def label(self, term: str) -> str | None:
+        return shown(words_of(term, self._triples.about), "label", self._language, or_any=True)
+
+    def _prefixed(self, term: str) -> str:
         fitting = (
             f"{prefix}:{term[1 + len(start) :]}"
             for prefix, start in self._triples.prefixes.items()
@@ -56,7 +57,7 @@ class _Reader:
             text, lang, _ = literal_parts(term)
             return clean_name(text) + f" ({lang})" * bool(lang)
         if term[0] == "<":
-            return self.name(term)
+            return self.label(term) or self._prefixed(term)
         said = [each for each in self._triples.about(term) if each not in _OBVIOUS]
         if depth > _DEEPEST:
             return "…"

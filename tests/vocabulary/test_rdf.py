@@ -177,7 +177,7 @@ def test_in_owl_a_restriction_stays_through_a_move_and_a_remark_follows_its_labe
 def test_what_has_no_use_is_shown_with_its_concept(run, tmp_path):
     run("import", written(tmp_path, "x.ttl", ONTOLOGY))
     shown = run("show", "x", "Pizza").out
-    assert "[onProperty topping; someValuesFrom Cheese]" in shown and "owl:disjointWith: Cheese" in shown
+    assert "[onProperty topping; someValuesFrom Cheese]" in shown and "disjoint with: Cheese" in shown
 
 
 def test_without_individuals_nothing_of_the_files_objects_is_exported(thesaurus, tmp_path):

@@ -27,7 +27,7 @@ from ontostore.progress import report
 from ontostore.text.empty_words import empty_words
 from ontostore.text.tokens import words_in
 
-_FOLDS = 10
+_FOLDS, _FEW_FOLDS = 10, 4
 _TRIALS = 2_000  # rows
 _BLOCK = 512
 _NAMING: tuple[Field, ...] = ("label", "synonyms", "hidden_labels")
@@ -127,8 +127,8 @@ class Suggester:
 
     def second_opinions(self) -> Iterator[tuple[Array, Suggested, Array]]:
         """Filed rows, each as judged by the others: its suggestions, and the score of its likeliest own concept."""
-        done = 0
-        for rows, weighed, others in self._left_out(_FOLDS, len(self._filed), with_own=True):
+        done, folds = 0, _FOLDS if len(self._filed) < _FOLDS * _TRIALS else _FEW_FOLDS
+        for rows, weighed, others in self._left_out(folds, len(self._filed), with_own=True):
             report("Looking for misfiled objects", done := done + len(rows), len(self._filed))
             candidates, scores = weighed.candidates, self._judge.scores(weighed.candidates, weighed.signs)
             own, is_own = np.zeros(len(rows)), np.isin(candidates.keys, self._homes.take(rows).keys)

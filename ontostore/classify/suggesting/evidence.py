@@ -12,7 +12,8 @@ from ontostore.similarity.word_vectors import rarities
 
 _NEIGHBOURS = 30
 _CANDIDATES = 6  # concepts, by each kind of evidence
-_MOST_HOLDERS = 1_500  # of one trait. Through a commoner one only a sample of the rows is reached
+_MOST_TRAITS = 48  # of a row, by which its neighbours are found
+_MOST_HOLDERS = 1_000  # of one trait. Through a commoner one only a sample of the rows is reached
 
 
 def largest(matrix: csr_array, count: int) -> csr_array:
@@ -108,7 +109,8 @@ class Evidence:
     def weigh(self, rows: csr_array, wanted: Sets | None = None) -> Weighed:
         """`wanted` are concepts to weigh for each row, whatever speaks for them."""
         vectors, count = _scaled(rows, self.weights), rows.shape[0]
-        neighbours, covered = largest(vectors @ self._vectors, _NEIGHBOURS), self._names.covered(rows)
+        neighbours = largest(largest(vectors, _MOST_TRAITS) @ self._vectors, _NEIGHBOURS)
+        covered = self._names.covered(rows)
         votes = [_scaled(_with_data(neighbours, neighbours.data**power), power=1) @ self._filed for power in (2, 8)]
         scores = [
             *votes,
@@ -117,7 +119,7 @@ class Evidence:
             *self._names.scores(covered, self._filed.shape[1]),
         ]
         candidates = wanted or Sets.empty(count)
-        for best in (largest(scores[each], _CANDIDATES) for each in (0, 2, 4)):
+        for best in (largest(each, _CANDIDATES) for each in (scores[0], scores[2], scores[4] + scores[5])):
             candidates |= Sets(best.indptr.astype(np.int64), best.indices.astype(np.int32))
         owners, signs = candidates.owners, []
         sure = np.log1p(-self._chances.data)

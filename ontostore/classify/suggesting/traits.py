@@ -7,30 +7,37 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontostore.model.objects import NUMBERED
 from ontostore.model.sets import Array, Sets
-from ontostore.model.table import Column, Table
-from ontostore.text.tokens import spaced
+from ontostore.model.table import Column, Table, column_of
+from ontostore.text.tokens import words_in
 
 # A trait is a word, or starts with one of these marks.
-STEM, _FIRST, _NAME, VALUE = "~", "^", "@", "="
+_STEM, _START, _FIRST, _OTHER, VALUE = "~", "%", "^", "@", "="
 _BINS = (4, 16)
+
+# For each row some items, and the traits that each item stands for.
+_Part = tuple[Sets, Iterable[Iterable[str]]]
 
 
 def stem_of(word: str) -> str:
-    """Crude, but alike for most forms of a word in most languages that put endings on them."""
-    return STEM + ((word[:-3] + "y" if word.endswith("ies") else word.rstrip("es"))[:6] if len(word) > 3 else word)
+    """Without the endings that most plurals have in English and its neighbours."""
+    stem = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("en").rstrip("es")
+    return _STEM + (stem if len(stem) > 2 else word.removesuffix("s"))
 
 
-def _of_text(text: str) -> list[str]:
-    words = spaced(text).lower().split()
-    return [*words, *map(stem_of, words), *(_FIRST + word for word in words[:1])]
+def _of_word(word: str) -> tuple[str, ...]:
+    """The start of a long word is alike in more of its forms, and in other words too, so it never finds a name."""
+    return (word, stem_of(word), _START + word[:6]) if len(word) > 5 else (word, stem_of(word))
 
 
 def _of_name(name: str) -> list[str]:
     """How a name starts and ends often says what kind of thing it is, as in `libxml2-dev`."""
     name = name.lower()
-    return [f"{_NAME}{name[:3]}…", f"{_NAME}{name[:5]}…", f"{_NAME}…{name[-3:]}"]
+    return [f"{_OTHER}{name[:3]}…", f"{_OTHER}{name[:5]}…", f"{_OTHER}…{name[-3:]}"]
+
+
+def _places(values: Array) -> Sets:
+    return Sets.singles(values).keeping(values >= 0)
 
 
 def matrix_of(sets: Sets, width: int) -> csr_array:
@@ -50,44 +57,43 @@ class Traits:
         self.numbers = defaultdict[str, int](count().__next__)
         for stem in stems:
             self.numbers[stem]
-        sets = self._sets(table)
+        self.stored = self.of(table)
         self.numbers.default_factory = None
-        self.stored = matrix_of(sets, len(self.numbers))
 
     def of(self, rows: Table) -> csr_array:
-        return matrix_of(self._sets(rows), len(self.numbers))
+        numbers, parts = self.numbers, []
+        for items, traits in self._parts(rows):
+            known = traits if numbers.default_factory else (filter(numbers.__contains__, each) for each in traits)
+            parts.append((items, Sets.of(map(numbers.__getitem__, each) for each in known)))
+        matrix = csr_array((len(rows.objects), len(numbers)), dtype=np.float32)
+        for items, meanings in parts:
+            matrix += matrix_of(items, len(meanings)) @ matrix_of(meanings, len(numbers))
+        matrix.data[:] = 1
+        return matrix
 
-    def _sets(self, rows: Table) -> Sets:
-        numbers, keys = self.numbers, [np.zeros(0, np.int64)]
-        for places, lists in self._parts(rows):
-            known = lists if numbers.default_factory else (filter(numbers.__contains__, each) for each in lists)
-            keys.append(Sets.of([(), *(map(numbers.__getitem__, each) for each in known)]).take(places + 1).keys)
-        return Sets.from_keys(np.concatenate(keys), len(rows.objects))
-
-    def _parts(self, rows: Table) -> Iterator[tuple[Array, Iterable[list[str]]]]:
-        """Lists of traits, and each row's place among them or -1."""
+    def _parts(self, rows: Table) -> Iterator[_Part]:
         if not rows.objects.are_numbered:
-            names, is_text = rows.objects.as_given, rows.schema.id in rows.schema.kinds
-            places = np.where(rows.objects.naming == NUMBERED, -1, np.arange(len(names)))
             # A number says nothing of what it names.
-            yield (
-                places,
-                (_of_name(name) + _of_text(name * (not is_text)) if not name.isdecimal() else [] for name in names),
-            )
+            given = ["" if name.isdecimal() else name for name in rows.objects.as_given]
+            names = column_of("", "text", given, np.arange(len(given)))
+            yield _places(names.values), map(_of_name, names.levels)
+            yield from () if rows.schema.id in rows.schema.kinds else self._of_column(names)
         for column in rows.columns:
             if column.name != self._left_out:
                 yield from self._of_column(column)
 
-    def _of_column(self, column: Column) -> Iterator[tuple[Array, Iterable[list[str]]]]:
+    def _of_column(self, column: Column) -> Iterator[_Part]:
         start = f"{VALUE}{column.name}="
         if column.kind == "text":
-            yield column.values, map(_of_text, column.levels)
+            yield column.row_sets(), map(_of_word, column.vocabulary)
+            yield (
+                _places(column.values),
+                ([_FIRST + word for word in words_in(text[:40])[:1]] for text in column.levels),
+            )
         elif column.kind == "cross":
-            yield column.values, [[f"{start}no"], [f"{start}yes"]]
+            yield _places(column.values), [[f"{start}no"], [f"{start}yes"]]
         elif column.levels:
-            stems = ([stem_of(word) for word in spaced(level).lower().split()] for level in column.levels)
-            values = ([start + value for value in column.words_of(level)] for level in column.levels)
-            yield column.values, map(list.__add__, values, stems)
+            yield column.row_sets(), ([start + value, *map(stem_of, words_in(value))] for value in column.vocabulary)
         for cuts in self._cuts.get(column.name, ()) if column.kind in ("number", "date") else ():
-            places = np.where(column.missing, -1, np.searchsorted(cuts, column.values))
-            yield places, [[f"{_NAME}{column.name} {len(cuts)} {place}"] for place in range(len(cuts) + 1)]
+            bins = _places(np.where(column.missing, -1, np.searchsorted(cuts, column.values)))
+            yield bins, [[f"{_OTHER}{column.name} {len(cuts)} {place}"] for place in range(len(cuts) + 1)]
