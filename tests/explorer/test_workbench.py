@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect
 from rdflib import SKOS, Graph, Literal
 
+import ontostore
 from tests.conftest import EXAMPLES
 from tests.explorer import examples
-from tests.explorer.screen import download, drop, embedded_only, heading, listed, press, twig
+from tests.explorer.screen import download, drop, embedded_only, heading, listed, open_tab, press, twig
 from tests.text import shop
 
 ANIMALS = (EXAMPLES / "animals.csv").read_text("utf-8")
@@ -187,3 +188,20 @@ def test_a_rule_asks_for_words_and_paths(store, page):
     page.get_by_label("Include the objects’ text").check()
     page.keyboard.press("Escape")
     assert shop.SECRET in download(page, "OWL Turtle")[1]
+
+
+@embedded_only
+def test_an_imported_concept_shows_what_is_kept_is_renamed_in_its_language_and_is_suggested(page, store, name):
+    store.save(name, ontostore.import_(EXAMPLES / "garden.ttl"))
+    page.goto(f"/ontologies/{name}/concepts/Basil")
+    expect(listed(page, "Related")).to_contain_text(["Tomatoes"])
+    expect(listed(page, "From its source").last).to_contain_text("tender")
+    press(page, "Edit")
+    page.get_by_label("Label", exact=True).fill("Sweet basil")
+    press(page, "Save")
+    expect(heading(page)).to_have_text("Sweet basil")
+    assert {"en": "Sweet basil", "de": "Basilikum"} in store.get(name).names.values()
+    open_tab(page, "Classify")
+    page.get_by_label("text", exact=True).fill("a pair of shears")
+    press(page, "Classify")
+    expect(listed(page, "Suggestions").first).to_contain_text("Cutting tools")

@@ -31,6 +31,9 @@ const lines = ({ value }) =>
     .map((line) => line.trim())
     .filter(Boolean);
 
+const shownTag = ({ label = {} }, shown) =>
+  ["", "en", ...Object.keys(label)].find((tag) => label[tag]?.[0] === shown) ?? "";
+
 /** `read` gives only what differs from the concept's words in the chosen language. A new concept has fewer fields. */
 function wordInputs(concept) {
   const words = wordsOf(concept ?? {});
@@ -47,6 +50,8 @@ function wordInputs(concept) {
     autocomplete: "off",
     input: () => concept && switchLanguage(),
   });
+  // An imported concept opens in the language that it is shown in.
+  if (concept?.iri) lang.value = shownTag(words, concept.label);
   const tag = () => lang.value.trim().toLowerCase();
   const stored = (key) => {
     const texts = words[LISTS[key] ?? key]?.[key.endsWith("match") ? "" : tag()];
@@ -258,6 +263,6 @@ export function curatingTools({ overview, page }, explorer) {
     { class: "tools" },
     button("Edit", () => edit(overview, concept, explorer)),
     concept.rule && button("Add below", () => add(overview, concept, explorer)),
-    concept.rule && parents.length > 0 && button("Retire", () => retire(overview, page, explorer)),
+    overview.has_rules && parents.length > 0 && button("Retire", () => retire(overview, page, explorer)),
   );
 }
