@@ -21,9 +21,9 @@ from ontostore.prepare.rows import labelled_by_content, take_rows
 from ontostore.progress import report
 
 _FOLDS = 5
-_LEAST_TESTED = 5
+_LEAST_TESTED = 10
 _MOST_ROWS = 20_000
-_DOUBTS = (1.0, 0.4, 0.1)  # from the most cautious
+_DOUBTS = (1.0, 0.4)  # from the most cautious
 
 
 class Definer:

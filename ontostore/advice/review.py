@@ -54,9 +54,9 @@ def _misfiled(curated: Curated[Stating], faults: Faults) -> list[Misfiled]:
         for at in np.flatnonzero(suspect).tolist():
             named, suggestion = list(map(faults.named, filings[at].tolist())), suggested.of_row(at, curated.names_at)[0]
             finding = Misfiled(model.objects[rows[at]], named, round(float(own[at]), 4), suggestion)
-            # One of few members has few to resemble, and that makes no mistake likelier.
-            company = model.sizes[filings[at]].min() - 1
-            found.append(((own[at] + 0.05 / (company + 0.1)) / confidence[at], finding.object, finding))
+            # One of few members has few to resemble, and an only member none, which makes no mistake likelier.
+            if company := model.sizes[filings[at]].min() - 1:
+                found.append(((own[at] + 0.05 / company) / confidence[at], finding.object, finding))
     return [finding for *_, finding in sorted(found)]
 
 

@@ -25,6 +25,9 @@ _MOST_VALUES = 12  # in a choice, which people must be able to read
 _ANCHORS = (6, 2)  # the first and second conditions that are tried
 _WORTH_MORE = 1.3  # how many times as many members a longer rule must take in
 
+# Among thousands of words or many cuts, some fit a few members by luck. Among a column's values that is rarer.
+_LUCK = {"category": 0.25, "path": 0.25, "cross": 0.25}
+
 Test = tuple[Condition, int]  # with the rows that meet it
 
 
@@ -87,7 +90,9 @@ def best_rule(tests: list[list[Test]], members: int, others: int, bar: float, do
         ]
         for column in counted:
             precise = [
-                (test, hits) for test, hits, misses in column if hits > 1 and hits >= bar * (hits + misses + doubt)
+                (test, hits)
+                for test, hits, misses in column
+                if hits > 1 and hits >= bar * (hits + misses + doubt * _LUCK.get(test[0].kind, 1))
             ]
             if choice := _choice([test for test, _ in sorted(precise, key=lambda each: -each[1])], own, wrong, bar):
                 worth = (choice[1] & own).bit_count() / _WORTH_MORE ** len(anchors)

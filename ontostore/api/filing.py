@@ -1,7 +1,9 @@
 """Reading rows to store, of which a column may say where they are filed."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import structs
@@ -48,6 +50,12 @@ def incoming(
 ) -> Incoming:
     schema = base.schema
     if schema.is_open and not isinstance(source, Context | Table):
+        is_same_file = isinstance(source, str | os.PathLike) and Path(source).name == base.origin.file
+        if is_same_file and base.origin.command == "import" and not filed_in:
+            raise InputError(
+                f"{source} has the concepts of {base.name}, and no objects for it. To take in a later release, "
+                f"`import` it with {option('name', base.name)}."
+            )
         settled = recipe_with(recipe, reading, id=id, ignore=ignore or ())
         first, settled, notes = read_for_crisp(source, settled, reading.get("format"), Filing(filed_in or ""))  # type: ignore[arg-type]
         return Incoming(replace(as_table(first), notes=(*describe_columns(as_table(first)), *notes)), settled)

@@ -15,7 +15,6 @@ from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
 from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_for_crisp, recipe_with
 from ontostore.errors import InputError, option
-from ontostore.evolve.filed_cells import names_in
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.made.assembling import imported
 from ontostore.model.objects import Objects
@@ -34,6 +33,7 @@ from ontostore.read.text import name_of
 from ontostore.read.vocabulary.paths import PathTree, labels_in, listed_paths, read_paths
 from ontostore.read.vocabulary.table import ConceptTable
 from ontostore.text.formatting import listed
+from ontostore.text.names import names_in
 
 _DESCRIPTION = "source text"  # the column for what an RDF file says about its objects
 
@@ -60,8 +60,8 @@ def import_(
       `label` name its columns of codes and of labels, if they are not found.
     - In a table of objects, `filed_in` is the column of their categories or paths. The other arguments are then
       those of `taxonomy`.
-    - `separator` parts the levels of a path in a text file. `as_` is "skos" or "owl", for a file that has both, and
-      `base_iri` is what its relative IRIs start with.
+    - `separator` parts the levels of a path, in a text file or in `filed_in`.
+    - `as_` is "skos" or "owl", for RDF that has both, and `base_iri` is what its relative IRIs start with.
 
     Saved under the name of an earlier release, it keeps the edits that were made there.
 
@@ -82,6 +82,10 @@ def import_(
         raise InputError(f"{ways[0]} is for a table, and this is RDF. Leave it out; `add` then gives the objects.")
     table, notes = _no_rows(), list[str]()
     if filed_in:
+        own = (
+            {filed_in: structs.replace(settled.column(filed_in), type="path", separator=separator)} if separator else {}
+        )
+        settled = structs.replace(settled, columns=settled.columns | own)
         rows, settled, notes = read_for_crisp(source, settled, format, Filing(filed_in, gives_concepts=True))
         vocabulary, table = _from_paths_of(as_table(rows))
         notes = [*describe_columns(table), *notes]

@@ -36,7 +36,7 @@ def _named(concept: Named) -> str:
 
 def _misfiled_line(found: Misfiled) -> str:
     own = listed([each.label for each in found.filed_in])
-    return f"{found.object}: in {own}, but suggests {suggestion_line(found.suggestion)}"
+    return f"{found.object}: in {own} ({found.confidence:.0%}), but suggests {suggestion_line(found.suggestion)}"
 
 
 def _unfiled_line(found: Unfiled) -> str:

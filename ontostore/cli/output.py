@@ -83,7 +83,7 @@ def concept_details(concept: Concept, curated: Curated[Hierarchy] | None) -> lis
 
 def suggestion_line(suggestion: Suggestion) -> str:
     """Rounded down, so that it is never 100%."""
-    reasons = [f"mentions {suggestion.named!r}"] if suggestion.named else []
+    reasons = [f"by the name {suggestion.named!r}"] if suggestion.named else []
     if suggestion.like:
         shared = f" ({', '.join(suggestion.words)})" if suggestion.words else ""
         reasons.append(f"like {'; '.join(suggestion.like)}{shared}")

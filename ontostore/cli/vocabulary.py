@@ -16,7 +16,7 @@ def import_(
         str | None, Option(metavar="A,B", help="In a table of concepts, a column for each level.")
     ] = None,
     filed_in: options.FiledIn = None,
-    separator: Annotated[str | None, Option(metavar="TEXT", help="In a list of paths, what parts the levels.")] = None,
+    separator: Annotated[str | None, Option(metavar="TEXT", help="What parts the levels of a path, if not >.")] = None,
     as_: Annotated[
         str | None, Option("--as", metavar="skos|owl", help="Which concepts to take, if RDF has both.")
     ] = None,

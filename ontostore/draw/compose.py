@@ -144,7 +144,8 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
             return excerpt.branch_of(hierarchy, view.around, excerpt.checked_limit(most))
         # Of those with equally many members, which may be none, the ones with most concepts below come first.
         below = np.bincount(ancestry(hierarchy.parents).sets.members)
-        wanted = [*marked, *np.lexsort((-below, -hierarchy.sizes)).tolist()]
+        main = hierarchy.children[0].tolist() if 4 * hierarchy.children.sizes[0] <= most else []
+        wanted = [*marked, *main, *np.lexsort((-below, -hierarchy.sizes)).tolist()]
         choice = "the marked ones and the largest" if marked else "the largest"
         return excerpt.branches(hierarchy, wanted, excerpt.checked_limit(most), choice)
     limit = excerpt.checked_limit(view.max_concepts or EXCERPT_SIZE)

@@ -1,6 +1,5 @@
 """From the cells that say where rows are filed to the ids of those concepts."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -14,24 +13,10 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.table import FILED, Table, column_of, level_of
 from ontostore.model.vocabulary import path_id
 from ontostore.text.formatting import counted, listed
+from ontostore.text.names import names_in
 from ontostore.text.tokens import STEP, path_of
 
 _SHOWN = 10
-
-
-def names_in(cell: str, is_known: Callable[[str], object]) -> list[str]:
-    """A label may hold a separator itself. A comma parts only names that are all known."""
-    if is_known(cell):
-        return [cell]
-    for marks in (r"[;|]", r"[;|,]"):
-        pieces, names = re.split(f"({marks})", cell), []
-        while pieces:
-            count = next((n for n in range(min(len(pieces), 15), 1, -2) if is_known("".join(pieces[:n]).strip())), 1)
-            names.append("".join(pieces[:count]).strip())
-            pieces = pieces[count + 1 :]
-        if all(map(is_known, names := list(filter(None, names)))):
-            return names
-    return list(filter(None, map(str.strip, re.split(r"[;|]", cell))))
 
 
 def with_filed_ids(curated: Curated[Hierarchy], rows: Table) -> tuple[Hierarchy, Table]:

@@ -1,6 +1,7 @@
 """The changes that a curator has made in an exported spreadsheet."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -204,6 +205,8 @@ def _change(
             continue
         if field is None and plan.parsed(cell) == plan.shape.rule_of(concept):
             continue
+        if field == "notations" and _is_same_number(cell, now[column]):
+            continue
         if is_later_work(column):
             raise InputError(
                 f"Its {column} has been changed in the store since this export, to {now[column]!r}. "
@@ -230,6 +233,13 @@ def _change(
                 f"Its {late[0]} has been changed in the store since this export. Export again to retire it."
             )
         plan.retire(concept, row.get("replaced by"))
+
+
+def _is_same_number(cell: str, stored: str) -> bool:
+    """A spreadsheet saves the code 007 as 7, and 1.10 as 1.1."""
+    with suppress(ValueError):
+        return len(cell) < len(stored) and float(cell.replace(",", ".")) == float(stored)
+    return False
 
 
 def _reword(plan: Plan, concept: int, field: Field, language: str, cell: str, seen: Words | None) -> None:

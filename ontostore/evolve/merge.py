@@ -48,7 +48,9 @@ class _Pair:
         if not (ours.data and theirs.data):
             raise InputError("merging joins rows, and one was not made from a table.")
         shared = {*ours.attributes, *ours.schema.columns} & {*theirs.attributes, *theirs.schema.columns}
-        if not (shared or len(shared_objects(ours.objects, theirs.objects)[0])):
+        if not (
+            shared or (ours.given_words and theirs.given_words) or len(shared_objects(ours.objects, theirs.objects)[0])
+        ):
             raise InputError(f"they share no attributes and no named objects. To match rows, give an {option('id')}.")
         if ours.table and theirs.table:
             return self._table(ours.table, theirs.table)

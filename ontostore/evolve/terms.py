@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import combinations, count
 
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
@@ -90,6 +90,10 @@ def check_distinct(curated: Curated[Hierarchy], edits: Iterable[Edit]) -> None:
                 raise InputError(
                     f"{min(both)} cannot be both the same concept and a {other_kind} one. Remove one match."
                 )
+        for code in set(texts).difference(given) if field == "notations" else ():
+            holders = curated.concepts_at(curated.coded(code)).values()
+            if holder := next((each for each in holders if each.id != id), None):
+                raise InputError(f"The concept {holder.label!r} has the notation {code!r} already. Give another.")
         if field != "label" or (texts[0] in given if texts else given):
             continue
         label = texts[0] if texts else curated.concept_at(curated.starting_with(id)[0]).label
@@ -172,7 +176,11 @@ def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:
     ):
         were, are = (Counter(map(str.casefold, each.labels)) for each in (earlier, later))
         twice = [label for label in later.labels if are[label.casefold()] > max(1, were[label.casefold()])]
-        notes += [f"Several concepts are now called {label!r}. Rename one." for label in dict.fromkeys(twice)]
+        notes += [
+            f"Several concepts are now called {label!r}. Rename one."
+            for label in dict.fromkeys(twice)
+            if any(may_clash(later.model, *pair) for pair in combinations(later.labelled(label), 2))
+        ]
     return notes
 
 

@@ -25,6 +25,7 @@ from ontostore.text.tokens import STEP, path_of
 Model = TypeVar("Model", bound=Hierarchy, covariant=True)
 
 _BLOCK = 1024
+_SHORTEST_ID = 8
 _SUGGESTED_FROM = 2_000  # labels
 
 
@@ -207,6 +208,10 @@ class Curated(Generic[Model]):
 
         return [number for number in self._called(label) if key in map(label_key, labels(number))]
 
+    def coded(self, notation: str) -> list[int]:
+        words, ids = self.words, self.model.ids
+        return [each for each in self._called(notation) if notation in all_texts(words.get(ids[each], {}), "notations")]
+
     def named(self, text: str) -> list[int]:
         """The concepts that a clean text stands for best: as an IRI, a label, a notation or a path."""
         if text.startswith(self._base_iri) and self.has(id := text.removeprefix(self._base_iri)):
@@ -216,7 +221,7 @@ class Curated(Generic[Model]):
         return (
             [number for number, concept in found.items() if text in (concept.label, concept.iri)]
             or [number for number, concept in found.items() if text in (concept.names or {}).values()]
-            or [number for number, concept in found.items() if text in (concept.notations or ())]
+            or self.coded(text)
             or self.labelled(text)
             or self._at_path(path_of(text).split(STEP))
         )
@@ -266,7 +271,9 @@ class Curated(Generic[Model]):
         text, model = clean_name(text), self.model
         if text.lower() in model.handed_out:
             return model.handed_out[text.lower()]
-        if not (numbers := self.named(text) or self.starting_with(text.lower())):
+        # A vocabulary has short codes of its own, and a mistyped one must not be taken for the start of an id.
+        is_id = not model.given_words or len(text) >= _SHORTEST_ID
+        if not (numbers := self.named(text) or (self.starting_with(text.lower()) if is_id else [])):
             for gone in self.gone_named(text, self.gone):
                 raise NotFoundError(f"The concept {gone.label!r} is no longer in {self.reference}.")
             raise self.unknown(text)

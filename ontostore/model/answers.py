@@ -86,7 +86,7 @@ class Suggestion(Struct, frozen=True):
     confidence: float  # the chance that it does
     like: list[str] = []  # the filed objects of that concept that resemble it most
     words: list[str] = []  # what it shares with those
-    named: str | None = None  # a label or a synonym of the concept that it mentions
+    named: str | None = None  # a label or a synonym of the concept, of which it has all or most words
 
 
 class Classification(Struct, frozen=True):

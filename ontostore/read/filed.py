@@ -8,11 +8,21 @@ import numpy as np
 from ontostore.model.table import FILED, Column, ColumnKind, Spelling, column_of, level_of
 from ontostore.read.sheet import LIST_MARK
 from ontostore.read.types.columns import ColumnReader
+from ontostore.read.types.words import BRACKETS
 
 
 class Filing(NamedTuple):
     column: str
     gives_concepts: bool = False  # so its cells must be split without knowing any
+
+
+def lists_levels(reader: ColumnReader, name: str) -> bool:
+    """Whether printed lists are breadcrumbs: few things start one, and those hardly ever follow another."""
+    if reader.shape(name).separator != BRACKETS:
+        return False
+    lists = list(filter(None, reader.lists(name, "tags")[0]))
+    first, later = {each[0] for each in lists}, {item for each in lists for item in each[1:] if item != each[0]}
+    return 3 * len(first) < len(later) and 10 * sum(each[0] in later for each in lists) < len(lists)
 
 
 def filed_column(

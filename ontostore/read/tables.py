@@ -7,7 +7,7 @@ from ontostore.errors import InputError, option, recipe_key
 from ontostore.model.objects import Objects
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, ColumnType, Schema, Spelling, Table
-from ontostore.read.filed import Filing, filed_column
+from ontostore.read.filed import Filing, filed_column, lists_levels
 from ontostore.read.layout import roles
 from ontostore.read.layout.roles import Profile, profile, reason_to_ignore
 from ontostore.read.names import ColumnFinder, PackedNames, given_objects
@@ -44,7 +44,11 @@ def first_table(sheet: Sheet, recipe: Recipe, filed_in: Filing | None = None) ->
             return Profile(
                 name, "text" if is_text else None, (), useless=reader.shape(name).useless if is_text else None
             )
-        return profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
+        column = profile(reader, name, stated_kind(recipe.column(name)) or guess_kind(reader, name))
+        # However short titles are, their words are the best evidence of where an object belongs.
+        is_title = column.kind == "category" and 2 * column.distinct > column.filled and column.words_per_cell >= 1.5
+        is_free = filed_in and not (column.coded or column.useless or recipe.column(name).type or column.is_remark)
+        return profile(reader, name, "text") if is_title and is_free else column
 
     profiles = side_by_side(profile_of, others, sheet.row_count)
     kinds = {column.name: column.kind for column in profiles}
@@ -108,6 +112,7 @@ def first_table(sheet: Sheet, recipe: Recipe, filed_in: Filing | None = None) ->
     schema, filed = with_terms(schema, sheet, objects, (*columns, label_column)), None
     if filed_in and filing:
         kind = _label_kind(reader, filing) if filed_in.gives_concepts else None
+        kind = "path" if kind == "tags" and lists_levels(reader, filing) and not recipe.column(filing).type else kind
         filed, spelling = filed_column(reader, filing, kind, None)
         spellings = schema.spellings | ({filing: spelling} if kind else {})
         schema = structs.replace(schema, filed_in=filing, filed_kind=kind, spellings=spellings)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 
 from ontostore.errors import not_found
 
@@ -85,3 +85,18 @@ def split_names(lists: Iterable[str] | None, known: Collection[str]) -> list[str
             names.append(clean_name(",".join(parts[:count])))
             parts = parts[count:]
     return [name for name in names if name]
+
+
+def names_in(cell: str, is_known: Callable[[str], object]) -> list[str]:
+    """A label may hold a separator itself. A comma parts only names that are all known."""
+    if is_known(cell):
+        return [cell]
+    for marks in (r"[;|]", r"[;|,]"):
+        pieces, names = re.split(f"({marks})", cell), []
+        while pieces:
+            count = next((n for n in range(min(len(pieces), 15), 1, -2) if is_known("".join(pieces[:n]).strip())), 1)
+            names.append("".join(pieces[:count]).strip())
+            pieces = pieces[count + 1 :]
+        if all(map(is_known, names := list(filter(None, names)))):
+            return names
+    return list(filter(None, map(str.strip, re.split(r"[;|]", cell))))

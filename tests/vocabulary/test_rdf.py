@@ -255,3 +255,22 @@ def test_a_revert_brings_the_sources_words_back(embedded, tmp_path):
 def test_a_file_that_cannot_be_imported_says_why(name, text, words, tmp_path):
     with pytest.raises(InputError, match=words):
         ontostore.import_(written(tmp_path, name, text))
+
+
+def test_a_release_that_would_make_a_circle_with_a_move_leaves_the_branch_where_it_was(embedded, tmp_path):
+    embedded.save("x", ontostore.import_(written(tmp_path, "x.ttl", ":b skos:broader :a . :c skos:broader :a .")))
+    embedded.curate("x").move("c", "b")
+    later = embedded.save(
+        "x", ontostore.import_(written(tmp_path, "x.ttl", ":b skos:broader :c . :c skos:broader :a ."))
+    )
+    assert (parents(later)["b"], parents(later)["c"]) == ({"a"}, {"b"}) and "circle" in later.notes[-1]
+
+
+def test_an_object_that_is_taken_out_leaves_the_lists_that_name_it_whole(embedded, tmp_path):
+    text = ":C a owl:Class ; owl:equivalentClass [ owl:oneOf (:a :b :c) ] . [] owl:distinctMembers (:a :b :c) ."
+    embedded.save("x", ontostore.import_(written(tmp_path, "x.ttl", text)))
+    embedded.curate("x").file("a", "C", remove=True)
+    after = exported(embedded.remove("x", ["b"]), tmp_path)
+    lists = [list(after.items(next(after.objects(None, each)))) for each in (OWL.oneOf, OWL.distinctMembers)]
+    assert lists == [[X.c], [X.a, X.c]] and len(list(after.subjects(RDF.rest))) == 3
+    assert set(exported(embedded.get("x"), tmp_path, individuals=False)) == {(X.C, RDF.type, OWL.Class)}

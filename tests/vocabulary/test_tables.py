@@ -135,3 +135,32 @@ def test_rows_are_filed_in_a_learnt_taxonomy_too(tmp_path):
         store.save("a", ontostore.build(EXAMPLES / "animals.csv"))
         with pytest.raises(InputError, match="Only a taxonomy"):
             store.add("a", EXAMPLES / "more-animals.csv", filed_in="covering")
+
+
+def test_rows_that_share_a_code_by_mistake_stay_apart(tmp_path):
+    made = ontostore.import_(
+        written(tmp_path, "a.csv", "id,name,up\n1,Cars,1\n2,Arts,\n5,Coupe,1\n5,Tickets,2\n"), parent="up"
+    )
+    assert (parents(made)["Coupe"], parents(made)["Tickets"]) == ({"Cars"}, {"Arts"})
+    assert "share a code: 5." in made.notes[0] and "its own parent" in made.notes[1]
+
+
+def test_breadcrumbs_are_paths_and_short_titles_are_evidence():
+    kinds = [(top, f"{top} {n}" if n else "Other") for top in ("Home", "Toys") for n in range(5)]
+    rows = [
+        {"id": 1000 + 7 * n, "title": f"{kind.lower()} x{n}", "crumbs": f'["{top}","{kind}"]'}
+        for n, (top, kind) in enumerate(kinds * 4)
+    ]
+    made = ontostore.import_(pd.DataFrame(rows), filed_in="crumbs", id="id")
+    assert made.labels.count("Other") == 2 and made.schema.kinds == {"title": "text"}
+
+
+def test_a_code_is_not_taken_for_an_id_nor_changed_by_a_spreadsheet_nor_given_twice(run, tmp_path):
+    run("import", path := written(tmp_path, "a.csv", "code,name,up\n01,Fruit,\n010,Nut,01\n"), "--parent", "up")
+    assert "`import` it with --name a" in run("update", "a", path, status=2).err
+    start = run("show", "a", "--json").json["concepts"][1]["id"][:3]
+    assert "no concept" in run("curate", "retire", "a", start, status=2).err
+    assert "has the notation '01' already" in run("curate", "edit", "a", "Nut", "--notation", "01", status=2).err
+    run("export", "a", "-o", sheet := tmp_path / "out.csv")
+    sheet.write_text(sheet.read_text("utf-8").replace(",010,", ",10,"), "utf-8")
+    assert "changes nothing" in run("curate", "import", "a", sheet).out

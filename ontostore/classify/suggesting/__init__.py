@@ -155,13 +155,13 @@ class Suggester:
             near = filed[near[np.argsort(-likeness, kind="stable")][: np.count_nonzero(likeness >= _ALIKE)]]
             like = near[self._above.take(near).keeping(self._above.take(near).members == concept).sizes > 0][:EXAMPLES]
             names, shares = _entries(weighed.covered, row)
-            named = [
-                self._names.texts[each] for each in names[(shares > 0.99) & (self._names.owners[names] == concept)]
-            ]
+            covered = zip(shares.round(2).tolist(), names.tolist(), strict=True)
+            own = [(share, self._names.texts[each]) for share, each in covered if self._names.owners[each] == concept]
+            named = max(own, key=lambda each: (each[0], len(each[1])), default=(0, None))[1]
             return (
                 list(self._objects.take(like)),
                 self._shared(_entries(traits, row)[0], like),
-                max(named, key=len, default=None),
+                named,
             )
 
         return Suggested(concepts, confidence.round(4), explain)

@@ -11,6 +11,7 @@ from ontostore.model.sets import Array, Sets
 from ontostore.similarity.word_vectors import rarities
 
 _NEIGHBOURS = 30
+_MOST_OF_A_NAME = 0.5
 _CANDIDATES = 6  # concepts, by each kind of evidence
 _MOST_TRAITS = 48  # of a row, by which its neighbours are found
 _MOST_HOLDERS = 1_000  # of one trait. Through a commoner one only a sample of the rows is reached
@@ -65,6 +66,8 @@ class Names:
     def covered(self, rows: csr_array) -> csr_array:
         """For each row, how far it covers the names that it comes nearest to."""
         shares = rows @ self._shares
+        shares.data *= shares.data >= _MOST_OF_A_NAME
+        shares.eliminate_zeros()
         best = largest(_with_data(shares, shares.data**3 * np.sqrt(self._masses[shares.indices])), 4 * _CANDIDATES)
         return _with_data(best, (best.data / np.sqrt(self._masses[best.indices])) ** (1 / 3))
 

@@ -58,7 +58,7 @@ const voterRow = ({ name, label, share }) =>
 
 const evidence = ({ named, like, words }) =>
   [
-    named && `It mentions “${named}”.`,
+    named && `It has words of the name “${named}”.`,
     like.length > 0 && `It is like ${like.join("; ")}.`,
     words.length > 0 && `They share ${words.join(", ")}.`,
   ]

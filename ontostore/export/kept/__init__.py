@@ -206,6 +206,8 @@ class KeptFile:
             for concept in map(self._term, had.difference(now[row])) if set(was[row]) != set(now[row]) else ():
                 file.remove(term, terms.MEMBER_OF, concept.__eq__)
                 file.remove(concept, terms.HAS_MEMBER, term.__eq__)
+                for owner in (concept, *file.values(concept, [f"{OWL}equivalentClass"])):
+                    file.forget(file.unlist(owner, f"{OWL}oneOf", {term}))
             by_rules = set(homes[row]).difference(now[row], model.ids[:1])
             for id in sorted(by_rules.union(now[row] if set(was[row]) != set(now[row]) else ()) - had):
                 file.add(term, member_of, self._term(id))

@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, cached_property
 
 from rdflib import BNode, Literal, URIRef
 
 from ontostore.export.nodes import TYPE, Node, Properties, Term
 from ontostore.model import rdf_words
-from ontostore.model.rdf_words import OWL
+from ontostore.model.rdf_words import OWL, RDF
 from ontostore.model.triples import Statement, Triples, literal_parts
 
+_FIRST, _REST, _NIL = f"{RDF}first", f"{RDF}rest", f"{RDF}nil"
 _PREFIX = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
 _NAMESPACE = re.compile(r'[^\x00-\x20<>"{}|^`\\]+[/#:]')
 
@@ -67,8 +68,29 @@ class Statements:
             remarks[subject].append(remark)
         return remarks
 
+    def unlist(self, owner: str, predicate: str, items: Container[str]) -> set[str]:
+        """Take some items out of a property's lists. Returns the blank nodes that are left without a meaning."""
+        spare = set()
+        for head in self.values(owner, [predicate]):
+            before, link, cell, seen = owner, predicate, head, set()
+            while cell not in seen and (first := self.values(cell, [_FIRST])):
+                seen.add(cell)
+                rest = next(iter(self.values(cell, [_REST])), _NIL)
+                if first[0] in items:
+                    self.replace(before, (link, cell), None if (before, rest) == (owner, _NIL) else rest)
+                    del self.by_subject[cell]
+                    spare |= {owner} if (before, rest) == (owner, _NIL) and owner[0] == "_" else set()
+                else:
+                    before, link = cell, _REST
+                cell = rest
+        return spare
+
     def forget(self, things: set[str]) -> None:
         """All that is said of some things or leads to them, with the blank nodes that only they lead to."""
+        lists = {cell for cell, _ in self.uses.get(_FIRST, ())} if things else ()
+        for owner, own in list(self.by_subject.items()) if lists else ():
+            for predicate in {predicate for predicate, value in own if value in lists and predicate != _REST}:
+                things |= self.unlist(owner, predicate, things)
         while things:
             held = {value for thing in things for _, value in self.by_subject.pop(thing, ()) if value[0] == "_"}
             for own in self.by_subject.values():

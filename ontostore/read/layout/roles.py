@@ -51,6 +51,10 @@ class Profile:
         return bool(self.heading and word.fullmatch(self.heading[-1]))
 
     @property
+    def is_remark(self) -> bool:
+        return self.ends_in(_REMARK_WORD)
+
+    @property
     def called_id(self) -> bool:
         worded = self.kind in ("category", "text")
         if not (self.heading and (worded or self.whole)):
@@ -129,7 +133,7 @@ def naming_column(profiles: list[Profile], rows: int, described: set[str]) -> st
         share, leads, among_crosses = column.distinct / rows, column is profiles[0], others == [column.name]
         if column.name in described and column.kind != "text":
             return 0
-        is_prose = column.sentences or column.words_per_cell > 20 or column.ends_in(_REMARK_WORD)
+        is_prose = column.sentences or column.words_per_cell > 20 or column.is_remark
         if column.kind in ("category", "text") and (column.called_id or not is_prose):
             if column.called_id and (
                 share >= 0.5 or among_crosses or (leads and column.heading in (("name",), ("id",)))
@@ -206,7 +210,7 @@ def reason_to_ignore(column: Profile) -> str | None:
     if column.useless or column.kind not in ("category", "tags"):
         return column.useless
     mostly_single = column.kind == "category" and column.distinct > column.filled / 2
-    if column.ends_in(_REMARK_WORD) and column.kind == "category" and (mostly_single or column.words_per_cell > 3):
+    if column.is_remark and column.kind == "category" and (mostly_single or column.words_per_cell > 3):
         return "free text"
     if column.distinct < 2 or (column.recurring >= _RECURRING and not codes.is_class_heading(column.name)):
         return None

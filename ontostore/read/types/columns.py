@@ -90,7 +90,8 @@ class ColumnReader:
         """What each different cell lists, and by which marks."""
         cells, part, missing = self.sheet.columns[name], self.recipe.column(name), self.missing(name)
         marks = stored or (Shape() if kind == "category" else self.shape(name))
-        step = (part.separator or marks.step or ">") if kind == "path" else None
+        usual = words.BRACKETS if not stored and marks.separator == words.BRACKETS else ">"
+        step = (part.separator or marks.step or usual) if kind == "path" else None
         if step and not stored and step != marks.step:
             marks = shape_of(cells, missing, step)
         separator = (not step and part.separator) or marks.separator

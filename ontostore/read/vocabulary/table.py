@@ -14,7 +14,7 @@ from ontostore.read.cells import TextRows
 from ontostore.read.sheet import LIST_MARK
 from ontostore.read.vocabulary.paths import PathTree, labels_in
 from ontostore.text.formatting import counted, listed
-from ontostore.text.names import id_of, label_key
+from ontostore.text.names import id_of, label_key, names_in
 
 Row = Mapping[str, str]
 
@@ -24,7 +24,7 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
     "note": ("note", "scope note", "scopenote"),
     "synonyms": ("synonyms", "synonym", "altlabel", "alt labels"),
     "hidden_labels": ("hidden labels", "hiddenlabel"),
-    "notations": ("notations", "notation", "code"),
+    "notations": ("notations", "notation", "code", "id", "unique id"),
     "related": ("related",),
     **{field: (loosely(field), field.replace("_", "")) for field in MATCHES},
 }
@@ -102,49 +102,63 @@ class ConceptTable:
     def by_parents(self, parent: str, id: str | None, label: str | None) -> list[Listed]:
         parent, rows = self._column(parent), self._table.rows
         key = self._column(id) if id else "id" if self.is_export else self._key_for(parent)
-        fields = self._fields([parent], label and self._column(label))
-        if not any(field == "label" for field, _ in fields.values()):
-            fields[self._label_for(key, parent)] = ("label", "")
-        if (is_code := fields.get(key, ("", ""))[0] != "label") and not self.is_export:
+        fields = self._fields([parent, *[key] * self.is_export], label and self._column(label))
+        if not (labelling := [heading for heading, (field, _) in fields.items() if field == "label"]):
+            fields[(labelling := [self._label_for(key, parent)])[0]] = ("label", "")
+        if (is_code := key not in labelling) and not self.is_export:
             fields[key] = ("notations", "")
         concepts: dict[str, Listed] = {}
+        labels: dict[str, str] = {}
+        of_rows, shared = [], []
         for number, row in enumerate(rows):
             if not (name := row[key] or (self.is_export and row.get("label"))):
                 place = f"{self._where}, {self._table.place(number)}"
                 raise InputError(
                     f"{place}: the column {self._table.headings[key]!r} is empty. Every concept needs a value there."
                 )
+            has_iri, own = is_iri(name) and "//" in name, label_key(row[labelling[0]])
+            if own and labels.setdefault(name, own) != own:
+                shared.append(name)
+                name = f"{name} {own}"
             concept = concepts.setdefault(name, Listed(self._id_for(name, is_code), name, Entry()))
-            has_iri = is_iri(name) and "//" in name
-            concept.entry = replace(concept.entry, iri=name) if has_iri else concept.entry
+            concept.entry = replace(concept.entry, iri=name) if has_iri and name == row[key] else concept.entry
             self._described(concept, row, fields, [parent, *[key] * (has_iri or self.is_export)])
             concept.is_deprecated = self.is_export and row.get("retired", "").casefold() == "yes"
-        find = self._finder(concepts)
-        unlisted: list[str] = []
-        for row in rows:
-            concept, cell = concepts[row[key] or row["label"]], row[parent]
-            concept.successor = find.get(label_key(row.get("replaced by", ""))) if concept.is_deprecated else None
-            marks = (
-                "" if label_key(cell) in find else f"[|;{LIST_MARK}]" if re.search(f"[|;{LIST_MARK}]", cell) else ","
+            of_rows.append(concept)
+        if shared:
+            self.notes.append(
+                f"Kept apart the concepts that differ in label and share a code: {listed(sorted(set(shared)))}."
             )
-            names = [each.strip() for each in re.split(marks, cell)] if marks else [cell]
-            for name in names if marks != "," or all(label_key(each) in find for each in names) else [cell]:
+        self._link(
+            concepts, of_rows, parent, self._finder(concepts) | dict.fromkeys(map(label_key, shared), ""), is_code
+        )
+        return self._with_related([each for each in concepts.values() if each.id != _TOP_ID])
+
+    def _link(
+        self, concepts: dict[str, Listed], of_rows: list[Listed], parent: str, find: dict[str, str], is_code: bool
+    ) -> None:
+        unlisted, own_parents = [], []
+        for number, (row, concept) in enumerate(zip(self._table.rows, of_rows, strict=True)):
+            concept.successor = find.get(label_key(row.get("replaced by", ""))) if concept.is_deprecated else None
+            for name in names_in(row[parent].replace(LIST_MARK, "|"), lambda name: label_key(name) in find):
                 if label_key(name) not in find and name.casefold() not in _NO_PARENT:
                     concepts[name] = Listed(self._id_for(name, is_code), name, Entry(words={"label": {"": (name,)}}))
                     find[label_key(name)] = concepts[name].id
                     unlisted.append(name)
-                above = concepts[name].id if name in concepts else find.get(label_key(name), _TOP_ID)
-                if not above:
+                if not (above := find.get(label_key(name), _TOP_ID)):
                     raise InputError(
-                        f"{self._where}: several concepts are called {name!r}. "
-                        f"Name the parent of {concept.name!r} by its id."
+                        f"{self._where}, {self._table.place(number)}: the parent {name!r} could be several concepts. "
+                        "Give each a code of its own, and name the parent by that."
                     )
+                above = concepts[name].id if name in concepts else above  # Two codes may differ only in case.
+                own_parents += [concept.name] * (above == concept.id)
                 concept.parents += [above] if above not in (*concept.parents, concept.id, _TOP_ID) else []
         if unlisted:
             self.notes.append(
                 f"Made {counted(len(unlisted), 'concept')} for parents without a row: {listed(unlisted, 5)}."
             )
-        return self._with_related([each for each in concepts.values() if each.id != _TOP_ID])
+        if own_parents:
+            self.notes.append(f"Took a concept that is its own parent to have none: {listed(own_parents, 5)}.")
 
     def _id_for(self, name: str, is_code: bool) -> str:
         return name if _OUR_ID.fullmatch(name) else id_of(f"{'code' if is_code else 'name'} {name}")

@@ -11,7 +11,7 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy import assembling
 from ontostore.kinds.taxonomy.made.assembling import with_filings_of
 from ontostore.kinds.taxonomy.made.model import MadeTaxonomy
-from ontostore.kinds.taxonomy.made.stated import Made
+from ontostore.kinds.taxonomy.made.stated import Made, Stated
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.model.concept_words import SINGLE, Edit, edits_between
 from ontostore.model.vocabulary import Vocabulary
@@ -52,14 +52,33 @@ class Reimport:
             self.conflicts.append(f"{self._name(id)}, which you have used, is now deprecated. {fate}")
         stated = structs.replace(stated, made=made, parents=parents, revived=tuple(sorted(revived)))
         stated = structs.replace(stated, namespace=stated.namespace or self._new.namespace)
-        self.model = MadeTaxonomy.of(rules, self._new, with_filings_of(stated, rules.table))
+        self.model = self._without_new_circles(rules, with_filings_of(stated, rules.table))
         self.edits = list(self._word_edits())
 
     @property
     def notes(self) -> list[str]:
         count = len(self.conflicts)
         heading = f"{counted(count, 'edit')} of yours {'conflicts' if count == 1 else 'conflict'} with this release:"
-        return [heading, *(f"  {each}" for each in self.conflicts)] if count else []
+        old, new = set(self._earlier.model.ids), set(self.model.ids)
+        change = f"This release adds {counted(len(new - old), 'concept')}, and removes {len(old - new):,}."
+        return [change] * (old != new) + [heading] * bool(count) + [f"  {each}" for each in self.conflicts]
+
+    def _without_new_circles(self, rules: Taxonomy, stated: Stated) -> MadeTaxonomy:
+        """Where the source's move and a curator's would make a circle together, the source's is left out."""
+        model, ours = MadeTaxonomy.of(rules, self._new, stated), {*stated.parents, *rules.ids}
+        circles = ([model.ids[each] for each in circle] for circle in model.circles)
+        held = {
+            id: was
+            for circle in filter(ours.intersection, circles)
+            for id in circle
+            if id not in stated.parents and (was := self._parents(self._old, id)) != self._parents(self._new, id)
+        }
+        self.conflicts += [
+            f"{self._name(id)} stays where it was. With your edits, its new place makes a circle." for id in held
+        ]
+        return (
+            self._without_new_circles(rules, structs.replace(stated, parents=stated.parents | held)) if held else model
+        )
 
     def _name(self, id: str) -> str:
         return (
