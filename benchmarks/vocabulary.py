@@ -167,32 +167,26 @@ def _filing(frame: pd.DataFrame, column: str, folder: Path) -> list[float]:
     model, schema = whole.model, whole.schema
     worded = [name for name in frame if name == schema.id or schema.kinds.get(name) == "text"]
     facts = pd.DataFrame({"text": frame[worded].agg(" ".join, axis=1), "labels": model.filings.lists(model.ids)})
-    right, confidence, by_svm, by_annif, met = [], [], [], [], []
+    facts["within"] = model.extents.transposed(len(frame)).lists(model.ids)
+    right, belongs, confidence, by_svm, by_annif, met = [], [], [], [], [], []
     for known, new in KFold(_FOLDS, shuffle=True, random_state=0).split(frame):
         with ontostore.connect(tempfile.mkdtemp(dir=folder)) as store:
-            stored, rows = (
-                store.save("a", ontostore.import_(frame.iloc[known], filed_in=column)),
-                frame.iloc[new].drop(columns=column),
-            )
+            stored = store.save("a", ontostore.import_(frame.iloc[known], filed_in=column))
+            rows = frame.iloc[new].drop(columns=column)
             answers = stored.classify_table(rows).to_pandas()
-            right += [
-                ids.partition(" | ")[0] in own
-                for ids, own in zip(answers["suggestion ids"], facts.labels[new], strict=True)
-            ]
+            first = [ids.partition(" | ")[0] for ids in answers["suggestion ids"]]
+            right += map(list.__contains__, facts.labels[new], first)
+            belongs += map(list.__contains__, facts.within[new], first)
             confidence += answers["suggestion confidence"].fillna(0).tolist()
             store.curate("a").define()
             placed = store.get("a").classify_table(rows)["concept ids"].to_pylist()
-            met += [
-                id in own
-                for ids, own in zip(placed, facts.labels[new], strict=True)
-                for id in ids.split(" | ")
-                if id != model.ids[0]
-            ]
+            pairs = zip(placed, facts.within[new], strict=True)
+            met += [set(ids.split(" | ")) <= set(own) for ids, own in pairs if ids != model.ids[0]]
         words, pairs = TfidfVectorizer(sublinear_tf=True), facts.iloc[known].explode("labels")
         svm = LinearSVC(random_state=0).fit(words.fit_transform(pairs.text), pairs.labels)
         by_svm += list(map(list.__contains__, facts.labels[new], svm.predict(words.transform(facts.text[new]))))
         by_annif.append(_by_annif(facts.iloc[known], facts.iloc[new], folder))
-    error = calibration_error(np.array(confidence), np.array(right))
+    error = calibration_error(np.array(confidence), np.array(belongs))
     defined = [len(met) / len(frame), np.mean(met) if met else np.nan]
     return [np.mean(right), np.mean(by_svm), *np.mean(by_annif, axis=0), error, *defined, _planted(frame, column)]
 

@@ -1,7 +1,9 @@
 """Writing out what was read: the data as .cxt or CSV, and the way of reading it as a recipe."""
 
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import asdict
 
 from ontostore.api.ontology import FilePath, Ontology
@@ -9,14 +11,15 @@ from ontostore.api.origin import spare_source
 from ontostore.api.sources import TableSource
 from ontostore.errors import InputError, option
 from ontostore.files import replacing
-from ontostore.hierarchy.capabilities import Closed
+from ontostore.hierarchy.capabilities import Closed, Stating
 from ontostore.model.recipe import Recipe
-from ontostore.model.table import Table
+from ontostore.model.table import Table, column_of
 from ontostore.prepare import apply_scaling, describe_columns, fit_scaling
 from ontostore.prepare.left_out import for_lattice, without_columns
 from ontostore.prepare.recipe_text import recipe_text
 from ontostore.read import FORMATS, extension_of, read_data
 from ontostore.read.writers import context_as_csv, context_as_cxt, table_as_csv
+from ontostore.text.names import distinct_names
 
 __all__ = ["convert", "draft_recipe", "names_a_file", "stored_recipe"]
 
@@ -65,7 +68,7 @@ def convert(
         notes = [*describe_columns(data, scaling, stored=False), *notes]
         data = apply_scaling(data, scaling) if scaling else data
     if isinstance(data, Table):
-        pieces = table_as_csv(data)
+        pieces = table_as_csv(_with_filings(data, source) if isinstance(source, Ontology) else data)
     else:
         pieces = context_as_cxt(data) if extension == ".cxt" else context_as_csv(data)
     if isinstance(source, Ontology):
@@ -74,6 +77,18 @@ def convert(
         with replacing(path) as stream:
             stream.writelines(map(str.encode, pieces))
     return notes
+
+
+def _with_filings(table: Table, ontology: Ontology) -> Table:
+    """With a last column of the paths of the concepts that the rows are filed in, by a column or by hand."""
+    model, curated = ontology.model, ontology.curated
+    if not (isinstance(model, Stating) and len(model.filings.members)):
+        return table
+    paths = {concept: curated.path_to(concept) for concept in set(model.filings.members.tolist())}
+    cells = ["; ".join(map(paths.__getitem__, own)) for own in model.filings.lists()]
+    name = table.schema.filed_in or distinct_names(["concepts"], table.schema.names)[0]
+    others = tuple(column for column in table.columns if column.name != name)
+    return replace(table, columns=(*others, column_of(name, "category", cells, np.arange(len(cells)))))
 
 
 def stored_recipe(ontology: Ontology) -> str:

@@ -164,3 +164,11 @@ def test_a_code_is_not_taken_for_an_id_nor_changed_by_a_spreadsheet_nor_given_tw
     run("export", "a", "-o", sheet := tmp_path / "out.csv")
     sheet.write_text(sheet.read_text("utf-8").replace(",010,", ",10,"), "utf-8")
     assert "changes nothing" in run("curate", "import", "a", sheet).out
+
+
+def test_the_rows_come_out_with_where_they_are_filed_now(run, tmp_path):
+    run("import", SHOP, "--filed-in", "category")
+    run("curate", "file", "shop", "Beetroot seeds", "Topiary shears", "--in", "Cutting")
+    run("convert", "shop", "--rows", "-o", tmp_path / "rows.csv")
+    with ontostore.connect() as store:
+        assert members(ontostore.import_(tmp_path / "rows.csv", filed_in="category")) == members(store.get("shop"))
