@@ -190,11 +190,14 @@ def _cut_terms_loose(catalogue: Catalogue, transaction: neo4j.Transaction) -> bo
 
 
 def _finish(catalogue: Catalogue, transaction: neo4j.Transaction) -> None:
-    # An older release made no terms, and a lattice's may have been kept only for our links.
+    # An older release made no terms, and a lattice's may have been kept only for our links. Any others are true if
+    # they were saved with the version that is now being settled.
     query = "MATCH (o:OntostoreOntology {name: $name}) RETURN o['terms_of']"
     if not (
         has_lasting_ids(catalogue) and transaction.run(query, name=catalogue.name).value() == catalogue.published[-1:]
     ):
         save_terms(transaction, catalogue)
     list_versions(transaction, catalogue)
-    transaction.run("MATCH (o:OntostoreOntology {name: $name}) SET o.settled = true", name=catalogue.name).consume()
+    transaction.run(
+        "MATCH (o:OntostoreOntology {name: $name}) SET o.settled = true REMOVE o.terms_of", name=catalogue.name
+    ).consume()
