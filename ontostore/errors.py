@@ -56,8 +56,8 @@ class TooLargeError(InputError):
 class ConfirmationError(InputError):
     """What was asked for would lose much, and was not confirmed. A front end may ask, and try again."""
 
-    def __init__(self, consequence: str, advice: str) -> None:
-        super().__init__(consequence, advice)
+    def __init__(self, consequence: str, advice: str | None = None) -> None:
+        super().__init__(consequence, f"If that is meant, add {option('yes', True)}." if advice is None else advice)
         self.consequence = consequence
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ _USED = 0.1  # the share of the concepts that must have a label in a language, f
 class Faults:
     def __init__(self, curated: Curated[Hierarchy]) -> None:
         self._curated, self._model, self._labels = curated, curated.model, curated.labels
-        self._vocabulary = curated.model.vocabulary if isinstance(curated.model, Stating) else None
+        self._vocabulary = curated.model.vocabulary
         self._concepts = range(1, curated.model.empty_bottom or len(self._labels))
 
     @cached_property
@@ -41,14 +41,14 @@ class Faults:
         if not (vocabulary and vocabulary.form == "skos"):
             return []
         roots = [each for each in model.children[0].tolist() if model.ids[each] in vocabulary]
-        undeclared = [each for each in roots if not vocabulary.entry(vocabulary.places[model.ids[each]]).is_top]
+        undeclared = [each for each in roots if not vocabulary.entry(model.ids[each]).is_top]
         if len(undeclared) == len(roots):
             undeclared = [each for each in roots if not model.children.sizes[each]] * (len(roots) < len(self._concepts))
         return list(map(self.named, undeclared))
 
     def clashing_labels(self) -> list[Clash]:
         """Where concepts go by their paths, only siblings can clash."""
-        by_path = self._vocabulary and self._vocabulary.form not in ("skos", "owl")
+        by_path = self._vocabulary and self._vocabulary.goes_by_paths
         parents = self._model.parents.lists() if by_path else [[0]] * len(self._labels)
         holders: dict[tuple[str, int, str], list[tuple[int, str]]] = defaultdict(list)
         for concept in self._concepts:

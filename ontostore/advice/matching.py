@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontostore.classify.suggesting.evidence import largest
-from ontostore.classify.suggesting.traits import matrix_of, stem_of
+from ontostore.classify.suggesting.traits import stem_of
 from ontostore.errors import TooLargeError, option
 from ontostore.evolve.row_matching import match_rows
 from ontostore.hierarchy.base import Hierarchy
@@ -69,8 +69,7 @@ class _Side:
             raise TooLargeError(
                 f"{self.curated.reference} has {count:,} memberships, and the limit is {_MOST_MEMBERSHIPS:,}."
             )
-        homes = self.model.homes.take(rows)
-        return homes | homes.reached(self.model.parents)
+        return self.model.homes.take(rows).with_reached(self.model.parents)
 
     def matched(self, concept: int) -> set[str]:
         words = self.words.get(self.model.ids[concept], {})
@@ -146,7 +145,7 @@ class _Members:
             rows, others = shared_objects(ours.model.objects, theirs.model.objects)
             others = others - len(ours.model.objects)
         self._own, self._other = (
-            matrix_of(side.members(each) if len(each) else Sets.empty(0), len(side.labels)).T.tocsr()
+            (side.members(each) if len(each) else Sets.empty(0)).matrix(len(side.labels)).T.tocsr()
             for side, each in ((ours, rows), (theirs, others))
         )
         self._count, self._sizes = len(rows), (self._own.sum(axis=1), self._other.sum(axis=1))

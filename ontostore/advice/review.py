@@ -44,18 +44,16 @@ def _misfiled(curated: Curated[Stating], faults: Faults) -> list[Misfiled]:
 
     model, found = curated.model, []
     for rows, suggested, own in Suggester.of(curated).second_opinions():
-        filings, first, confidence = model.filings.take(rows), suggested.first.concepts, np.zeros(len(rows))
-        confidence[first.owners] = suggested.first.confidence
-        below, above = (
-            one.keeping(np.isin(one.keys, (other | other.reached(model.parents)).keys)).sizes > 0
-            for one, other in ((filings, first), (first, filings))
-        )
+        filings, (first, confidence) = model.filings.take(rows), suggested.first
+        below = (filings & first.with_reached(model.parents)).sizes > 0
+        above = (first & filings.with_reached(model.parents)).sizes > 0
         suspect = (filings.sizes > 0) & ~below & ~above & (confidence >= _LIKELY) & (own < _FAR_LESS * confidence)
         for at in np.flatnonzero(suspect).tolist():
-            named, suggestion = list(map(faults.named, filings[at].tolist())), suggested.of_row(at, curated.names_at)[0]
-            finding = Misfiled(model.objects[rows[at]], named, round(float(own[at]), 4), suggestion)
             # One of few members has few to resemble, and an only member none, which makes no mistake likelier.
             if company := model.sizes[filings[at]].min() - 1:
+                named = list(map(faults.named, filings[at].tolist()))
+                suggestion = suggested.of_row(at, curated.names_at)[0]
+                finding = Misfiled(model.objects[rows[at]], named, round(float(own[at]), 4), suggestion)
                 found.append(((own[at] + 0.05 / company) / confidence[at], finding.object, finding))
     return [finding for *_, finding in sorted(found)]
 
@@ -74,9 +72,7 @@ def _unfiled(curated: Curated[Hierarchy], filed: Curated[Stating] | None) -> Ite
 
 def _overlaps(model: Hierarchy, faults: Faults) -> list[Overlapping]:
     """Of concepts that have members of their own, since two parents of one child share that child's by design."""
-    from ontostore.classify.suggesting.traits import matrix_of
-
-    members = matrix_of(model.homes.keeping(model.homes.sizes[model.homes.owners] > 1), len(model.parents))
+    members = model.homes.keeping(model.homes.sizes[model.homes.owners] > 1).matrix(len(model.parents))
     pairs = (members.T @ members).tocoo()
     own = np.bincount(model.homes.members, minlength=len(model.parents))
     shares = pairs.data / (own[pairs.row] + own[pairs.col] - pairs.data)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ontostore.api.ontology import Ontology
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Defined
+from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.kept import kept_of
 from ontostore.model.answers import EXAMPLES, Concept
 from ontostore.model.recipe import MOST_CONCEPTS
@@ -71,27 +72,25 @@ class Twig(Struct, frozen=True):
     children: list[str]
 
 
-def concepts_in_order(ontology: Ontology, numbers: list[int]) -> list[Concept]:
-    return list(map(ontology.curated.concepts_at(numbers).__getitem__, numbers))
+def concepts_in_order(curated: Curated[Hierarchy], numbers: list[int]) -> list[Concept]:
+    return list(map(curated.concepts_at(numbers).__getitem__, numbers))
 
 
 def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
     parents, children = ontology.model.parents_of([number]), ontology.model.children_of([number])
-    concept, *others = concepts_in_order(ontology, [number, *parents, *children[:limit]])
     curated = ontology.curated
-    related = concepts_in_order(
-        ontology, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)]
-    )
+    concept, *others = concepts_in_order(curated, [number, *parents, *children[:limit]])
+    related = concepts_in_order(curated, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)])
     kin = others[: len(parents)], others[len(parents) :], len(children)
-    return ConceptPage(concept, *kin, _shared(ontology, number), related, kept_of(curated, concept.id))
+    return ConceptPage(concept, *kin, _shared(curated, number), related, kept_of(curated, concept.id))
 
 
-def _shared(ontology: Ontology, number: int) -> list[Shared]:
-    model = ontology.model
+def _shared(curated: Curated[Hierarchy], number: int) -> list[Shared]:
+    model = curated.model
     others = [each for each in model.contrasted[:_MOST_COMPARED] if each != number]
     pairs = model.overlaps([number, *others]) if others else []
     shared = {other if one == number else one: both for one, other, both in pairs if number in (one, other)}
-    concepts = ontology.curated.concepts_at(shared)
+    concepts = curated.concepts_at(shared)
     return [Shared(concepts[other], len(both), model.object_names(both[:EXAMPLES])) for other, both in shared.items()]
 
 

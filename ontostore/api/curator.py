@@ -263,15 +263,13 @@ class Curator:
 
         @cache
         def namespace_for(prefix: str) -> str | None:
-            names = (
-                each.name for each in self._repository.engine.catalogues() if each.published and prefix not in declared
-            )
-            stored = (
-                StoredOntology(self._repository, self._repository.get(name))
-                for name in names
-                if mappings.prefix_for(name) == prefix.partition(".")[0]
-            )
-            return next((mappings.prefixes_of(each.curated).get(prefix) for each in stored), declared.get(prefix))
+            if prefix in declared:
+                return declared[prefix]
+            for each in self._repository.engine.catalogues():
+                if each.published and mappings.prefix_for(each.name) == prefix.partition(".")[0]:
+                    stored = StoredOntology(self._repository, self._repository.get(each.name))
+                    return mappings.prefixes_of(stored.curated).get(prefix)
+            return None
 
         def fill(plan: Plan) -> None:
             if table.headings.keys() >= set(mappings.HEADINGS):

@@ -177,9 +177,10 @@ class Ontology(Questions):
         from ontostore.advice.matching import matches
 
         delimiter = delimiter_for(Path(path).suffix if isinstance(path, str | os.PathLike) else ".tsv")
-        found = matches(self.curated, other.curated)
+        ours, theirs = self.curated, other.curated
+        found = matches(ours, theirs)
         if path is not None:
-            self._send(path, map(str.encode, as_sssom(found, self.curated, other.curated, delimiter)))
+            self._send(path, map(str.encode, as_sssom(found, ours, theirs, delimiter)))
         return found
 
     def rules(
@@ -314,12 +315,6 @@ class Ontology(Questions):
         spare_inputs(path, self._origins())
         with replacing(path) as stream:
             stream.writelines(pieces)
-
-    def _send(self, path: FilePath | BinaryIO, pieces: Iterable[bytes]) -> None:
-        if isinstance(path, str | os.PathLike):
-            self.write(path, pieces)
-        else:
-            path.writelines(pieces)
 
     def _origins(self) -> Iterator[Origin]:
         yield self.origin

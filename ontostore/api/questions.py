@@ -164,10 +164,14 @@ class Questions(ABC):
     def _write_cells(self, batches: Iterable["list[pyarrow.Array]"], path: FilePath | BinaryIO) -> None:
         from ontostore.export.answers import as_csv
 
+        suffix = Path(path).suffix if isinstance(path, str | os.PathLike) else ".csv"
+        self._send(path, as_csv(batches, self.model, suffix))
+
+    def _send(self, path: FilePath | BinaryIO, pieces: Iterable[bytes]) -> None:
         if isinstance(path, str | os.PathLike):
-            self.write(path, as_csv(batches, self.model, Path(path).suffix))
+            self.write(path, pieces)
         else:
-            path.writelines(as_csv(batches, self.model, ".csv"))
+            path.writelines(pieces)
 
     def find(self, attributes: Iterable[str]) -> Found:
         """The stored objects that have all the attributes, their concept, and what would narrow it.

@@ -263,8 +263,7 @@ class Store:
             next_rows = unchanged(model, ignored) if own_rows else made_equal(model, rows, used, ignored)
             if 2 * next_rows.removed > base.counts.objects and not (yes or dry_run):
                 raise ConfirmationError(
-                    f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}.",
-                    f"If that is meant, add {option('yes', True)}.",
+                    f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}."
                 )
             size = resized(base, min_support, max_concepts)
             if not relearn and size == base.origin.size_options and next_rows.are_those_of(base.model):
@@ -276,7 +275,7 @@ class Store:
             if columns and (lost := listed(builtins.list(map(repr, curation_lost(base.curated, draft.model))))):
                 loss = f"Dropping {columns} also drops what you have curated for {lost}."
                 if not (yes or dry_run):
-                    raise ConfirmationError(loss, f"If that is meant, add {option('yes', True)}.")
+                    raise ConfirmationError(loss)
                 draft.notes.append(loss)
             return draft
 
@@ -441,10 +440,7 @@ class Store:
         ['animals@1']
         """
         if not yes and (losses := self.losses(*references)):
-            raise ConfirmationError(
-                " ".join([f"Dropping {listed(references)} cannot be undone.", *losses]),
-                f"If that is meant, add {option('yes', True)}.",
-            )
+            raise ConfirmationError(" ".join([f"Dropping {listed(references)} cannot be undone.", *losses]))
         dropped = []
         for name, numbers in self._numbers_by_name(references).items():
             goes_back = self._repository.engine.catalogue(name).published[-1] in numbers

@@ -1,7 +1,6 @@
 """From a hierarchy that people made to a taxonomy."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Unpack
@@ -19,7 +18,6 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.made.assembling import imported
 from ontostore.model.objects import Objects
 from ontostore.model.publication import Publication
-from ontostore.model.rdf_words import namespace_of
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.table import FILED, ColumnType, Schema, Table, column_of, level_of
 from ontostore.model.vocabulary import Vocabulary
@@ -145,9 +143,7 @@ def _from_table(
         )
     if not concepts:
         raise InputError(f"{where} has no concept below the top.")
-    spaces = [namespace_of(each.entry.iri) for each in concepts if each.entry.iri]
-    namespace = Counter(spaces).most_common(1)[0][0] if spaces else ""
-    return Vocabulary.of("table", concepts, namespace=namespace), table.notes
+    return Vocabulary.of("table", concepts), table.notes
 
 
 def _from_paths_of(table: Table) -> tuple[Vocabulary, Table]:

@@ -43,9 +43,12 @@ class Suggested:
         )
 
     @property
-    def first(self) -> "Suggested":
+    def first(self) -> tuple[Sets, Array]:
+        """For each row: its likeliest concept if it has any, and the confidence in that, or else 0."""
         is_first = np.arange(len(self.confidence)) == self.concepts.offsets[self.concepts.owners]
-        return Suggested(self.concepts.keeping(is_first), self.confidence[is_first], self.explain)
+        concepts, confidence = self.concepts.keeping(is_first), np.zeros(len(self.concepts))
+        confidence[concepts.owners] = self.confidence[is_first]
+        return concepts, confidence
 
     def of_row(self, row: int, names: Callable[[Array], tuple[list[str], list[str]]]) -> list[Suggestion]:
         own, start = self.concepts[row], self.concepts.offsets[row]

@@ -52,7 +52,8 @@ def _show_concept(stored: StoredOntology, number: int, as_json: bool) -> None:
     lines += [f"  under: {curated.path_to(parent)}" for parent in stored.model.parents[number].tolist() if parent]
     lines += [f"  {name}: {text}" for name, text in page.kept]
     lines += [f"  for example: {', '.join(page.concept.examples)}"] if page.concept.examples else []
-    say("\n".join([*lines, *(tree_lines(stored, number)[1:] and ["", *tree_lines(stored, number)])]))
+    branch = tree_lines(stored, number)
+    say("\n".join([*lines, "", *branch] if len(branch) > 1 else lines))
 
 
 def _stream_everything(stored: StoredOntology) -> None:

@@ -18,10 +18,7 @@ def overlapping(earlier: Sets, later: Sets, objects: Array, least: float) -> lis
 
     def incidence(sets: Sets, shared: Array) -> sparse.csr_array:
         width = 1 + max(sets.members.max(initial=0), shared.max(initial=0))
-        matrix = sparse.csr_array(
-            (np.ones(len(sets.members), np.int32), sets.members, sets.offsets), (len(sets), width)
-        )
-        return matrix[:, shared]
+        return sets.matrix(width, np.int32)[:, shared]
 
     ours, theirs = incidence(earlier, np.flatnonzero(objects >= 0)), incidence(later, objects[objects >= 0])
     common = (ours @ theirs.T).tocoo()

@@ -148,10 +148,10 @@ def _moves(
     """Of some objects, and their `matches`."""
     before, after = earlier.model.homes_of(rows), later.model.homes_of(matches)
     moved = np.flatnonzero(before.differs(after, concepts, np.arange(len(rows))))
-    before, after = before.take(moved), after.take(moved)
-    first, cases = distinct(len(moved), before.hashes, after.hashes)
     if not len(moved):
         return []
+    before, after = before.take(moved), after.take(moved)
+    first, cases = distinct(len(moved), before.hashes, after.hashes)
     old_labels, new_labels, successors = earlier.labels, later.labels, concepts.tolist()
 
     def left_and_entered(was: list[int], now: list[int]) -> tuple[list[str], list[str]]:

@@ -45,7 +45,7 @@ class _Finder:
     def __init__(self, curated: Curated[Hierarchy]) -> None:
         self._curated, self.shape, model = curated, reshaping_of(curated), curated.model
         self._gone = model.gone if isinstance(model, Stating) else {}
-        self._grows = bool(isinstance(model, Stating) and model.vocabulary and model.vocabulary.form == "filed")
+        self._grows = bool(model.vocabulary and model.vocabulary.form == "filed")
         self._found: dict[str, list[str]] = {}
         self._made: dict[str, tuple[int, str]] = {}  # by id: the number and the path
         self._retired: dict[str, None] = {}

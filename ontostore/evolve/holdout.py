@@ -96,14 +96,10 @@ def _of_suggestions(model: Stating, curation: Curation, table: Table, share: flo
     kept, tested = _split(table, model.first_filings, share, "filed")
     trained = kind.refile(model, take_rows(table, kept), kept, size)
     batches = kind.classifier(Curated(trained, curation), None, None).batches(take_rows(table, tested))
-    first = Suggested.chained([each.suggested for each in batches if each.suggested]).first
-    concepts, confidence = (
-        first.concepts.renumbered(np.array([model.numbers[id] for id in trained.ids])),
-        np.zeros(len(tested)),
-    )
-    confidence[concepts.owners] = first.confidence
+    first, confidence = Suggested.chained([each.suggested for each in batches if each.suggested]).first
+    concepts = first.renumbered(np.array([model.numbers[id] for id in trained.ids]))
     own, commonest = model.filings.take(tested), np.bincount(model.filings.take(kept).members).argmax()
-    exact, right = (each.keeping(np.isin(each.keys, concepts.keys)) for each in (own, own | own.reached(model.parents)))
+    exact, right = own & concepts, own.with_reached(model.parents) & concepts
     is_right, sure, counts = right.sizes > 0, confidence >= SURE_AT, np.bincount(own.members, minlength=count)
     return Holdout(
         trained=len(kept),

@@ -10,7 +10,7 @@ import numpy as np
 
 from ontostore.conditions.rules import Rule
 from ontostore.conditions.syntax import UnseenValueError
-from ontostore.errors import ConfirmationError, InputError, option
+from ontostore.errors import ConfirmationError, InputError
 from ontostore.evolve.terms import check_distinct
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
@@ -91,10 +91,7 @@ class Plan:
         try:
             return self.shape.parsed(where, under, unseen=self._unseen)
         except UnseenValueError as error:
-            raise ConfirmationError(
-                f"{error} A rule that names it waits for later rows.",
-                f"If that is meant, add {option('yes', True)}.",
-            ) from None
+            raise ConfirmationError(f"{error} A rule that names it waits for later rows.") from None
 
     def add(self, label: str, where: str | Iterable[str], under: int = 0, lang: str | None = None) -> int:
         if not (label := clean_name(label)):
@@ -236,7 +233,7 @@ class Plan:
             more = [f"and {len(errors) - _ERRORS_SHOWN:,} more"] if len(errors) > _ERRORS_SHOWN else []
             text = "\n  ".join(["Nothing was changed.", *errors[:_ERRORS_SHOWN], *more])
             if self._unconfirmed == len(errors):
-                raise ConfirmationError(text, f"If that is meant, add {option('yes', True)}.")
+                raise ConfirmationError(text)
             raise InputError(text)
 
 

@@ -69,10 +69,7 @@ async def build_an_ontology(
 
     def work() -> Saved:
         if not yes and checked_name(name) in (each.name for each in store.list()):
-            raise ConfirmationError(
-                f"There is an ontology {name!r} already, and this would become its latest version.",
-                f"If that is meant, add {option('yes', True)}.",
-            )
+            raise ConfirmationError(f"There is an ontology {name!r} already, and this would become its latest version.")
         with upload.as_file() as path:
             if kind == "taxonomy":
                 ontology = ontostore.taxonomy(path, recipe=recipe, max_concepts=max_concepts, **layout)

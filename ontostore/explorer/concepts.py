@@ -57,9 +57,8 @@ def get_a_concept(
 @router.get(f"{CONCEPT}/children", **described(list[Concept]))
 def list_children(stored: Stored, id: Id, part: Part) -> Response:
     """The concepts just below one, largest first."""
-    return json_response(
-        browse.concepts_in_order(stored, stored.model.children_of([stored.curated.number_of(id)])[part])
-    )
+    curated = stored.curated
+    return json_response(browse.concepts_in_order(curated, stored.model.children_of([curated.number_of(id)])[part]))
 
 
 @router.get(f"{CONCEPT}/members", **described(Members))

@@ -127,12 +127,11 @@ def _cells(placed: Placements, names: _ConceptNames, schema: Schema) -> Cells:
 
 def _suggested_cells(suggested: Suggested, names: _ConceptNames) -> Cells:
     """The likeliest alone, and then all in their order."""
-    concepts = suggested.concepts
-    starts, texts = concepts.offsets[:-1], [f"{each:.2f}" for each in suggested.confidence.tolist()]
-    first = suggested.first.concepts
+    concepts, texts = suggested.concepts, [f"{each:.2f}" for each in suggested.confidence.tolist()]
+    first, confidence = suggested.first
     return [
         *names.lists(first, "labels"),
-        arrow.numbers(np.append(suggested.confidence, 0)[starts], first.sizes > 0),
+        arrow.numbers(confidence, first.sizes > 0),
         *names.lists(concepts, "labels", "ids"),
         arrow.texts(map(_SEPARATOR.join, Sets(concepts.offsets, np.arange(len(texts))).lists(texts))),
     ]

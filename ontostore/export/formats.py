@@ -4,7 +4,6 @@ from typing import Literal, get_args
 
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Stating
 
 Form = Literal["owl", "skos", "csv"]
 
@@ -27,7 +26,7 @@ def checked_form(form: str, allowed: tuple[Form, ...] = get_args(Form)) -> Form:
 
 def source_form(model: Hierarchy) -> Form | None:
     """That of the RDF file that it was imported from, if any."""
-    form = model.vocabulary.form if isinstance(model, Stating) and model.vocabulary else None
+    form = model.vocabulary.form if model.vocabulary else None
     return form if form == "skos" or form == "owl" else None
 
 

@@ -6,7 +6,6 @@ from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
 from ontostore.export.profile import allows_property, is_reserved
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model import rdf_terms
 from ontostore.model.publication import Publication, default_base_iri, iri_segment, is_iri
@@ -25,7 +24,7 @@ def _xml_name(name: str) -> str:
 class Iris:
     def __init__(self, publication: Publication, curated: Curated[Hierarchy]) -> None:
         self._curated, model = curated, curated.model
-        self._imported = model.vocabulary.objects if isinstance(model, Stating) and model.vocabulary else {}
+        self._imported = model.vocabulary.objects if model.vocabulary else {}
         base = publication.base_iri or default_base_iri(publication.name)
         self.base = base if base.endswith(("/", "#", ":")) else f"{base}/"
         self.ontology = URIRef(self.base[:-1])

@@ -102,10 +102,10 @@ class _Kept:
     """The columns for what an imported source says beyond words: IRIs, and a table's further cells."""
 
     def __init__(self, model: Hierarchy) -> None:
-        self._model, vocabulary = model, model.vocabulary if isinstance(model, Stating) else None
+        self._model, vocabulary = model, model.vocabulary
         self._cells = {}
         if vocabulary and vocabulary.form == "table":
-            self._cells = {id: vocabulary.entry(place).cells for id, place in vocabulary.places.items()}
+            self._cells = {id: vocabulary.entry(id).cells for id in vocabulary}
         self._names = list(dict.fromkeys(name for cells in self._cells.values() for name in cells))
         self._has_iris = bool(vocabulary and vocabulary.namespace)
         self.headings = ["iri"] * self._has_iris + [f"source {name}" for name in self._names]

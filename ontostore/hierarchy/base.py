@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
@@ -19,6 +18,7 @@ from ontostore.model.rdf_source import RdfSource
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import ColumnType, Schema, Table
+from ontostore.model.vocabulary import Vocabulary
 from ontostore.text.formatting import counted
 from ontostore.text.names import label_key
 
@@ -53,8 +53,17 @@ class Hierarchy(ABC):
     weights: Mapping[str, float] | None = None  # how much each column counts when rows are compared
     notes: tuple[str, ...] = ()  # what the user should know about how it was made; not stored
     depth: int = 0  # of the spanning tree that classification walks down
-    language: str = ""  # the tag of words that are given without one
-    given_words: Mapping[str, Words] = MappingProxyType({})  # by concept id, those of an imported source
+    vocabulary: Vocabulary | None = None  # as it was imported
+
+    @property
+    def language(self) -> str:
+        """The tag of words that are given without one."""
+        return self.vocabulary.language if self.vocabulary else ""
+
+    @cached_property
+    def given_words(self) -> Mapping[str, Words]:
+        """By concept id, those of an imported source."""
+        return self.vocabulary or {}
 
     @property
     @abstractmethod

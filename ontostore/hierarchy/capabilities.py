@@ -16,7 +16,6 @@ from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
 from ontostore.model.version import Pruning
-from ontostore.model.vocabulary import Vocabulary
 
 
 class Defined(Hierarchy):
@@ -120,7 +119,6 @@ class Editable(Defined, Lasting):
 class Stating(Editable):
     """People state parents and file objects. The order is what is stated together with what the rules imply."""
 
-    vocabulary: Vocabulary | None  # as it was imported
     stated_parents: Sets  # of each concept, with any circle. The parents of a retired one take its place
     filings: Sets  # for each object, the concepts that it is filed in
     extents: Sets  # for each concept, its members
@@ -154,5 +152,5 @@ def concept_meaning(model: Hierarchy, attributes: tuple[str, ...] | None) -> int
 
 def may_clash(model: Hierarchy, one: int, other: int) -> bool:
     """Whether two concepts need different labels. Where concepts go by their paths, only siblings do."""
-    by_path = isinstance(model, Stating) and model.vocabulary and model.vocabulary.form not in ("skos", "owl")
+    by_path = model.vocabulary and model.vocabulary.goes_by_paths
     return not by_path or bool(np.isin(model.parents[one], model.parents[other]).any())

@@ -1,7 +1,6 @@
 """What an imported source says of a concept that ontostore has no use for, as text for people to read."""
 
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model import rdf_words as terms
 from ontostore.model.concept_words import all_texts, shown
@@ -17,14 +16,14 @@ _OF_ITS_PLACE = {terms.TOP_OF, terms.FAR_UP, terms.FAR_DOWN, terms.DEPRECATED, *
 
 def kept_of(curated: Curated[Hierarchy], id: str) -> list[tuple[str, str]]:
     """Pairs of a property and a value."""
-    vocabulary = curated.model.vocabulary if isinstance(curated.model, Stating) else None
+    vocabulary = curated.model.vocabulary
     if not vocabulary or id not in vocabulary:
         return []
-    entry, triples = vocabulary.entry(vocabulary.places[id]), vocabulary.triples
+    entry, triples = vocabulary.entry(id), vocabulary.triples
     if not triples:
         return list(entry.cells.items())
     subject, reader = f"<{entry.iri}", _Reader(triples, vocabulary.language)
-    understood = {
+    understood = _OBVIOUS | {
         each.statement
         for each in said_of(subject, triples.about)
         if each.text in all_texts(entry.words, each.field) or each.field == "related"
@@ -32,7 +31,7 @@ def kept_of(curated: Curated[Hierarchy], id: str) -> list[tuple[str, str]]:
     return [
         (reader.label(predicate) or grammar.words_of(local_name(predicate[1:])), reader.text(value))
         for predicate, value in triples.about(subject)
-        if (predicate, value) not in understood | _OBVIOUS and predicate not in _OF_ITS_PLACE
+        if (predicate, value) not in understood and predicate not in _OF_ITS_PLACE
         if not (predicate in terms.UP[vocabulary.form] and value[0] == "<")
     ]
 

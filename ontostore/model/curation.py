@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ontostore.model.concept_words import Field, Words, all_texts, edits_between, in_full, joined
-from ontostore.text.names import id_of, label_key
+from ontostore.text.names import label_key, unused_id
 
 Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
 Meaning = tuple[str, ...]
@@ -143,16 +143,18 @@ class Curation:
         candidates = (meaning for name in ("", *attributes) for meaning in self._meanings_by_attribute.get(name, ()))
         return list(filter(attributes.issuperset, candidates))
 
-    def id_for(self, wished: str, rule: str, live: Container[str]) -> str:
+    def id_for(self, wished: str, rule: str, *live: Container[str]) -> str:
         """For a new concept: the id that its rule had, or else one that has never meant anything else.
 
         That could happen, as an id is the hash of a first rule, which a curator may have changed since.
         """
-        if (known := self._gone_by_rule.get(rule)) and known not in live:
+        if (known := self._gone_by_rule.get(rule)) and not any(known in each for each in live):
             return known
-        while wished in live or (wished in self.gone and self.gone[wished].rule):
-            wished = id_of(wished)
-        return wished
+        return unused_id(wished, *live, self._gone_with_rules)
+
+    @cached_property
+    def _gone_with_rules(self) -> set[str]:
+        return {id for id, each in self.gone.items() if each.rule}
 
     @cached_property
     def _gone_by_rule(self) -> dict[str, str]:

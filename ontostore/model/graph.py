@@ -99,5 +99,4 @@ class Graph:
 
 def ancestry(parents: Sets) -> Lists:
     """For each concept, itself and all that are more general."""
-    own = Sets.singles(np.arange(len(parents)))
-    return Lists(own | own.reached(parents))
+    return Lists(Sets.singles(np.arange(len(parents))).with_reached(parents))

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Array = NDArray[Any]
 
@@ -109,6 +112,9 @@ class Sets:
     def __or__(self, other: "Sets") -> "Sets":
         return Sets.from_keys(np.append(self.keys, other.keys), len(self))
 
+    def __and__(self, other: "Sets") -> "Sets":
+        return self.keeping(np.isin(self.keys, other.keys))
+
     def __sub__(self, other: "Sets") -> "Sets":
         return self.keeping(~np.isin(self.keys, other.keys))
 
@@ -123,6 +129,15 @@ class Sets:
         while len(steps[-1].members):
             steps.append(steps[-1].through(links))
         return Sets.from_keys(np.concatenate([each.keys for each in steps]), len(self))
+
+    def with_reached(self, links: "Sets") -> "Sets":
+        return self | self.reached(links)
+
+    def matrix(self, width: int, dtype: type = np.float32) -> "csr_array":
+        """A row for each set, with a one for each member."""
+        from scipy.sparse import csr_array  # Most commands never need it, and it is slow to load.
+
+        return csr_array((np.ones(len(self.members), dtype), self.members, self.offsets), (len(self), width))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

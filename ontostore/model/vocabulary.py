@@ -13,11 +13,13 @@ from msgspec import Struct
 
 from ontostore.model.concept_words import Words, all_texts, shown
 from ontostore.model.part import Part
+from ontostore.model.rdf_words import namespace_of
 from ontostore.model.sets import Sets, offsets_of
 from ontostore.model.triples import Triples
 from ontostore.text.names import id_of, label_key
 
 MOST_LEVELS = 200
+TOP_ID = id_of("rule ")  # as in every taxonomy, whose top has the empty rule
 
 # "filed" is for the paths in a column of objects, which later files may add to.
 SourceForm = Literal["skos", "owl", "paths", "table", "filed"]
@@ -91,14 +93,13 @@ class Vocabulary(Mapping[str, Words]):
         self.ids, self.labels = index.ids.split("\n"), index.labels.split("\n")
         self.parents = Sets(offsets_of(np.frombuffer(index.parent_counts, "<i4")), np.frombuffer(index.parents, "<i4"))
         self.deprecated, self.objects = index.deprecated, index.objects
-        self._words: dict[int, Words] = {}
+        self._words: dict[str, Words] = {}
 
     @staticmethod
     def of(
         form: SourceForm,
         concepts: Sequence[Listed],
         *,
-        namespace: str = "",
         top: str = "",
         objects: Mapping[str, tuple[str, Sequence[str]]] = {},
         triples: Triples | None = None,
@@ -112,10 +113,11 @@ class Vocabulary(Mapping[str, Words]):
             for name in dict.fromkeys([label, *_names(each.entry)])
             if name
         ]
+        namespaces = Counter(namespace_of(each.entry.iri) for each in concepts if each.entry.iri)
         index = _Index(
             form,
             language,
-            namespace,
+            max(namespaces, key=namespaces.__getitem__, default=""),
             top,
             "\n".join(places),
             "\n".join(labels),
@@ -141,8 +143,17 @@ class Vocabulary(Mapping[str, Words]):
         """Each concept's entry, as JSON."""
         return self.parts["entries"].read().split(b"\n")[:-1]
 
-    def entry(self, place: int) -> Entry:
-        return read_entry(self.lines[place])
+    def entry(self, id: str) -> Entry:
+        return read_entry(self.lines[self.places[id]])
+
+    def parents_of(self, id: str) -> tuple[str, ...]:
+        """A concept that it lacks has none."""
+        return tuple(map(self.ids.__getitem__, self.parents[self.places[id]].tolist())) if id in self else ()
+
+    @property
+    def goes_by_paths(self) -> bool:
+        """So that one label may stand in several places."""
+        return self.form not in ("skos", "owl")
 
     @cached_property
     def triples(self) -> Triples | None:
@@ -161,8 +172,7 @@ class Vocabulary(Mapping[str, Words]):
         return sums[order := np.argsort(sums)], order
 
     def __getitem__(self, id: str) -> Words:
-        place = self.places[id]
-        return self._words.get(place) or self._words.setdefault(place, self.entry(place).words)
+        return self._words.get(id) or self._words.setdefault(id, self.entry(id).words)
 
     def __contains__(self, id: object) -> bool:
         return id in self.places

@@ -90,13 +90,13 @@ def concat_tables(first: Table, second: Table, newcomers: Objects | None = None)
             spellings[column.name] = structs.replace(spellings.get(column.name, Spelling()), words=column.words)
     # The second's id column may be called otherwise, and its files should stay readable.
     unused = dict.fromkeys(filter(None, (*first.schema.ignored, *second.schema.ignored, second.schema.id)))
-    id = (second if first.schema.is_open else first).schema.id
-    ignored = tuple(name for name in unused if name not in order and name not in (label_name, id))
+    leading = (second if first.schema.is_open else first).schema
+    ignored = tuple(name for name in unused if name not in order and name not in (label_name, leading.id))
     reasons = {name: why for name, why in (second.schema.reasons | first.schema.reasons).items() if name in ignored}
     newcomers = first.objects.newcomers(second.objects) if newcomers is None else newcomers
     renamed = zip(second.objects, newcomers, strict=True) if second.schema.rdf else ()
     schema = structs.replace(
-        (second if first.schema.is_open else first).schema,
+        leading,
         filed_in=filing.filed_in,
         filed_kind=filing.filed_kind,
         columns=tuple(map(types.__getitem__, order)),

@@ -61,8 +61,8 @@ def id_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def unused_id(id: str, taken: Container[str]) -> str:
-    while id in taken:
+def unused_id(id: str, *taken: Container[str]) -> str:
+    while any(id in each for each in taken):
         id = id_of(id)
     return id
 

@@ -16,7 +16,7 @@ from ontostore.classify.placements import Suggested
 from ontostore.classify.suggesting.choosing import SORTS, chosen
 from ontostore.classify.suggesting.evidence import Evidence, Names, Weighed
 from ontostore.classify.suggesting.judging import Judge, confidence_from
-from ontostore.classify.suggesting.traits import VALUE, Traits, matrix_of, stem_of
+from ontostore.classify.suggesting.traits import VALUE, Traits, stem_of
 from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import EXAMPLES
@@ -51,7 +51,7 @@ class Suggester:
         )
         own = model.filings | model.homes.keeping(model.filings.sizes[model.homes.owners] == 0)
         self._homes = own.keeping(by_hand[own.members])
-        self._above = self._homes | self._homes.reached(model.parents)
+        self._above = self._homes.with_reached(model.parents)
         words, ids = curated.all_words, model.ids
         names = [
             (concept, text, stems)
@@ -84,7 +84,7 @@ class Suggester:
         return last["suggester"]
 
     def _evidence_of(self, rows: Array) -> Evidence:
-        return Evidence(self._traits.stored[rows], matrix_of(self._homes.take(rows), len(self._parents)), self._names)
+        return Evidence(self._traits.stored[rows], self._homes.take(rows).matrix(len(self._parents)), self._names)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -153,7 +153,8 @@ class Suggester:
         def explain(row: int, concept: int) -> tuple[list[str], list[str], str | None]:
             near, likeness = _entries(weighed.neighbours, row)
             near = filed[near[np.argsort(-likeness, kind="stable")][: np.count_nonzero(likeness >= _ALIKE)]]
-            like = near[self._above.take(near).keeping(self._above.take(near).members == concept).sizes > 0][:EXAMPLES]
+            above = self._above.take(near)
+            like = near[above.owners[above.members == concept]][:EXAMPLES]
             names, shares = _entries(weighed.covered, row)
             covered = zip(shares.round(2).tolist(), names.tolist(), strict=True)
             own = [(share, self._names.texts[each]) for share, each in covered if self._names.owners[each] == concept]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontostore.classify.suggesting.traits import matrix_of
 from ontostore.model.sets import Array, Sets
 from ontostore.similarity.word_vectors import rarities
 
@@ -58,7 +57,7 @@ class Names:
 
     def __init__(self, texts: Sequence[str], owners: Array, stems: Sets, stored: csr_array) -> None:
         self.texts, self.owners = texts, owners
-        names = matrix_of(stems, stored.shape[1])
+        names = stems.matrix(stored.shape[1])
         weights = rarities(names.sum(axis=0), len(texts)) + rarities(stored.sum(axis=0), stored.shape[0]) + 1
         self._shares = _scaled(names, weights, power=1).T.tocsr()
         self._masses = names @ weights / weights.max(initial=1)
@@ -78,7 +77,7 @@ class Names:
         places, best = np.searchsorted(pairs.keys, keys), np.zeros((2, len(pairs.members)), np.float32)
         np.maximum.at(best[0], places, covered.data**2)
         np.maximum.at(best[1], places, (covered.data > 0.99) * np.sqrt(self._masses[covered.indices]))
-        shape = matrix_of(pairs, concepts)
+        shape = pairs.matrix(concepts)
         return _with_data(shape, best[0]), _with_data(shape, best[1])
 
 

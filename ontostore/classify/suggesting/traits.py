@@ -40,10 +40,6 @@ def _places(values: Array) -> Sets:
     return Sets.singles(values).keeping(values >= 0)
 
 
-def matrix_of(sets: Sets, width: int) -> csr_array:
-    return csr_array((np.ones(len(sets.members), np.float32), sets.members, sets.offsets), (len(sets), width))
-
-
 class Traits:
     """Numbers the traits of a stored table and some further stems. New rows keep only the traits that are known."""
 
@@ -67,7 +63,7 @@ class Traits:
             parts.append((items, Sets.of(map(numbers.__getitem__, each) for each in known)))
         matrix = csr_array((len(rows.objects), len(numbers)), dtype=np.float32)
         for items, meanings in parts:
-            matrix += matrix_of(items, len(meanings)) @ matrix_of(meanings, len(numbers))
+            matrix += items.matrix(len(meanings)) @ meanings.matrix(len(numbers))
         matrix.data[:] = 1
         return matrix
 

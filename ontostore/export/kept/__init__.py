@@ -23,7 +23,8 @@ from ontostore.model.sets import Sets
 from ontostore.model.triples import literal
 from ontostore.text.names import clean_name
 
-_IN_SCHEME, _SCHEME, _DEPRECATED_CLASS = f"{SKOS}inScheme", f"{SKOS}ConceptScheme", f"{OWL}DeprecatedClass"
+_IN_SCHEME, _DEPRECATED_CLASS = f"{SKOS}inScheme", f"{OWL}DeprecatedClass"
+_WHOLE = {"skos": f"{SKOS}ConceptScheme", "owl": f"{OWL}Ontology"}
 
 
 class KeptFile:
@@ -62,9 +63,8 @@ class KeptFile:
     @cached_property
     def _wholes(self) -> list[str]:
         """The schemes, or the ontology. The one with most concepts comes first."""
-        kind = _SCHEME if self._form == "skos" else f"{OWL}Ontology"
         used = [scheme for _, scheme in self._file.uses.get(_IN_SCHEME, ())]
-        found = [subject for subject, value in self._file.uses.get(TYPE, ()) if value == kind]
+        found = [subject for subject, value in self._file.uses.get(TYPE, ()) if value == _WHOLE[self._form]]
         return sorted(found, key=lambda each: -used.count(each))
 
     @cached_property
@@ -114,8 +114,7 @@ class KeptFile:
         ups, downs = (*terms.UP[form], terms.FAR_UP), (*terms.DOWN[form], terms.FAR_DOWN)
         changed = [id for id in now | was if was.get(id) != now.get(id)]
         for id in changed:
-            places = vocabulary.parents[vocabulary.places[id]].tolist() if id in vocabulary else []
-            term, had, has = self._term(id), {vocabulary.ids[each] for each in places}, now.get(id, set())
+            term, had, has = self._term(id), set(vocabulary.parents_of(id)), now.get(id, set())
             for parent in map(self._term, had - has):
                 file.remove(term, ups, parent.__eq__)
                 file.remove(parent, downs, term.__eq__)
@@ -202,14 +201,14 @@ class KeptFile:
         for name, (term, places) in vocabulary.objects.items():
             if (row := rows.get(name)) is None:
                 continue
-            had = {vocabulary.ids[each] for each in places}
-            for concept in map(self._term, had.difference(now[row])) if set(was[row]) != set(now[row]) else ():
+            had, is_refiled = {vocabulary.ids[each] for each in places}, set(was[row]) != set(now[row])
+            for concept in map(self._term, had.difference(now[row])) if is_refiled else ():
                 file.remove(term, terms.MEMBER_OF, concept.__eq__)
                 file.remove(concept, terms.HAS_MEMBER, term.__eq__)
                 for owner in (concept, *file.values(concept, [f"{OWL}equivalentClass"])):
                     file.forget(file.unlist(owner, f"{OWL}oneOf", {term}))
             by_rules = set(homes[row]).difference(now[row], model.ids[:1])
-            for id in sorted(by_rules.union(now[row] if set(was[row]) != set(now[row]) else ()) - had):
+            for id in sorted(by_rules.union(now[row] if is_refiled else ()) - had):
                 file.add(term, member_of, self._term(id))
 
     def _describe(self) -> None:
@@ -222,6 +221,6 @@ class KeptFile:
         for name, values in given.items():
             for value in values:
                 whole = next(iter(self._wholes), f"<{self._iris.ontology}")
-                file.add(whole, TYPE, _SCHEME if self._form == "skos" else f"{OWL}Ontology")
+                file.add(whole, TYPE, _WHOLE[self._form])
                 file.remove(whole, (DCTERMS + name, DC + name))
                 file.add(whole, DCTERMS + name, value)

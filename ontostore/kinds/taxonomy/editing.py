@@ -1,6 +1,6 @@
 """A curator's changes to the shape of a taxonomy: its concepts, their rules and parents, and what is filed in them."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ontostore.conditions.rules import Rule, canonical
@@ -25,7 +25,8 @@ class ShapeChanges:
         self._curated, self._model = curated, curated.model
         self._ruled, self._vocabulary, self._before = parts_of(curated.model)
         self.ids = list(self._model.ids)  # by concept, of which the new ones come last
-        self._rules = dict(zip(self._ruled.ids, self._ruled.rules, strict=True))
+        self._rules_before = dict(zip(self._ruled.ids, self._ruled.rules, strict=True))
+        self._rules = dict(self._rules_before)
         self._new: dict[str, str] = {}  # with their labels
         self._returning: dict[str, str] = {}  # the generated labels of those that come back
         self._leaving: dict[str, Rule] = {}
@@ -45,7 +46,7 @@ class ShapeChanges:
 
     @property
     def _changes_rules(self) -> bool:
-        return self._rules != dict(zip(self._ruled.ids, self._ruled.rules, strict=True))
+        return self._rules != self._rules_before
 
     def rule_of(self, concept: int) -> Rule | None:
         return self._rules.get(self.ids[concept])
@@ -80,12 +81,12 @@ class ShapeChanges:
     def add(self, label: str, rule: Rule | None, id: str | None = None) -> int:
         """`id` is one to wish for."""
         curated, text = self._curated, rule_text(rule or ())
-        taken = _Any(self._model.numbers, self._new, self._made, self._model.given_words)
+        taken = self._model.numbers, self._new, self._made, self._model.given_words
         if rule is None:
-            id = unused_id(id or id_of(f"made {label}"), _Any(taken, curated.gone))
+            id = unused_id(id or id_of(f"made {label}"), *taken, curated.gone)
             self._made[id] = Made(label)
         else:
-            self._rules[id := curated.curation.id_for(id_of(f"rule {text}"), text, taken)] = rule
+            self._rules[id := curated.curation.id_for(id_of(f"rule {text}"), text, *taken)] = rule
         return self._appended(id, label)
 
     def change(self, concept: int, rule: Rule) -> None:
@@ -100,10 +101,7 @@ class ShapeChanges:
             del self._rules[self.ids[concept]]
 
     def _stated_parents(self, id: str) -> tuple[str, ...]:
-        if id in self._parents or not (self._vocabulary and id in self._vocabulary):
-            return self._parents.get(id, ())
-        vocabulary = self._vocabulary
-        return tuple(vocabulary.ids[each] for each in vocabulary.parents[vocabulary.places[id]].tolist())
+        return self._parents.get(id, self._vocabulary.parents_of(id) if self._vocabulary else ())
 
     def _above(self, concept: int) -> tuple[str, ...]:
         if (id := self.ids[concept]) in self._moved or id in self._new:
@@ -169,7 +167,7 @@ class ShapeChanges:
     def _with_fitting_heads(self) -> dict[str, Rule]:
         """A facet's head takes in the values that were added, and lets go of those that were retired."""
         fitted, heads = dict(self._rules), self._ruled.heads.difference(self._ruled.own)
-        for id, rule in zip(self._ruled.ids, self._ruled.rules, strict=True):
+        for id, rule in self._rules_before.items():
             if rule in heads and rule == self._rules.get(id):
                 fitted[id] = head_above(rule[0].column, filter(None, set(self._rules.values()) - {rule})) or rule
         return fitted
@@ -200,13 +198,3 @@ class ShapeChanges:
                 how = f"{labels[0]} would" if len(circle) == 1 else f"each of {listed(labels, total=len(circle))} would"
                 raise InputError(f"That would make a circle: {how} lie below itself. Nothing was changed.")
         return later
-
-
-class _Any:
-    """Holds what any of some containers holds."""
-
-    def __init__(self, *containers: Container[str]) -> None:
-        self._containers = containers
-
-    def __contains__(self, item: object) -> bool:
-        return any(item in each for each in self._containers)

@@ -73,7 +73,7 @@ def shapes(whole: AnyTaxonomy) -> Iterator[tuple[str, bool]]:
     if isinstance(whole, MadeTaxonomy):
         yield "places", within(whole.places, len(whole.parents), 0, len(whole.known.ids))
     if vocabulary:
-        count, _ = len(vocabulary), vocabulary.triples
+        count, _ = len(vocabulary), vocabulary.triples  # Reading them shows any damage.
         yield "vocabulary", len(vocabulary.labels) == len(vocabulary.lines) == count == len(vocabulary.places)
         yield "stated parents", vocabulary.parents.fits(count, count)
     objects, concepts = len(model.objects), len(model.parents)
@@ -137,8 +137,8 @@ def graph(model: AnyTaxonomy) -> Graph:
 
 def lookup(model: AnyTaxonomy) -> Lookup:
     """With the concepts that have rules as they are in this version. The graph's may change under a running query."""
-    own = Sets.singles(chosen := np.sort(model.ruled))
-    places, above = reversed_matches(chosen, len(model.parents)), own | own.reached(model.parents)
+    chosen = np.sort(model.ruled)
+    places, above = reversed_matches(chosen, len(model.parents)), Sets.singles(chosen).with_reached(model.parents)
     above = above.keeping(places[above.members] >= 0).renumbered(places)
     intents, keys = model.intents.take(chosen), ("id", "label", "size", "intent", "needs", "above")
     columns = *model.names_at(chosen), model.sizes[chosen].tolist(), intents.lists(model.attributes), intents.lists()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from ontostore.model.rdf_words import DC, DCTERMS, OWL, RDF, RDFS, SKOS, TYPE, l
 from ontostore.model.sets import Sets
 from ontostore.model.space import Given
 from ontostore.model.triples import Statement, Triples, literal_parts
-from ontostore.model.vocabulary import Entry, Listed, SourceForm, Vocabulary
+from ontostore.model.vocabulary import TOP_ID, Entry, Listed, SourceForm, Vocabulary
 from ontostore.read import text
 from ontostore.read.rdf import BASE
 from ontostore.read.vocabulary.statements import read_statements
@@ -177,7 +177,7 @@ class RdfFile:
     def _ids(self) -> dict[str, str]:
         """A concept of one of our own exports keeps its id."""
         ids: dict[str, str] = {}
-        taken = {id_of("rule ")}  # the top's
+        taken = {TOP_ID}
         for term in sorted(self.concepts):
             ours = _OUR_ID.search(term)
             ids[term] = unused_id(ours[1] if ours else id_of(f"iri {term[1:]}"), taken)
@@ -205,7 +205,6 @@ class RdfFile:
         return Vocabulary.of(
             self.form,
             list(map(concept, self.concepts)),
-            namespace=Counter(terms.namespace_of(term[1:]) for term in self.concepts).most_common(1)[0][0],
             top=self._tops[0][1:] if self._tops and self.form == "owl" else "",
             objects={name: (term, [ids[each] for each in own]) for name, (term, own) in self.objects.items()},
             triples=Triples.of(self._statements, self._prefixes),

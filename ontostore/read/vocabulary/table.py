@@ -9,7 +9,7 @@ from ontostore.errors import InputError, not_found, option
 from ontostore.model.concept_words import LISTED, MATCHES, UNTAGGED, Field, Words, all_texts, in_full, joined
 from ontostore.model.publication import is_iri, well_formed_start
 from ontostore.model.recipe import loosely
-from ontostore.model.vocabulary import Entry, Listed
+from ontostore.model.vocabulary import TOP_ID, Entry, Listed
 from ontostore.read.cells import TextRows
 from ontostore.read.sheet import LIST_MARK
 from ontostore.read.vocabulary.paths import PathTree, labels_in
@@ -31,7 +31,6 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
 _WITH_LANGUAGE = re.compile(r"(?:skos:)?(.+?)(?:(?:@| \(| )([a-z]{2}|(?<=@)[a-z0-9-]+)\)?)?")
 _NO_PARENT = {"", "0", "-1", "-", "–", "null", "none", "nan", "n/a", "na", "root", "\\n"}
 _OUR_ID = re.compile(r"[0-9a-f]{32}")
-_TOP_ID = id_of("rule ")
 # What an export works out, and would work out again.
 _DERIVED = ("size", "attributes", "certain", "possible", "parents", "stamp", "retired", "replaced by")
 
@@ -132,7 +131,7 @@ class ConceptTable:
         self._link(
             concepts, of_rows, parent, self._finder(concepts) | dict.fromkeys(map(label_key, shared), ""), is_code
         )
-        return self._with_related([each for each in concepts.values() if each.id != _TOP_ID])
+        return self._with_related([each for each in concepts.values() if each.id != TOP_ID])
 
     def _link(
         self, concepts: dict[str, Listed], of_rows: list[Listed], parent: str, find: dict[str, str], is_code: bool
@@ -145,14 +144,14 @@ class ConceptTable:
                     concepts[name] = Listed(self._id_for(name, is_code), name, Entry(words={"label": {"": (name,)}}))
                     find[label_key(name)] = concepts[name].id
                     unlisted.append(name)
-                if not (above := find.get(label_key(name), _TOP_ID)):
+                if not (above := find.get(label_key(name), TOP_ID)):
                     raise InputError(
                         f"{self._where}, {self._table.place(number)}: the parent {name!r} could be several concepts. "
                         "Give each a code of its own, and name the parent by that."
                     )
                 above = concepts[name].id if name in concepts else above  # Two codes may differ only in case.
                 own_parents += [concept.name] * (above == concept.id)
-                concept.parents += [above] if above not in (*concept.parents, concept.id, _TOP_ID) else []
+                concept.parents += [above] if above not in (*concept.parents, concept.id, TOP_ID) else []
         if unlisted:
             self.notes.append(
                 f"Made {counted(len(unlisted), 'concept')} for parents without a row: {listed(unlisted, 5)}."

@@ -9,11 +9,10 @@ from ontostore.model.vocabulary import MOST_LEVELS
 
 def circles_in(parents: Sets) -> list[list[int]]:
     """The groups of concepts that each lie above all of their group, themselves included."""
-    from scipy.sparse import csgraph, csr_array
+    from scipy.sparse import csgraph
 
     count = len(parents)
-    matrix = csr_array((np.ones(len(parents.members), bool), parents.members, parents.offsets), (count, count))
-    groups = csgraph.connected_components(matrix, connection="strong")[1]
+    groups = csgraph.connected_components(parents.matrix(count), connection="strong")[1]
     inner = np.unique(parents.owners[groups[parents.owners] == groups[parents.members]])
     return sorted(each for each in Sets.from_pairs(groups[inner], inner, count).lists() if each)
 

@@ -1,7 +1,8 @@
 """Questions to any taxonomy: rules place an object, and filed objects suggest where else it may belong."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,8 @@ class MadeClassifier(Classifier[MadeTaxonomy]):
     def place(self, rows: Table, gaps: Gaps, stored: int | None = None) -> Placements:
         from ontostore.classify.suggesting import Suggester  # It needs scipy.
 
-        placed = self._in_all(self._by_rules.place(rows, gaps), meeting(self.model.rules.conditions, rows), stored)
+        met = partial(meeting, self.model.rules.conditions, rows)
+        placed = self._in_all(self._by_rules.place(rows, gaps), met, stored)
         suggested = Suggester.of(self.curated).suggest(rows, stored)
 
         def details(row: int) -> dict[str, Any]:
@@ -52,10 +54,10 @@ class MadeClassifier(Classifier[MadeTaxonomy]):
 
         return replace(placed, details=details, suggested=suggested)
 
-    def _in_all(self, placed: Placements, met: Bits, stored: int | None = None) -> Placements:
-        """From places among the concepts with rules."""
+    def _in_all(self, placed: Placements, met: Callable[[], Bits], stored: int | None = None) -> Placements:
+        """From places among the concepts with rules. Only a database needs the conditions that are `met`."""
         model, numbers, count = self.model, np.array(self.model.ruled), len(placed.objects)
-        certain = asked(self.database, met, count) if self.database else placed.certain.renumbered(numbers)
+        certain = asked(self.database, met(), count) if self.database else placed.certain.renumbered(numbers)
         certain |= Sets.empty(count) if stored is None else model.filings.take(np.array([stored]))
         certain, possible = model.placed(certain, placed.possible.renumbered(numbers))
         certain = certain.in_order(np.argsort(model.sizes, kind="stable"))
@@ -71,7 +73,7 @@ class MadeClassifier(Classifier[MadeTaxonomy]):
         """A concept that is named holds the object."""
         model, (concepts, others) = self.model, self._concepts_among(names)
         placed, met, left_out = self._by_rules.place_attributes(others)
-        placed = self._in_all(placed, met)
+        placed = self._in_all(placed, lambda: met)
         certain, possible = model.placed(Sets.of([[*placed.certain[0], *concepts]]), placed.possible)
         (answer,) = self.answers(replace(placed, certain=certain, possible=possible))
         return structs.replace(answer, left_out=left_out)

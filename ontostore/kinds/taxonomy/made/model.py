@@ -1,7 +1,7 @@
 """A taxonomy whose concepts may be imported or made by hand. Its `rules` are a taxonomy of those that have one."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,7 +16,6 @@ from ontostore.kinds.taxonomy.made.register import Register
 from ontostore.kinds.taxonomy.made.stated import Stated
 from ontostore.kinds.taxonomy.model import Taxonomy, tested
 from ontostore.model.answers import Concept
-from ontostore.model.concept_words import Words
 from ontostore.model.context import bits_of
 from ontostore.model.curation import Gone
 from ontostore.model.objects import Objects
@@ -35,7 +34,7 @@ class MadeTaxonomy(Stating, Uncertain):
     kind, noun, is_outline = "taxonomy", "a taxonomy", True
 
     rules: Taxonomy
-    vocabulary: Vocabulary | None
+    vocabulary: Vocabulary | None = field()  # without the default that it would inherit
     stated: Stated
     known: Register
     places: Array  # of its concepts in the register
@@ -58,14 +57,6 @@ class MadeTaxonomy(Stating, Uncertain):
     @property
     def data(self) -> Table:
         return self.rules.table
-
-    @derived
-    def language(self) -> str:
-        return self.vocabulary.language if self.vocabulary else ""
-
-    @derived
-    def given_words(self) -> Mapping[str, Words]:
-        return self.vocabulary or {}
 
     @derived
     def ids(self) -> list[str]:
@@ -113,7 +104,7 @@ class MadeTaxonomy(Stating, Uncertain):
     def own_iri(self, id: str) -> str:
         vocabulary, made = self.vocabulary, self.stated.made.get(id)
         if vocabulary and id in vocabulary:
-            given = vocabulary.entry(vocabulary.places[id]).iri
+            given = vocabulary.entry(id).iri
         elif id == self.rules.ids[0]:
             return vocabulary.top if vocabulary else ""
         else:
@@ -159,8 +150,7 @@ class MadeTaxonomy(Stating, Uncertain):
 
     def _extents(self, homes: Sets) -> Sets:
         first, cases = distinct(len(homes), homes.hashes)
-        homes = homes.take(first)
-        return (homes | homes.reached(self.parents)).take(cases).transposed(len(self.parents))
+        return homes.take(first).with_reached(self.parents).take(cases).transposed(len(self.parents))
 
     @derived
     def extents(self) -> Sets:
@@ -211,7 +201,7 @@ class MadeTaxonomy(Stating, Uncertain):
         stated = links.members[~np.isin(links.keys, numbers[implied.owners] << 32 | numbers[implied.members])]
         imported = np.flatnonzero(self.places < self.known.top)
         wider = Sets.from_keys(np.concatenate([stated, self.filings.members, imported]).astype(np.int64), 1)
-        return {0, *np.setdiff1d(numbers, (wider | wider.reached(self.parents)).members).tolist()}
+        return {0, *np.setdiff1d(numbers, wider.with_reached(self.parents).members).tolist()}
 
     def is_just_its_rule(self, concept: int) -> bool:
         return concept in self._just_rules

@@ -14,7 +14,6 @@ from ontostore.kinds.taxonomy.made.model import MadeTaxonomy
 from ontostore.kinds.taxonomy.made.stated import Made, Stated
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.model.concept_words import SINGLE, Edit, edits_between
-from ontostore.model.vocabulary import Vocabulary
 from ontostore.prepare import concat_tables, take_rows
 from ontostore.text.formatting import counted, listed
 
@@ -30,12 +29,12 @@ class Reimport:
         made, parents = {id: each for id, each in stated.made.items() if id not in self._new}, dict(stated.parents)
         self._rescued = [id for id in self._in_use(rules) if id in self._old and id not in self._new]
         for id in self._rescued:
-            made[id] = Made(self._old.labels[self._old.places[id]], self._old.entry(self._old.places[id]).iri)
-            parents.setdefault(id, self._parents(self._old, id))
+            made[id] = Made(self._old.labels[self._old.places[id]], self._old.entry(id).iri)
+            parents.setdefault(id, self._old.parents_of(id))
             if earlier.has(id):
                 self.conflicts.append(f"{self._name(id)} is no longer in the source. It stays, as you have used it.")
         for id in filter(self._new.__contains__, stated.parents):
-            was, now = (set(self._parents(each, id)) for each in (self._old, self._new))
+            was, now = (set(each.parents_of(id)) for each in (self._old, self._new))
             if now == set(parents[id]):
                 del parents[id]
             elif now != was:
@@ -71,7 +70,7 @@ class Reimport:
             id: was
             for circle in filter(ours.intersection, circles)
             for id in circle
-            if id not in stated.parents and (was := self._parents(self._old, id)) != self._parents(self._new, id)
+            if id not in stated.parents and (was := self._old.parents_of(id)) != self._new.parents_of(id)
         }
         self.conflicts += [
             f"{self._name(id)} stays where it was. With your edits, its new place makes a circle." for id in held
@@ -86,11 +85,6 @@ class Reimport:
             if self._earlier.has(id)
             else id[:8]
         )
-
-    @staticmethod
-    def _parents(vocabulary: Vocabulary, id: str) -> tuple[str, ...]:
-        places = vocabulary.parents[vocabulary.places[id]].tolist() if id in vocabulary else ()
-        return tuple(map(vocabulary.ids.__getitem__, places))
 
     def _rules(self, later: MadeTaxonomy) -> Taxonomy:
         """With the file's rows if it is a catalogue. Otherwise rows that were added stay, beside the source's own."""
