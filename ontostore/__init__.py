@@ -3,19 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ontostore._version import __version__ as __version__
 from ontostore.errors import InputError, NotFoundError, OntostoreError, StoreError, TooLargeError
 
 if TYPE_CHECKING:
     from ontostore.api.approximate import approximate
     from ontostore.api.build import build
     from ontostore.api.cypher import Cypher
+    from ontostore.api.history import authoring
     from ontostore.api.ontology import Ontology
     from ontostore.api.store import Store, connect
     from ontostore.api.stored import StoredOntology
     from ontostore.api.taxonomy import taxonomy
     from ontostore.api.vocabulary import import_
-
-__version__ = "0.3.0"
 
 __all__ = [
     "Cypher",
@@ -28,6 +28,7 @@ __all__ = [
     "StoredOntology",
     "TooLargeError",
     "approximate",
+    "authoring",
     "build",
     "connect",
     "import_",
@@ -37,6 +38,7 @@ __all__ = [
 # Imported on first use, so that a lattice does not wait for scipy, which `approximate` needs.
 _MODULE_OF = {
     "approximate": "approximate",
+    "authoring": "history",
     "build": "build",
     "taxonomy": "taxonomy",
     "import_": "vocabulary",

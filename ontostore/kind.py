@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ontostore.classify.classifier import Classifier, Database
 from ontostore.conditions.rules import Rule
+from ontostore.errors import ConflictError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Editable
 from ontostore.hierarchy.curated import Curated
@@ -65,6 +66,10 @@ class Reshaping(Protocol):
     def result(self) -> Editable: ...
 
 
+class EntangledError(ConflictError):
+    """Later work rests on a change. Its arguments are the ids of the concepts at stake, or none for the rows."""
+
+
 @dataclass(frozen=True)
 class Kind(Generic[Model]):
     hierarchy: type[Model]
@@ -90,3 +95,5 @@ class Kind(Generic[Model]):
     # A folder writes either graph only when it is asked for, and Neo4j changes such a graph in place.
     outline: Callable[[Model], Graph] | None = None
     reshaping: Callable[[Curated[Model]], Reshaping] | None = None
+    # From the models before a change, after it and now: the last without that change. It may raise `EntangledError`.
+    undone: Callable[[Model, Model, Model], Model] | None = None

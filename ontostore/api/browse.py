@@ -30,7 +30,7 @@ class Shared(Struct, frozen=True):
     examples: list[str]
 
 
-class ConceptPage(Struct, frozen=True):
+class ConceptPage(Struct, frozen=True, tag="concept"):
     """A concept with its parents and its largest children. Only an approximate one has `overlaps`.
 
     `kept` is what an imported source says of it beyond its words and its place, as pairs of a property and a value.
@@ -43,6 +43,16 @@ class ConceptPage(Struct, frozen=True):
     overlaps: list[Shared]
     related: list[Concept] = []
     kept: list[tuple[str, str]] = []
+
+
+class Retired(Struct, frozen=True, tag="retired"):
+    """A concept that is no longer in use, and the one that has taken its place."""
+
+    id: str
+    label: str
+    iri: str
+    replaced_by: Concept | None
+    deprecated: bool = True
 
 
 class Members(Struct, frozen=True):
@@ -83,6 +93,12 @@ def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
     related = concepts_in_order(curated, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)])
     kin = others[: len(parents)], others[len(parents) :], len(children)
     return ConceptPage(concept, *kin, _shared(curated, number), related, kept_of(curated, concept.id))
+
+
+def retired(curated: Curated[Hierarchy], id: str) -> Retired:
+    gone, successor = curated.gone[id], curated.successor(id)
+    replaced_by = curated.concept_at(curated.model.numbers[successor]) if successor else None
+    return Retired(id, gone.label, gone.iri or curated.iri(id), replaced_by)
 
 
 def _shared(curated: Curated[Hierarchy], number: int) -> list[Shared]:

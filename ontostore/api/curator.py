@@ -7,6 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from ontostore.api.ontology import FilePath
+from ontostore.api.origin import origin_of
 from ontostore.api.publishing import Draft, latest_among, publish_after
 from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.api.stored import StoredOntology
@@ -21,6 +22,8 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Edited
 from ontostore.model.concept_words import LISTED, SINGLE, Field
 from ontostore.model.findings import Defined, Definition
+from ontostore.model.history import Logged, checked_message
+from ontostore.model.publication import About, checked_scheme
 from ontostore.model.version import Origin, is_numbered
 from ontostore.read.cells import read_cells
 from ontostore.store.curating import edit_words
@@ -31,8 +34,8 @@ from ontostore.text.names import places_of
 class Curator:
     """What `Store.curate` gives. A concept is named by its label, path, notation, IRI or id, or the start of that.
 
-    A change of words makes no version, and a change of shape makes one. With `dry_run`, a method stores nothing. Each
-    returns the `concept`, the objects that `joined` or `left` it, all `changes` as a `Diff`, and the `version`.
+    A change of shape makes a version, and one of words does so only after a release. With `dry_run`, a method stores
+    nothing. Each returns the `concept`, the objects that `joined` or `left` it, all `changes`, and the `version`.
     """
 
     def __init__(self, repository: Repository, reference: str) -> None:
@@ -68,7 +71,7 @@ class Curator:
             reword(plan, number, lang, {"definition": definition}, listed)
             return number
 
-        return self._apply(fill, message, dry_run, yes)
+        return self._apply("add", fill, message, dry_run, yes)
 
     def edit(
         self,
@@ -136,7 +139,7 @@ class Curator:
             reword(plan, number, lang, single, listed, remove, replaces)
             return number
 
-        return self._apply(fill, message, dry_run, yes)
+        return self._apply("edit", fill, message, dry_run, yes)
 
     def move(self, concept: str, under: Texts, *, message: str | None = None, dry_run: bool = False) -> Edited:
         """Replace the stated parents of a taxonomy's concept by one or several others, which may be the top.
@@ -154,7 +157,7 @@ class Curator:
             plan.move(number := plan.curated.number_of(concept), parents)
             return number
 
-        return self._apply(fill, message, dry_run)
+        return self._apply("move", fill, message, dry_run)
 
     def retire(
         self,
@@ -182,7 +185,7 @@ class Curator:
             plan.retire(number := plan.curated.number_of(concept), replaced_by)
             return number
 
-        return self._apply(fill, message, dry_run)
+        return self._apply("retire", fill, message, dry_run)
 
     def file(
         self, objects: Texts, in_: str, *, remove: bool = False, message: str | None = None, dry_run: bool = False
@@ -202,7 +205,7 @@ class Curator:
             plan.file(places_of("object", names, plan.curated.model.objects), number, remove=remove)
             return number
 
-        return self._apply(fill, message, dry_run)
+        return self._apply("file", fill, message, dry_run)
 
     def define(
         self,
@@ -236,7 +239,7 @@ class Curator:
                 plan.shape.keep(concept)
                 plan.define(concept, rule)
 
-        edited = self._apply(fill, message, dry_run)
+        edited = self._apply("define", fill, message, dry_run)
         return Defined(edited.version, bool(edited.changes.curated) and not dry_run, found, edited.notes)
 
     def import_(
@@ -253,7 +256,7 @@ class Curator:
 
         The `InputError` names the line of each wrong row. `yes` is as in `add`.
 
-        >>> instruments.export("concepts.csv")
+        >>> _ = instruments.export("concepts.csv")
         >>> store.curate("instruments").import_("concepts.csv").changes.curated
         []
         """
@@ -277,13 +280,35 @@ class Curator:
             else:
                 notes[:] = [*table.notes, *plan_import(plan, table.rows, table.place, lang)]
 
-        edited = self._apply(fill, message, dry_run, yes)
+        edited = self._apply("import", fill, message, dry_run, yes, origin_of("", source).file)
         edited.notes.extend(notes)
         return edited
 
+    def scheme(self, *, message: str | None = None, dry_run: bool = False, **about: Unpack[About]) -> Edited:
+        """Store what describes the ontology, for exports, the server and dumps. An empty text takes one away.
+
+        - `base_iri` is the start of its IRIs, and `title` and `description` say what it is.
+        - `creator` and `licence` are each a name or a URL.
+        - `lang` is the language of the words that have none.
+
+        >>> _ = store.curate("instruments").scheme(title="Instruments", lang="en")
+        >>> store.get("instruments").scheme
+        {'title': 'Instruments', 'lang': 'en'}
+        """
+        if not (scheme := checked_scheme(about)):
+            raise InputError(f"Say what to store, such as its {option('title')} or {option('base_iri')}.")
+        return self._apply("scheme", lambda plan: plan.describe(scheme), message, dry_run)
+
     def _apply(
-        self, fill: Callable[[Plan], int | None], message: str | None, dry_run: bool, yes: bool = False
+        self,
+        command: str,
+        fill: Callable[[Plan], int | None],
+        message: str | None,
+        dry_run: bool,
+        yes: bool = False,
+        file: str | None = None,
     ) -> Edited:
+        change = Logged(command=f"curate {command}", message=checked_message(message), file=file)
         attempts: list[tuple[Curated[Hierarchy], Outcome, int | None]] = []
 
         def make(base: StoredOntology) -> Draft | StoredOntology:
@@ -295,22 +320,25 @@ class Curator:
                 return base
             if outcome.after.model is plan.curated.model:
                 return StoredOntology(
-                    self._repository, base.graph, edit_words(self._repository, base.graph, outcome.editor)
+                    self._repository, *edit_words(self._repository, base.graph, outcome.editor, change)
                 )
             origin = Origin("curate", based_on=(base.reference,))
-            return Draft(outcome.after.model, origin, successors=outcome.successors, editor=outcome.editor)
+            return Draft(
+                outcome.after.model, origin, successors=outcome.successors, editor=outcome.editor, change=change
+            )
 
         base = StoredOntology(self._repository, self._repository.get(self._reference))
         stored = publish_after(self._repository, base, make, message, pinned=is_numbered(self._reference))
         before, outcome, concept = attempts[-1]
         after = outcome.after if dry_run else Curated(outcome.after.model, stored.graph.curation, stored.reference)
         old, new, notes = before.model, after.model, [*outcome.notes, *stored.notes]
+        made_version = stored.reference != before.reference
         if concept is None:
-            return Edited(stored.version, None, [], [], diff(before, after), notes, new is not old)
+            return Edited(stored.version, None, [], [], diff(before, after), notes, made_version)
         id = outcome.ids[concept]
         number = concept if new is old else new.numbers[id] if id else None
         had = old.members(concept) if concept < len(old.parents) and new is not old else np.zeros(0, int)
         has = new.members(number) if number is not None and new is not old else had[:0]
         joined, left = (old.object_names(np.setdiff1d(*pair)) for pair in ((has, had), (had, has)))
         shown = before.concept_at(concept) if number is None else after.concept_at(number)
-        return Edited(stored.version, shown, joined, left, diff(before, after), notes, new is not old)
+        return Edited(stored.version, shown, joined, left, diff(before, after), notes, made_version)

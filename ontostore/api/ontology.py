@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 from warnings import warn
 
 from ontostore import export
@@ -13,6 +13,7 @@ from ontostore.api.origin import spare_inputs
 from ontostore.api.pictures import diagram_of, to_svg
 from ontostore.api.questions import FilePath, Questions
 from ontostore.draw import format_of
+from ontostore.errors import InputError, option
 from ontostore.evolve.diff import diff
 from ontostore.evolve.holdout import holdout
 from ontostore.evolve.mappings import as_sssom, delimiter_for
@@ -26,9 +27,11 @@ from ontostore.implications import Rules, rules
 from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Overlap
 from ontostore.model.curation import Curation
 from ontostore.model.findings import Match, Review
-from ontostore.model.publication import Publication, well_formed_start
+from ontostore.model.history import Logged, Release
+from ontostore.model.publication import About, Publication, Scheme, checked_scheme
 from ontostore.model.table import Schema
 from ontostore.model.version import Origin
+from ontostore.text.formatting import counted
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -209,22 +212,16 @@ class Ontology(Questions):
             warn(note, stacklevel=2)
         return found
 
+    @property
+    def scheme(self) -> Scheme:
+        """What `Curator.scheme` has stored, by its keywords."""
+        return dict(self.curated.curation.scheme)
+
     def outline(self, publication: Publication) -> Outline:
-        return Outline(
-            self.curated, replace(publication, lang=publication.lang or well_formed_start(self.model.language) or None)
-        )
+        return Outline(self.curated, publication)
 
     def to_rdflib(
-        self,
-        form: str | None = None,
-        *,
-        base_iri: str | None = None,
-        title: str | None = None,
-        creator: str | None = None,
-        licence: str | None = None,
-        lang: str | None = None,
-        individuals: bool = True,
-        text: bool = False,
+        self, form: str | None = None, *, individuals: bool = True, text: bool = False, **about: Unpack[About]
     ) -> "Graph":
         """The "owl" or "skos" form, as an rdflib graph. The other arguments are those of `export`.
 
@@ -232,7 +229,7 @@ class Ontology(Questions):
         >>> len(list(instruments.to_rdflib("skos").subjects(SKOS.topConceptOf)))
         5
         """
-        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
+        publication = Publication(self.name, checked_scheme(about), individuals, text)
         return export.to_graph(self.outline(publication), form or default_form("ttl", self.model))
 
     def export(
@@ -241,32 +238,69 @@ class Ontology(Questions):
         form: str | None = None,
         *,
         format: str | None = None,
-        base_iri: str | None = None,
-        title: str | None = None,
-        creator: str | None = None,
-        licence: str | None = None,
-        lang: str | None = None,
-        individuals: bool = True,
+        individuals: bool | None = None,
         text: bool = False,
-    ) -> None:
-        """Write the "owl", "skos" or "csv" form, in the syntax that `format` or the extension names.
+        draft: bool = False,
+        authors: bool = False,
+        **about: Unpack[About],
+    ) -> str:
+        """Write the "owl", "skos" or "csv" form, in the syntax that `format` or the extension names; or a "site".
 
-        RDF is by default OWL, or SKOS if that is what was imported.
+        RDF is by default OWL, or SKOS if that is what was imported. It returns a sentence on what it wrote.
 
-        - `base_iri` is the start of every IRI, and `lang` the language tag of labels and definitions.
-        - `title`, `creator` and `licence` describe the ontology itself.
-        - `individuals=False` leaves the objects out.
+        - `base_iri`, `title`, `description`, `creator` and `licence` take the place of the stored `scheme`'s.
+        - `lang` is the language of a spreadsheet and of a site's first pages. It is also that of the words that have
+          none, unless their language is known.
+        - `individuals` says whether the objects are in it. By default a file has them, and a site does not.
         - `text=True` gives the objects their columns of text, which are otherwise left out, since they may be private.
+        - A site is a folder of pages. It shows the latest release up to this version or, with `draft`, this version.
+          With `authors`, its release notes say who made the changes.
 
-        The file appears whole or not at all. It raises `InputError` rather than replace a file that it was made from.
+        A file appears whole or not at all. It raises `InputError` rather than replace a file that it was made from, or
+        a folder that is not a site.
 
         >>> instruments.export("instruments.ttl", "skos", base_iri="https://example.org/instruments/")
+        'Wrote instruments@1 to instruments.ttl as SKOS: 14 concepts.'
         """
+        is_site, is_file = (form or "").lower() == "site", isinstance(path, str | os.PathLike)
+        publication = Publication(
+            self.name, checked_scheme(about), not is_site if individuals is None else individuals, text
+        )
+        if is_site:
+            if not isinstance(path, str | os.PathLike) or format:
+                raise InputError(
+                    f"A site is a folder of files in several formats. Name one, and give no {option('format')}."
+                )
+            return self._write_site(Path(path), publication, draft, authors)
+        if draft or authors:
+            raise InputError(f"{option('draft' if draft else 'authors', True)} is for the form site. Leave it out.")
         usual = "csv" if (form or "").lower() == "csv" else "ttl"
-        syntax = format or (Path(path).suffix if isinstance(path, str | os.PathLike) else usual)
+        syntax = format or (Path(str(path)).suffix if is_file else usual)
         checked_syntax(form := form or default_form(syntax, self.model), syntax)
-        publication = Publication(self.name, base_iri, title, creator, licence, lang, individuals, text)
-        self._send(path, export.document(self.outline(publication), form, syntax))
+        self._send(path, export.document(outline := self.outline(publication), form, syntax))
+        bottom = ", without the empty bottom" * bool(self.model.empty_bottom)
+        where = f"{self.curated.reference or self.name}{f' to {path}' * is_file}"
+        return f"Wrote {where} as {form.upper()}: {counted(outline.count, 'concept')}{bottom}."
+
+    def _releases(self) -> list[tuple["Ontology", Release]]:
+        """Up to this version, the oldest first."""
+        return []
+
+    def _changes(self) -> list[Logged]:
+        return []
+
+    def _write_site(self, folder: Path, publication: Publication, draft: bool, authors: bool) -> str:
+        from ontostore.export.site import Issue, write_site
+
+        releases = self._releases()
+        issues = [Issue(partial(each.outline, publication), release) for each, release in releases]
+        is_released = bool(releases) and releases[-1][0].curated.reference == self.curated.reference
+        if not releases or (draft and not is_released):
+            issues.append(Issue(partial(self.outline, publication), None))
+        wrote = write_site(folder, issues, self._changes() if authors else [])
+        if is_released or not issues[-1].release:
+            return wrote
+        return f"{wrote}\nIt lacks the changes since that release. {option('draft', True)} shows those."
 
     def draw(
         self,

@@ -1,32 +1,31 @@
 """Storing an ontology as the next version of a name."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import partial
 
-from ontostore import __version__
+from msgspec import structs
+
 from ontostore.api.linking import Linking
 from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConflictError, StoreError
 from ontostore.evolve.identity import inheriting
 from ontostore.evolve.terms import has_concept
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Closed
 from ontostore.model.answers import Drift
 from ontostore.model.curation import Curation
-from ontostore.model.version import Header, Origin, split_reference
+from ontostore.model.history import Logged, checked_message
+from ontostore.model.version import Origin, split_reference
 from ontostore.store.catalogue import Catalogue
-from ontostore.store.curating import Continuation, Editor
-from ontostore.store.publishing import OvertakenError, publish_version
+from ontostore.store.curating import Continuation, Editor, FrozenError
+from ontostore.store.publishing import OvertakenError, next_header, publish_version
 from ontostore.store.repository import Repository
-from ontostore.text.names import clean_name
 
 
 @dataclass
 class Draft:
-    """A version that is yet to be stored. The fields from `brought` to `editor` are as in `Continuation`."""
+    """A version that is yet to be stored. The fields from `brought` to `forgotten` are as in `Continuation`."""
 
     model: Hierarchy
     origin: Origin
@@ -35,6 +34,8 @@ class Draft:
     exact: bool = False
     successors: Mapping[str, str] = field(default_factory=dict)
     editor: Editor | None = None
+    forgotten: Container[str] = ()
+    change: Logged | None = None  # as it is to be logged, if the origin does not say all
     drift: Drift | None = None
     linking: Linking | None = None
     terms_seen: frozenset[str] | None = None  # when it was begun. It must have a concept for each that came later
@@ -69,18 +70,12 @@ def publish(
     model = draft.model
     if follows is None and not draft.exact:
         follows = latest_among(repository, name, draft.origin.based_on)
-    header = Header(
-        model.kind,
-        model.counts,
-        datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        __version__,
-        draft.origin,
-        clean_name(message or "") or None,
-        max(repository.engine.catalogue(name).published, default=None),
-        model.pruned if isinstance(model, Closed) else None,
-        model.depth,
+    header = next_header(repository, name, model, draft.origin, checked_message(message))
+    change = draft.change or Logged(command=draft.origin.command, file=draft.origin.file)
+    change = structs.replace(change, time=header.created, message=header.message)
+    continuation = Continuation(
+        repository, model, change, draft.brought, draft.exact, draft.successors, draft.editor, draft.forgotten
     )
-    continuation = Continuation(repository, model, draft.brought, draft.exact, draft.successors, draft.editor)
     linking = draft.linking or Linking(repository)
     linking.check(model)
 
@@ -113,13 +108,15 @@ def publish_after(
     """
     while True:
         seen = frozenset(term.key for term in base.graph.curation.terms)
-        if isinstance(draft := make(base), StoredOntology):
-            return draft
         try:
+            if isinstance(draft := make(base), StoredOntology):
+                return draft
             return publish(
                 repository, base.name, replace(draft, terms_seen=seen), message, None if pinned else base.version
             )
-        except OvertakenError:
+        except (OvertakenError, FrozenError) as error:
+            if pinned and isinstance(error, FrozenError):
+                raise
             earlier, base = base, base if pinned else StoredOntology(repository, repository.get(base.name))
             if (base.schema.columns, base.model.recipe) != (earlier.schema.columns, earlier.model.recipe):
                 raise

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Self, Unpack
 from warnings import warn
 
+from ontostore.api import history, releasing, undoing
 from ontostore.api.curator import Curator
 from ontostore.api.cypher import Cypher, Result, fetched
 from ontostore.api.filing import Incoming, incoming
@@ -34,16 +35,18 @@ from ontostore.evolve.dropped_options import dropped
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.merge import merged
 from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
-from ontostore.model.answers import Diff, Listing, Report
+from ontostore.model.answers import Diff, Listing, Report, Undone
 from ontostore.model.curation import Curation
+from ontostore.model.history import Logged
 from ontostore.model.objects import Used
 from ontostore.model.version import Origin, checked_name, is_numbered, split_reference
 from ontostore.read import Purpose
 from ontostore.store.catalogue import Address
 from ontostore.store.check import check_store, repair_store, require_whole_graph
-from ontostore.store.dropping import drop_versions, lost_edges, lost_words
+from ontostore.store.dropping import drop_versions, lost_edges, lost_words, refuse_releases
 from ontostore.store.dump import restore_dump, write_dump
 from ontostore.store.engines import open_engine
+from ontostore.store.history import tagged
 from ontostore.store.lookup import printed_query
 from ontostore.store.repository import Repository
 from ontostore.text.formatting import counted, listed
@@ -137,12 +140,17 @@ class Store:
             ]
         return stored
 
-    def get(self, reference: str) -> StoredOntology:
-        """One stored version.
+    def get(self, reference: str, *, tag: str | None = None) -> StoredOntology:
+        """One stored version or, with a `tag`, the one that was released under that.
 
         >>> store.get("animals@1").kind
         'lattice'
         """
+        if tag is not None:
+            if is_numbered(reference):
+                raise InputError(f"A tag names a version by itself. Give the name without its number, not {reference}.")
+            catalogue, _ = self._repository.resolve(reference)
+            reference = str(Address(catalogue.name, tagged(catalogue, tag)))
         return StoredOntology(self._repository, self._repository.get(reference))
 
     def list(self) -> builtins.list[Listing]:
@@ -303,8 +311,10 @@ class Store:
 
         return publish_after(self._repository, self.get(reference), shrunk, message, pinned=is_numbered(reference))
 
-    def revert(self, reference: str, *, message: str | None = None) -> StoredOntology:
-        """A new version with the rows, concepts, words and stored query of `NAME@N`.
+    def revert(self, reference: str, *, yes: bool = False, message: str | None = None) -> StoredOntology:
+        """A new version with the rows, concepts, words and stored query of `NAME@N`. The scheme stays as it is.
+
+        If that drops words that were written since, it raises `InputError` and lists them, unless `yes` says you know.
 
         >>> _ = store.remove("animals", ["bat"])
         >>> store.revert("animals@1")
@@ -313,10 +323,51 @@ class Store:
         if not is_numbered(reference):
             raise InputError(f"Say which version to go back to, as in {clean_name(reference)}@1.")
         old = self.get(reference)
+        lost = undoing.words_lost_by_revert(self._repository, old)
+        loss = f"Going back to {old.reference} drops later words: {listed(lost, separator='; ')}."
+        if lost and not yes:
+            raise ConfirmationError(loss)
         origin = Origin("revert", based_on=(old.reference,), size_options=old.origin.size_options)
-        draft = Draft(old.model, origin, brought=old.curated.curation, exact=True)
+        draft = Draft(old.model, origin, [loss] * bool(lost), brought=old.curated.curation, exact=True)
         draft.linking = Linking(self._repository, back_to=old.version)
         return publish(self._repository, old.name, draft, message)
+
+    def log(self, reference: str, concept: str | None = None, *, full: bool = False) -> builtins.list[Logged]:
+        """The changes of an ontology or of one `concept`, which may be retired; the latest first.
+
+        Each has its `number`, `author`, `time`, `message`, `command` and `version`, and its `edits` with what `was`
+        there and what is `now`. Without `full` or a concept, those are the first 40 of its `edit_count`.
+
+        >>> _ = store.curate("instruments").edit("drumhead", label="drums", message="As players say")
+        >>> [(change.number, change.command, change.message) for change in store.log("instruments")]
+        [(2, 'curate edit', 'As players say'), (1, 'taxonomy', None)]
+        """
+        return history.log(self._repository, reference, concept, full)
+
+    def undo(
+        self, reference: str, number: int | None = None, *, message: str | None = None, dry_run: bool = False
+    ) -> Undone:
+        """Take back the change of that `number` in the log, or else the last, by a new change. Later work stays.
+
+        The result has the `changes` as a `Diff`, and the `version`. It raises `InputError` if later work depends on it.
+
+        >>> _ = store.curate("instruments").edit("drumhead", label="drums")
+        >>> store.undo("instruments").changes.curated[0].was
+        ['drums']
+        """
+        return undoing.undo(self._repository, reference, number, message, dry_run)
+
+    def release(
+        self, reference: str, tag: str, *, yes: bool = False, message: str | None = None, dry_run: bool = False
+    ) -> StoredOntology:
+        """Freeze the latest version under a tag. Its exports never change, and later edits go to the next version.
+
+        Circles and clashing labels raise `InputError`, unless `yes` confirms them. Its `notes` have other findings.
+
+        >>> store.release("instruments", "1.0").tag
+        '1.0'
+        """
+        return releasing.release(self._repository, reference, tag, message, yes, dry_run)
 
     def curate(self, reference: str) -> Curator:
         """A `Curator`, which edits an ontology's words and a taxonomy's rules.
@@ -369,14 +420,35 @@ class Store:
             return publish_after(self._repository, self.get(name), joined, message)
         return publish(self._repository, name, joined(latest_version(self._repository, name)), message)
 
-    def diff(self, earlier: str, later: str) -> Diff:
-        """What changed between two versions: concepts, objects, words and rules.
+    def compared(
+        self, earlier: str, later: str | None = None, *, from_tag: str | None = None, to_tag: str | None = None
+    ) -> tuple[StoredOntology, StoredOntology]:
+        """The two versions that `diff` compares."""
+        if later is None and from_tag is None and to_tag is None:
+            raise InputError(f"Name two versions, or give the tag of a release with {option('from_tag')}.")
+        after = self.get(later or earlier, tag=to_tag)
+        if later is None and from_tag is None:
+            released = self._repository.engine.catalogue(after.name).released
+            if not (number := max((each for each in released if each < after.version), default=None)):
+                raise InputError(
+                    f"{to_tag!r} is the first release of {after.name}, so there is none to compare it with."
+                )
+            earlier = str(Address(after.name, number))
+        return self.get(earlier, tag=from_tag), after
+
+    def diff(
+        self, earlier: str, later: str | None = None, *, from_tag: str | None = None, to_tag: str | None = None
+    ) -> Diff:
+        """What changed between two versions: concepts, objects, words, rules and the scheme.
+
+        With tags, one name is enough. `to_tag` is by default the latest version, and `from_tag` the release before.
 
         >>> _ = store.add("animals", "examples/more-animals.csv")
         >>> store.diff("animals@1", "animals@2").objects_added
         ['crab', 'gull']
         """
-        return self.get(earlier).diff(self.get(later))
+        before, after = self.compared(earlier, later, from_tag=from_tag, to_tag=to_tag)
+        return before.diff(after)
 
     def rows(self, query: Cypher) -> Result:
         """Run a query now, by default on this store. The result can stand for a table any number of times."""
@@ -415,7 +487,7 @@ class Store:
         return sum(lost_edges(self._repository, *each) for each in self._numbers_by_name(references).items())
 
     def losses(self, *references: str) -> builtins.list[str]:
-        """What of yours would go with those versions: a sentence for the edges that you drew, and one for words.
+        """What of yours would go with those versions: a sentence each for releases, edges that you drew, and words.
 
         >>> _ = store.curate("instruments").edit("drumhead", label="drums")
         >>> store.losses("instruments@1")
@@ -425,26 +497,40 @@ class Store:
         chosen = self._numbers_by_name(filter(is_numbered, references))
         words = [repr(label) for each in chosen.items() for label in lost_words(self._repository, *each)]
         edges = self.users_edges(*references)
+        tags = [
+            repr(release.tag)
+            for name, numbers in self._numbers_by_name(references).items()
+            for number, release in self._repository.engine.catalogue(name).released.items()
+            if number in numbers
+        ]
         return [
+            *[f"It takes the release{'s' * (len(tags) > 1)} {listed(tags)} with it."] * bool(tags),
             *[f"It also deletes {counted(edges, 'edge')} of yours."] * bool(edges),
             *[f"It also discards the words written for {counted(len(words), 'concept')}: {listed(words)}."]
             * bool(words),
         ]
 
-    def drop(self, *references: str, yes: bool = False) -> builtins.list[str]:
+    def spare_releases(self, *references: str) -> None:
+        for name, numbers in self._numbers_by_name(references).items():
+            refuse_releases(self._repository.engine.catalogue(name), numbers)
+
+    def drop(self, *references: str, yes: bool = False, releases: bool = False) -> builtins.list[str]:
         """Remove versions for good; a bare name is all of its versions. Returns what was dropped, as NAME@N.
 
-        If there are `losses`, it raises `InputError` and drops nothing, unless `yes` says that you know.
+        If there are `losses`, it raises `InputError` and drops nothing, unless `yes` says that you know. A release
+        goes only with `releases` as well.
 
         >>> store.drop("animals")
         ['animals@1']
         """
+        if not releases:
+            self.spare_releases(*references)
         if not yes and (losses := self.losses(*references)):
             raise ConfirmationError(" ".join([f"Dropping {listed(references)} cannot be undone.", *losses]))
         dropped = []
         for name, numbers in self._numbers_by_name(references).items():
             goes_back = self._repository.engine.catalogue(name).published[-1] in numbers
-            dropped += drop_versions(self._repository, name, numbers)
+            dropped += drop_versions(self._repository, name, numbers, releases)
             if goes_back:
                 link_again(self._repository, name)
         return builtins.list(map(str, dropped))

@@ -15,6 +15,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Classification, Concept, Counts, Drift
+from ontostore.model.history import Logged, Release
 from ontostore.model.publication import Publication
 from ontostore.model.version import Origin
 from ontostore.store.curating import edit_words
@@ -72,8 +73,28 @@ class StoredOntology(Ontology):
         parts += [counted(counts.attributes, shape.unit)] if counts.attributes else []
         return f"{self.reference}: {shape.noun} of {', '.join(parts[:-1])} and {parts[-1]}"
 
+    @property
+    def tag(self) -> str | None:
+        """That of its release, if it is one."""
+        release = self._repository.engine.catalogue(self.name).releases.get(self.version)
+        return release.tag if release else None
+
     def outline(self, publication: Publication) -> Outline:
-        return super().outline(replace(publication, version=self.version, prior_version=self.header.previous))
+        # The words and the version IRI come from one reading of the catalogue, so that they belong together.
+        self.graph.slot_in(catalogue := self._repository.engine.catalogue(self.name))
+        curated = Curated(self.model, catalogue.curation(self.version), self.reference)
+        return Outline(curated, replace(publication, edition=catalogue.edition(self.version, self.header)))
+
+    def _releases(self) -> list[tuple[Ontology, Release]]:
+        catalogue = self._repository.engine.catalogue(self.name)
+        return [
+            (StoredOntology(self._repository, self._repository.version(catalogue, number)), release)
+            for number, release in catalogue.released.items()
+            if number <= self.version
+        ]
+
+    def _changes(self) -> list[Logged]:
+        return self._repository.engine.catalogue(self.name).changes
 
     def _origins(self) -> Iterator[Origin]:
         slots = self._repository.engine.catalogue(self.name).slots.values()
@@ -105,10 +126,14 @@ class StoredOntology(Ontology):
     def label(self, id: str, text: str, *, lang: str | None = None) -> Concept:
         """Give a concept a name of your own, here and in later versions. An empty text takes it away.
 
+        If this version is released, the name goes to a new one.
+
         >>> animals.label("covering=feathers", "Bird").label
         'Bird'
         """
         plan, number = Plan(self.curated), self.curated.number_of(id)
         plan.reword(number, "label", lang or plan.curated.usual_tag(plan.id_of(number), "label"), lambda _: text)
-        self.notes = edit_words(self._repository, self.graph, plan.outcome().editor)
-        return self.curated.concept_at(number)
+        version, self.notes = edit_words(
+            self._repository, self.graph, plan.outcome().editor, Logged(command="curate edit")
+        )
+        return StoredOntology(self._repository, version).curated.concept_at(number)

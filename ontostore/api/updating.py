@@ -30,7 +30,6 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.kinds import kind_named
 from ontostore.model.answers import Diff
 from ontostore.model.context import Context
-from ontostore.model.curation import Curation
 from ontostore.model.table import Table
 from ontostore.model.version import Origin, SizeOptions
 from ontostore.prepare.contexts import as_table
@@ -144,4 +143,4 @@ def preview(base: StoredOntology, draft: Draft) -> Curated[Hierarchy]:
     earlier = base.curated
     gone = {each.concept: each for each in deprecated(0, earlier, draft.model, draft.successors)}
     terms = earlier.curation.terms if draft.model.lasting else carried(earlier, draft.model)[0].terms
-    return Curated(draft.model, Curation(terms, gone, earlier.curation.erased))
+    return Curated(draft.model, dataclasses.replace(earlier.curation, terms=terms, gone=gone))

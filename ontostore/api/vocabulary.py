@@ -17,7 +17,7 @@ from ontostore.errors import InputError, option
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.made.assembling import imported
 from ontostore.model.objects import Objects
-from ontostore.model.publication import Publication
+from ontostore.model.publication import checked_scheme
 from ontostore.model.recipe import Recipe, loosely
 from ontostore.model.table import FILED, ColumnType, Schema, Table, column_of, level_of
 from ontostore.model.vocabulary import Vocabulary
@@ -88,7 +88,9 @@ def import_(
         vocabulary, table = _from_paths_of(as_table(rows))
         notes = [*describe_columns(table), *notes]
     elif is_rdf:
-        vocabulary, table, notes = _from_rdf(source, extension, as_, Publication("", base_iri).base_iri)
+        vocabulary, table, notes = _from_rdf(
+            source, extension, as_, checked_scheme({"base_iri": base_iri}).get("base_iri")
+        )
     elif ways or extension in FORMATS:
         vocabulary, notes = _from_table(source, settled, format, parent, levels)
     else:

@@ -34,12 +34,12 @@ _COMMANDS = {
         "cypher": "cypher",
         "show": "show",
         "list": "show",
-        "diff": "diff",
     },
-    "Curate": {f"curate {name}": "curate" for name in ("add", "edit", "move", "retire", "file", "import")}
+    "Curate": {f"curate {name}": "curate" for name in ("add", "edit", "move", "retire", "file", "import", "scheme")}
     | {"curate define": "advice", "review": "advice", "match": "advice", "label": "curate"},
-    "Change": {"update": "rows", "add": "rows", "remove": "rows", "merge": "rows", "revert": "history"},
-    "Publish": {"export": "export", "draw": "draw", "serve": "serve", "convert": "convert"},
+    "Change": {"update": "rows", "add": "rows", "remove": "rows", "merge": "rows"},
+    "Look back": {"log": "log", "diff": "diff", "undo": "history", "revert": "history"},
+    "Publish": {"release": "history", "export": "export", "draw": "draw", "serve": "serve", "convert": "convert"},
     "Keep": dict.fromkeys(["dump", "restore", "check", "archive", "migrate"], "backup") | {"drop": "history"},
 }
 

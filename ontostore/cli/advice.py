@@ -7,9 +7,10 @@ from typing import Annotated, Any, Unpack
 import ontostore
 from ontostore.cli import options
 from ontostore.cli.curate import Saving
-from ontostore.cli.output import SHORT_ID, confirm, note, say, say_json, suggestion_line
+from ontostore.cli.output import confirm, note, say, say_json, suggestion_line
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import ConfirmationError, InputError
+from ontostore.hierarchy.notes import SHORT_ID
 from ontostore.model.findings import Definition, Misfiled, Named, Review, Unfiled
 from ontostore.model.version import split_reference
 from ontostore.text.formatting import counted, listed

@@ -9,10 +9,11 @@ from ontostore.api.store import Store
 from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
 from ontostore.cli.making import store_made
-from ontostore.cli.output import concept_line, say, say_json
+from ontostore.cli.output import say, say_json
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError, NotFoundError
 from ontostore.hierarchy.capabilities import Rough
+from ontostore.hierarchy.notes import name_of
 from ontostore.text.formatting import listed
 from ontostore.text.names import split_names
 
@@ -74,5 +75,5 @@ def bounds(
         ("The most general concepts within it (MGC):", found.mgc),
     ):
         say(heading)
-        for line in [concept_line(concept) for concept in concepts] or ["none"]:
+        for line in [name_of(concept) for concept in concepts] or ["none"]:
             say(f"  {line}")

@@ -9,9 +9,10 @@ from ontostore.api.origin import spare_source
 from ontostore.api.stored import StoredOntology
 from ontostore.cli import options
 from ontostore.cli.making import holdout_lines
-from ontostore.cli.output import concept_line, json_text, note, say, say_json, suggestion_line
+from ontostore.cli.output import json_text, note, say, say_json, suggestion_line
 from ontostore.cli.parameters import Argument, Option
 from ontostore.errors import InputError
+from ontostore.hierarchy.notes import name_of
 from ontostore.model.answers import Classification, Concept
 from ontostore.model.context import Context
 from ontostore.model.table import Table
@@ -110,7 +111,7 @@ def classify_given(
 
 def _concept_lines(concepts: list[Concept], explained: bool) -> Iterator[str]:
     for concept in concepts[:_CONCEPTS_SHOWN]:
-        yield f"  {concept_line(concept)}"
+        yield f"  {name_of(concept)}"
         if explained and concept.rule:
             yield f"    {concept.definition}"
         elif explained and concept.intent:

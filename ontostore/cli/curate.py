@@ -1,4 +1,4 @@
-"""`ontostore curate`: `add`, `edit`, `move`, `retire`, `file` and `import`; and `ontostore label`."""
+"""`ontostore curate`: `add`, `edit`, `move`, `retire`, `file`, `import` and `scheme`; and `ontostore label`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,8 @@ import ontostore
 from ontostore.api.curator import Curator
 from ontostore.cli import options
 from ontostore.cli.diff import diff_lines, move_lines
-from ontostore.cli.output import concept_details, confirm, note, say, say_json
+from ontostore.cli.output import concept_details, confirmed, note, say, say_json
 from ontostore.cli.parameters import Argument, Option
-from ontostore.errors import ConfirmationError
 from ontostore.model.answers import Edited
 from ontostore.model.version import split_reference
 from ontostore.text.formatting import counted, listed
@@ -32,6 +31,10 @@ class Saving(TypedDict, total=False):
 
 class Importing(options.Reading, Saving, total=False):
     yes: Unseen
+
+
+class Describing(options.Describing, Saving, total=False):
+    lang: Annotated[str, Option(metavar="TAG", help="The language of the words that have none. By default en.")]
 
 
 class Adding(Saving, total=False):
@@ -124,27 +127,28 @@ def curate_import(
     _curate(Curator.import_, reference, source, lang=lang, **given)
 
 
+def curate_scheme(reference: options.Reference, **given: Unpack[Describing]) -> None:
+    """Store what describes the ontology, for exports, the server and dumps. "" takes a value away."""
+    _curate(Curator.scheme, reference, **given)
+
+
 def label(
     reference: options.Reference,
     id: Concept,
     text: Annotated[str, Argument(metavar="TEXT", help='Its name. "" takes a name away.')],
     lang: Annotated[str | None, Option(metavar="TAG", help="The name's language, such as de.")] = None,
+    message: options.Message = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:
     """Give a concept a name of your own. It carries to later versions, exports and dumps."""
-    curate_edit(reference, id, label=text, lang=lang, store=store, as_json=as_json)
+    curate_edit(reference, id, label=text, lang=lang, message=message, store=store, as_json=as_json)
 
 
-def _curate(change: Callable[..., Edited], reference: str, subject: object, **given: Any) -> None:
+def _curate(change: Callable[..., Edited], reference: str, *subject: object, **given: Any) -> None:
     as_json = given.pop("as_json", False)
     with ontostore.connect(given.pop("store", None)) as opened:
-        run = partial(change, opened.curate(reference), subject, **given)
-        try:
-            edited = run()
-        except ConfirmationError as question:
-            confirm(question)
-            edited = run(yes=True)
+        edited = confirmed(partial(change, opened.curate(reference), *subject, **given))
         curated = opened.get(reference).curated if edited.concept and edited.concept.related else None
     concept, changes = edited.concept, edited.changes
     for line in edited.notes:
@@ -154,7 +158,7 @@ def _curate(change: Callable[..., Edited], reference: str, subject: object, **gi
         say_json(msgspec.to_builtins(concept or changes) | about)
         return
     if concept is None:
-        say("\n".join(diff_lines(changes)) or "The file changes nothing.")
+        say("\n".join(diff_lines(changes)) or f"{'The file' if subject else 'That'} changes nothing.")
     else:
         is_retired = any(each.id == concept.id for each in changes.removed)
         say(f"Retired {concept.label!r}." if is_retired else "\n".join(concept_details(concept, curated)))
@@ -169,5 +173,5 @@ def _curate(change: Callable[..., Edited], reference: str, subject: object, **gi
             say(line)
     if given.get("dry_run"):
         note("Nothing was stored.")
-    elif edited.reshaped:
+    elif edited.made_version:
         note(f"Stored {split_reference(reference)[0]}@{edited.version}.")

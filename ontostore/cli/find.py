@@ -2,7 +2,8 @@
 
 import ontostore
 from ontostore.cli import options
-from ontostore.cli.output import concept_line, say, say_json
+from ontostore.cli.output import say, say_json
+from ontostore.hierarchy.notes import name_of
 from ontostore.text.formatting import listed
 from ontostore.text.names import split_names
 
@@ -24,7 +25,7 @@ def find(
     elif not found.members:
         say("No stored object has all of these.")
     else:
-        say(concept_line(found.concept))
+        say(name_of(found.concept))
         if not found.stored:
             say("  The lattice is pruned, and leaves this concept out." if stored.header.pruning else _NO_CONCEPT)
         if found.concept.intent:

@@ -29,7 +29,9 @@ StoreOption = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Message = Annotated[str | None, Option("--message", "-m", metavar="TEXT", help="A note to keep with the version.")]
+Message = Annotated[
+    str | None, Option("--message", "-m", metavar="TEXT", help="A note to keep with the change, for `log`.")
+]
 
 Encoding = Annotated[
     str | None, Option("--encoding", metavar="NAME", help="The file's encoding, if the guess is wrong.")
@@ -98,6 +100,16 @@ class Making(FirstReading, total=False):
     message: Message
     store: StoreOption
     as_json: Json
+
+
+class Describing(TypedDict, total=False):
+    """What an ontology says of itself."""
+
+    base_iri: Annotated[str, Option(metavar="IRI", help="What its IRIs start with. By default urn:ontostore:NAME:.")]
+    title: Annotated[str, Option(metavar="TEXT", help="By default the ontology's name.")]
+    description: Annotated[str, Option(metavar="TEXT", help="What it is, and what it is for.")]
+    creator: Annotated[str, Option(metavar="NAME|URL", help="Who made it.")]
+    licence: Annotated[str, Option("--licence", "--license", metavar="NAME|URL", help="Its terms of use.")]
 
 
 class Changing(Reading, total=False):

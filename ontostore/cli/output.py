@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -14,11 +14,12 @@ from ontostore.cli.terminal import visible
 from ontostore.errors import ConfirmationError, OntostoreError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
+from ontostore.hierarchy.notes import name_of
 from ontostore.model.answers import Concept, Suggestion
 from ontostore.model.concept_words import LISTED
 from ontostore.text.formatting import counted, listed
 
-SHORT_ID = 8
+Result = TypeVar("Result")
 
 
 def say(text: str = "") -> None:
@@ -41,6 +42,15 @@ def confirm(question: ConfirmationError) -> None:
         raise OntostoreError("Nothing was changed.")
 
 
+def confirmed(run: Callable[..., Result]) -> Result:
+    """Run it, and again with `yes` if it asks and the user agrees."""
+    try:
+        return run()
+    except ConfirmationError as question:
+        confirm(question)
+        return run(yes=True)
+
+
 def json_text(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -59,13 +69,6 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def concept_line(concept: Concept) -> str:
-    size = counted(concept.size, "object")
-    if concept.possible_size is not None:
-        size = f"{concept.size:,} certain, {concept.possible_size:,} possible"
-    return f"{concept.label}  ({size}; id {concept.id[:SHORT_ID]})"
-
-
 def concept_details(concept: Concept, curated: Curated[Hierarchy] | None) -> list[str]:
     """A concept with all its words. `curated` names the related ones."""
     lines = [concept.iri] if concept.iri else []
@@ -78,7 +81,7 @@ def concept_details(concept: Concept, curated: Curated[Hierarchy] | None) -> lis
         if field in ("definition", "note"):
             shown = getattr(concept, field)
             lines += [f"{field} ({tag}): {text}" for tag, (text,) in by_language.items() if tag and text != shown]
-    return [concept_line(concept), *(f"  {line}" for line in lines)]
+    return [name_of(concept), *(f"  {line}" for line in lines)]
 
 
 def suggestion_line(suggestion: Suggestion) -> str:
@@ -98,6 +101,7 @@ def summary_of(stored: StoredOntology) -> dict[str, Any]:
     return {
         "name": stored.name,
         "version": stored.version,
+        "tag": stored.tag,
         "kind": header.kind,
         "counts": header.counts,
         "min_support": pruning.min_support if pruning else 0,

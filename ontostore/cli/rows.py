@@ -7,9 +7,8 @@ import ontostore
 from ontostore.api.cypher import Cypher, Result
 from ontostore.cli import options
 from ontostore.cli.diff import diff_lines
-from ontostore.cli.output import confirm, note, say, say_json, say_saved
+from ontostore.cli.output import confirmed, note, say, say_json, say_saved
 from ontostore.cli.parameters import Argument, Option
-from ontostore.errors import ConfirmationError
 
 
 def add(
@@ -49,11 +48,7 @@ def update(
         if source is not None or cypher is not None:
             rows = options.rows_from(opened, source, cypher, server)
         run = partial(opened.update, reference, rows, relearn=relearn, ignore=ignore, dry_run=dry_run, **given)
-        try:
-            updated = run(yes=yes)
-        except ConfirmationError as question:
-            confirm(question)
-            updated = run(yes=True)
+        updated = confirmed(partial(run, yes=yes))
         if updated.preview is None and (updated.changed or as_json):
             say_saved(updated, as_json, {"changed": updated.changed})
             return

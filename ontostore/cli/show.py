@@ -23,6 +23,7 @@ from ontostore.cli.output import (
 )
 from ontostore.cli.parameters import Argument
 from ontostore.cli.tree import overlap_lines, tree_lines
+from ontostore.model.publication import SCHEME_NAMES
 
 
 def show(
@@ -60,7 +61,7 @@ def _stream_everything(stored: StoredOntology) -> None:
     """A concept at a time: whole extents can be far larger than the memory."""
     model = stored.model
     overlaps = [{"concepts": [each.id for each in one.concepts], "objects": one.objects} for one in stored.overlaps()]
-    more: dict[str, object] = {"recipe": model.recipe}
+    more: dict[str, object] = {"recipe": model.recipe, "scheme": stored.scheme}
     more |= {"weights": model.weights} if model.weights else {}
     more |= {"overlaps": overlaps} if model.contrasted else {}
     opening = json_text(summary_of(stored) | more)
@@ -85,6 +86,9 @@ def _history(stored: StoredOntology) -> Iterator[str]:
         yield f"Query{f' on {query.source}' if query.source else ''}: {' '.join(query.text.split())}"
     if header.message:
         yield f"Message: {header.message}"
+    if tag := stored.tag:
+        yield f"Release: {tag}"
+    yield from (f"{SCHEME_NAMES[key]}: {text}" for key, text in stored.scheme.items())
 
 
 def list_(store: options.StoreOption = None, as_json: options.Json = False) -> None:
@@ -104,9 +108,10 @@ def list_(store: options.StoreOption = None, as_json: options.Json = False) -> N
                     f"{stored.counts.concepts:,}",
                     stored.header.created,
                     _made_from(stored),
+                    stored.tag or "",
                     stored.header.message or "",
                 ]
                 for listing in listings
                 for stored in opened.versions(listing.name)
             ]
-            say_table(["version", "kind", "objects", "concepts", "made", "by", "message"], rows)
+            say_table(["version", "kind", "objects", "concepts", "made", "by", "release", "message"], rows)

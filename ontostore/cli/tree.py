@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontostore.api.ontology import Ontology
-from ontostore.cli.output import concept_line
+from ontostore.hierarchy.notes import name_of
 from ontostore.model.recipe import MOST_CONCEPTS
 from ontostore.model.sets import Sets
 from ontostore.text.formatting import counted, listed
@@ -51,7 +51,7 @@ def tree_lines(ontology: Ontology, top: int = 0, whole_up_to: int | None = None)
         if concept.typical and not concept.rule and number in model.contrasted
     }
     return [
-        "  " * level + ("" if number is None else concept_line(concepts[number]) + traits.get(number, "")) + text
+        "  " * level + ("" if number is None else name_of(concepts[number]) + traits.get(number, "")) + text
         for level, number, text in lines
     ]
 

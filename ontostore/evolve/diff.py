@@ -8,14 +8,14 @@ from msgspec.structs import asdict
 
 from ontostore.errors import InputError
 from ontostore.evolve.concept_matching import match_concepts
+from ontostore.evolve.edits import edits, implied
 from ontostore.evolve.row_matching import have_same_values, match_objects
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Editable, Stating, typed_rule
+from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
-from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement, Reworded
-from ontostore.model.concept_words import edits_between
+from ontostore.model.answers import EXAMPLES, Change, Diff, Move, Replacement
 from ontostore.model.context import places_of_bits
-from ontostore.model.sets import Array, Sets, distinct, reversed_matches
+from ontostore.model.sets import Array, distinct, reversed_matches
 
 
 def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
@@ -23,7 +23,7 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
     if old.kind != new.kind:
         raise InputError(f"{old.noun.capitalize()} cannot be compared with {new.noun}. Name two of one kind.")
     if old is new:
-        return Diff([], [], [], [], [], [], [], _reworded(earlier, later, None))
+        return Diff([], [], [], [], [], [], [], edits(earlier, later))
     objects = match_objects(old, new)
     back = reversed_matches(objects, len(new.objects))
     concepts = match_concepts(old, new, objects, later.gone)
@@ -52,6 +52,7 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
     after = later.concepts_at([*added, *changes])
     # Where the concepts follow the rows, a row can get other ones without changing.
     rehomed = movable if old.lasting else np.flatnonzero(objects >= 0)
+    curated = edits(earlier, later, concepts)
     return Diff(
         [after[number] for number in added],
         [before[number] for number in removed],
@@ -60,65 +61,14 @@ def diff(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> Diff:
         new.object_names(np.flatnonzero(back < 0)),
         old.object_names(np.flatnonzero(objects < 0)),
         new.object_names(np.flatnonzero((back >= 0) & ~same)),
-        _reworded(earlier, later, concepts),
+        curated,
         [
             Replacement(id, later.concept_at(new.numbers[successor]))
             for id in (before[number].id for number in removed)
             if (successor := later.successor(id))
         ],
+        implied(earlier, later, concepts, curated),
     )
-
-
-def _reworded(earlier: Curated[Hierarchy], later: Curated[Hierarchy], matches: Array | None) -> list[Reworded]:
-    """Of the concepts that both have. Without `matches`, the two differ only in their words."""
-    old, new, was, now = earlier.model, later.model, earlier.words, later.words
-    worded, moved = earlier.reworded.keys() | later.reworded.keys(), set[int]()
-    if matches is None:
-        pairs = [(number, number) for id in worded if was.get(id) != now.get(id) for number in later.starting_with(id)]
-    else:
-        moved = _moved(old, new, matches)
-        worded |= {each.ids[number] for each in (old, new) if isinstance(each, Editable) for number in each.ruled}
-        worded |= {new.ids[number] for number in moved}
-        if old.given_words is not new.given_words and old.given_words != new.given_words:
-            worded |= {*old.given_words, *new.given_words}
-        chosen = {old.numbers[id] for id in worded if id in old.numbers}
-        chosen |= set(reversed_matches(matches, len(new.parents))[[new.numbers[id] for id in worded if later.has(id)]])
-        pairs = [(int(one), int(matches[one])) for one in chosen if one >= 0 and matches[one] >= 0]
-    found = []
-    pairs.sort(key=lambda pair: pair[1])
-    earlier_numbers, later_numbers = np.array(pairs, np.int64).reshape(-1, 2).T
-    for (one, other), old_id, id, label in zip(
-        pairs, old.names_at(earlier_numbers)[0], *later.names_at(later_numbers), strict=True
-    ):
-        before, after = was.get(old_id, {}), now.get(id, {})
-        changes = [
-            (
-                str(field),
-                lang,
-                earlier.readable(field, before.get(field, {}).get(lang, ())),
-                later.readable(field, texts),
-            )
-            for _, field, lang, texts in edits_between(id, before, after)
-        ]
-        if (rule := typed_rule(old, one)) != (new_rule := typed_rule(new, other)):
-            changes.append(("rule", "", [rule] * bool(rule), [new_rule] * bool(new_rule)))
-        if other in moved:
-            changes.append(
-                ("parents", "", earlier.names_at(old.parents[one])[1], later.names_at(new.parents[other])[1])
-            )
-        found += [Reworded(id, label, *change) for change in changes]
-    return found
-
-
-def _moved(old: Hierarchy, new: Hierarchy, matches: Array) -> set[int]:
-    """The later concepts whose stated parents have changed."""
-    if not (isinstance(old, Stating) or isinstance(new, Stating)):
-        return set()
-    was, now = (
-        each.stated_parents if isinstance(each, Stating) else Sets.empty(len(each.parents)) for each in (old, new)
-    )
-    origins = reversed_matches(matches, len(now))
-    return set(np.flatnonzero(was.differs(now, matches, origins) & (origins >= 0)).tolist())
 
 
 def _comparison(

@@ -41,7 +41,7 @@ def plan_import(plan: Plan, rows: Sequence[Row], place_of: Callable[[int], str],
     if rows and "id" not in columns:
         raise InputError("The file has no column `id`. Start from `ontostore export NAME --as csv`.")
     stamps = [read_stamp(row.get(STAMP, "")) for row in rows]
-    usual = lang or next((stamp[0] for stamp in stamps if stamp), model.language or "en")
+    usual = lang or next((stamp[0] for stamp in stamps if stamp), plan.curated.language or "en")
     first_rows: dict[int, int] = {}
     moved = []
     for number, (row, stamp) in enumerate(zip(rows, stamps, strict=True)):
@@ -144,7 +144,7 @@ def _add(plan: Plan, row: Row, language: str) -> None:
         return
     if rule and plan.shape.was_retired(rule):
         raise InputError("A concept with this rule has been retired. To bring it back, use `curate retire --undo`.")
-    concept = plan.add(row["label"], row.get("rule", ""), lang=tags_of("label", language, model)[0])
+    concept = plan.add(row["label"], row.get("rule", ""), lang=tags_of("label", language, plan.curated)[0])
     # A row that was copied from a rule's sibling names a parent that its own rule implies.
     if stated := [name for name in parents if not (rule and _is_implied(plan, rule, name))]:
         plan.move(concept, stated)
@@ -217,7 +217,7 @@ def _change(
             _reword(plan, concept, field, lang or language, cell, words)
         else:
             plan.change_rule(concept, cell)
-    if is_renamed := "label" in changed and not is_translation(lang or language, model):
+    if is_renamed := "label" in changed and not is_translation(lang or language, plan.curated):
         plan.new_labels[row["label"]] = concept
     if (
         "rule" in changed
@@ -226,7 +226,9 @@ def _change(
         and not preferred(words, "label")
     ):
         # A new rule brings a new generated label, for which the file has not asked.
-        plan.reword(concept, "label", model.language, lambda words: preferred(words, "label", model.language) or label)
+        plan.reword(
+            concept, "label", model.language, lambda words: preferred(words, "label", plan.curated.language) or label
+        )
     if _is_retired(row):
         if exported and (late := [name for name in ("rule", *FIELDS) if name in exported and is_later_work(name)]):
             raise InputError(
@@ -257,7 +259,7 @@ def _reword(plan: Plan, concept: int, field: Field, language: str, cell: str, se
         has_bars = any("|" in text for text in all_texts(words, field))
         return cell.split(SEPARATOR if has_bars else "|") if field in LISTED else cell
 
-    tags, present = tags_of(field, language, curated.model), (seen or {}).get(field, {})
+    tags, present = tags_of(field, language, curated), (seen or {}).get(field, {})
     # An imported text keeps the language that it has, or that it lacks.
     first = next((tag for tag in tags if tag in present and curated.model.given_words), tags[0])
     plan.reword(concept, field, first, texts)

@@ -17,7 +17,7 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import MATCHES, Field, Words, all_texts
 from ontostore.model.findings import Match
 from ontostore.model.matches import expanded, has_unknown_prefix
-from ontostore.model.publication import default_base_iri, iri_segment
+from ontostore.model.publication import base_of, iri_segment
 from ontostore.model.rdf_words import PREDICATES, namespace_of
 from ontostore.model.version import split_reference
 from ontostore.text.formatting import counted, safe_cell
@@ -44,7 +44,7 @@ def prefixes_of(curated: Curated[Hierarchy]) -> dict[str, str]:
     uses = (
         Counter(namespace_of(curated.iri(id)) for id in model.ids[1:])
         if model.given_words
-        else Counter([default_base_iri(name)])
+        else Counter([curated.base_iri])
     )
     return {prefix_for(name) + f".{n}" * (n > 1): each for n, (each, _) in enumerate(uses.most_common(), 1)}
 
@@ -69,7 +69,7 @@ def as_sssom(
     declared = _STANDARD | {prefix: namespace for prefix, namespace in prefixes.items() if prefix in used}
     yield "# curie_map:\n"
     yield from (f"#   {prefix}: {json.dumps(declared[prefix])}\n" for prefix in sorted(declared))
-    yield f"# mapping_set_id: {default_base_iri(first.reference)}matches:{iri_segment(second.reference)}\n"
+    yield f"# mapping_set_id: {base_of(first.reference)}matches:{iri_segment(second.reference)}\n"
     yield "# license: https://w3id.org/sssom/license/unspecified\n"
     writer = csv.writer(buffer := io.StringIO(), delimiter=delimiter, lineterminator="\n")
     writer.writerow(Match.__struct_fields__)

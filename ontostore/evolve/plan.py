@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.kind import Reshaping
 from ontostore.kinds import kind_named
 from ontostore.model.concept_words import Edit, Field, Words, all_texts, checked_edit, edited
-from ontostore.model.curation import Curation, Gone, Term
-from ontostore.model.publication import is_iri
+from ontostore.model.curation import Described, Gone
+from ontostore.model.publication import Scheme, is_iri
 from ontostore.text.formatting import listed
 from ontostore.text.names import clean_name
 
@@ -42,7 +42,7 @@ class Outcome:
     after: Curated[Hierarchy]  # as it would be
     ids: dict[int, str | None]  # of the concepts that the plan touches; None for a retired one
     successors: dict[str, str]
-    editor: Callable[[Curated[Hierarchy]], list[Edit]]
+    editor: Callable[[Curated[Hierarchy]], list[Edit | Described]]
     notes: list[str]
 
 
@@ -57,6 +57,7 @@ class Plan:
         self._moves: dict[int, tuple[Sequence[str | int], Place]] = {}
         self._retirements: dict[int, tuple[str | None, Place]] = {}
         self._relations: list[tuple[int, str, bool, Place]] = []
+        self._described: list[Described] = []
         self._place: Place = None
         self._errors: list[str] = []
         self._unconfirmed = 0  # of the errors
@@ -100,7 +101,7 @@ class Plan:
         self._reshaped[concept] = self._place
         if under and not (where and self.shape.rule_of(under)):
             self.move(concept, [under])
-        self.reword(concept, "label", self.curated.model.language if lang is None else lang, lambda _: label)
+        self.reword(concept, "label", self.curated.usual_tag("", "label") if lang is None else lang, lambda _: label)
         return concept
 
     def change_rule(self, concept: int, where: str | Iterable[str], under: int = 0) -> None:
@@ -133,6 +134,9 @@ class Plan:
         self, concept: int, field: Field, lang: str | None, texts: Callable[[Words], str | Iterable[str]]
     ) -> None:
         self._rewordings.append(_Rewording(concept, field, lang, texts, self._place))
+
+    def describe(self, scheme: Scheme) -> None:
+        self._described += [Described(0, *each) for each in scheme.items()]
 
     def relate(self, concept: int, other: str, *, remove: bool = False) -> None:
         """`other` is a concept, which may be new. It may also be an IRI elsewhere, or the id of one that is gone."""
@@ -177,14 +181,12 @@ class Plan:
 
         curation, leaving = self.curated.curation, set(map(self.id_of, self._retirements))
         edits = list(edits_of(self._rewordings, self.curated))
-        words, erased = dict(curation.words), dict(curation.erased)
-        for edit, _ in edits:
-            words[edit.concept] = edited(words.get(edit.concept, {}), edit)
-            if not edit.texts:
-                erased[edit.concept] = {*erased.get(edit.concept, ()), (edit.field, edit.lang)}
-        terms = tuple(Term(id, id, 0, None, own) for id, own in words.items() if own)
         gone = {id: Gone(0, id, "", successor) for id, successor in successors.items()}
-        after = Curated(model, Curation(terms, gone, erased), self.curated.reference)
+        after = Curated(
+            model,
+            replace(curation.edited([*self._described, *(edit for edit, _ in edits)]), gone=gone),
+            self.curated.reference,
+        )
         # A changed rule brings a new generated label, which may be a curator's name for another concept.
         for concept, place in self._reshaped.items():
             if (id := ids[concept]) and self.shape.rule_of(concept) and "label" not in after.words.get(id, {}):
@@ -195,7 +197,11 @@ class Plan:
         self._refuse_if_wrong()
         living = [each for each in self._rewordings if ids[each.concept]]
         notes = list(self._notes_on_moves(after))
-        return Outcome(after, ids, successors, lambda curated: [edit for edit, _ in edits_of(living, curated)], notes)
+
+        def editor(curated: Curated[Hierarchy]) -> list[Edit | Described]:
+            return [*self._described, *(edit for edit, _ in edits_of(living, curated))]
+
+        return Outcome(after, ids, successors, editor, notes)
 
     def _new_shape(self) -> tuple[Hierarchy, dict[str, str]]:
         """With the successors of the concepts that are retired."""

@@ -94,7 +94,7 @@ def check_distinct(curated: Curated[Hierarchy], edits: Iterable[Edit]) -> None:
             holders = curated.concepts_at(curated.coded(code)).values()
             if holder := next((each for each in holders if each.id != id), None):
                 raise InputError(f"The concept {holder.label!r} has the notation {code!r} already. Give another.")
-        if field != "label" or (texts[0] in given if texts else given):
+        if field != "label" or (texts[0] in given if texts else given) or not curated.starting_with(id):
             continue
         label = texts[0] if texts else curated.concept_at(curated.starting_with(id)[0]).label
         tags = tags_for(lang) if tags_for(lang)[0] == "" else (lang,)
@@ -145,7 +145,7 @@ def deprecated(
     """The records for the lasting concepts of one version that the next lacks."""
     model = earlier.model
     lost = [number for number, id in enumerate(model.ids if model.lasting else ()) if id not in later.numbers]
-    labels, anonymous = (earlier.labels, model.anonymous_labels) if lost else ([], [])
+    labels, anonymous = (earlier.labels, model.anonymous.labels) if lost else ([], [])
     for number in lost:
         if number != model.empty_bottom:
             id, label = model.ids[number], labels[number]

@@ -13,7 +13,8 @@ from starlette.types import ASGIApp
 
 from ontostore import __version__
 from ontostore.api.store import Store
-from ontostore.explorer import building, classifying, concepts, curating, ontologies, pictures
+from ontostore.explorer import building, classifying, concepts, curating, history, ontologies, pictures
+from ontostore.explorer.authors import authored, takes_an_author
 from ontostore.explorer.checks import as_described, from_no_other_site, having
 from ontostore.explorer.errors import EXPECTED, RefusedError, answer_to
 from ontostore.explorer.guards import Guard
@@ -64,7 +65,7 @@ def make_app(
     )
     app.state.store = store
     reading = [Depends(having(None if public else secret))]
-    writing = [Depends(check) for check in (from_no_other_site, having(secret), as_described)]
+    writing = [Depends(check) for check in (from_no_other_site, having(secret), as_described, takes_an_author)]
 
     @app.get("/about", dependencies=reading, **described(About))
     def describe_the_server() -> Response:
@@ -80,10 +81,10 @@ def make_app(
     def api_page(request: Request) -> Response:
         return page_of(request, "docs.html")
 
-    for module in (building, curating) if edit else ():
-        app.include_router(module.router, dependencies=writing)
+    for router in (building.router, curating.router, history.writes) if edit else ():
+        app.include_router(router, dependencies=writing)
     # A name may hold slashes, so the route that is a bare reference comes last.
-    for module in (concepts, classifying, pictures, ontologies):
+    for module in (concepts, classifying, pictures, history, ontologies):
         app.include_router(module.router, dependencies=reading)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text, which no browser runs.
     app.mount("/static", StaticFiles(directory=STATIC))
@@ -91,7 +92,7 @@ def make_app(
         app.add_exception_handler(kind, _answer_or_page)
     description = with_our_schemas(app.openapi())
     app.openapi = lambda: description  # type: ignore[method-assign]
-    return Guard(Watched(app), hosts)
+    return Guard(Watched(authored(app)), hosts)
 
 
 def _answer_or_page(request: Request, error: Exception) -> Response:

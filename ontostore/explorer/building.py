@@ -1,4 +1,4 @@
-"""Routes that make a version: from an uploaded table, or by going back. They exist only with `serve --edit`."""
+"""Routes that make a version from an uploaded table. They exist only with `serve --edit`."""
 
 from typing import Annotated, Literal
 
@@ -10,12 +10,12 @@ import ontostore
 from ontostore.api.reading import Reading, reading_of
 from ontostore.errors import ConfirmationError, InputError, Option, option, options_in
 from ontostore.explorer.pictures import Comparison, comparison
-from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, Reference, described, json_response
+from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, described
 from ontostore.explorer.uploads import GivenOptions, GivenRecipe, Uploaded
 from ontostore.explorer.work import LINES, worked
 from ontostore.model.version import checked_name
 
-Message = Annotated[str | None, Query(max_length=500, description="A note to keep with the new version")]
+Message = Annotated[str | None, Query(max_length=500, description="A note to keep with the change")]
 DryRun = Annotated[bool, Query(description="Store nothing, and say what would change")]
 
 router = APIRouter()
@@ -109,10 +109,3 @@ async def update_the_rows(
         return Saved(stored.reference, stored.version, upload.without_folder(stored.notes), changes)
 
     return await worked(request, work)
-
-
-@router.post(f"{ONTOLOGY}/revert", **described(Saved))
-def go_back_to_a_version(store: OpenStore, reference: Reference, message: Message = None) -> Response:
-    """A new version with the rows, concepts and words of `NAME@N`."""
-    stored = store.revert(reference, message=message)
-    return json_response(Saved(stored.reference, stored.version, stored.notes))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from ontostore.api import browse
-from ontostore.api.browse import ConceptPage, Members, Twig
+from ontostore.api.browse import ConceptPage, Members, Retired, Twig
 from ontostore.api.exports import MEDIA_TYPES, checked_syntax, describe_concept
 from ontostore.explorer.routing import (
     HTML,
@@ -32,7 +32,7 @@ Id = Annotated[str, Path(description="A concept's id, enough of its start, or it
 router = APIRouter(prefix=ONTOLOGY)
 
 
-@router.get(CONCEPT, **described(ConceptPage, *_RDF, HTML))
+@router.get(CONCEPT, **described(ConceptPage | Retired, *_RDF, HTML))
 def get_a_concept(
     request: Request,
     store: OpenStore,
@@ -42,16 +42,21 @@ def get_a_concept(
         Literal["ttl", "nt", "rdf", "jsonld"] | None, Query(alias="as", description="Overrides `Accept`")
     ] = None,
 ) -> Response:
-    """A concept's own URL. By the `Accept` header it gives JSON, SKOS in any RDF syntax, or the explorer's page."""
+    """A concept's own URL. By the `Accept` header it gives JSON, any RDF syntax, or the explorer's page.
+
+    The RDF is what an export says of it. Of a retired concept, the JSON is `Retired`.
+    """
     media_type = MEDIA_TYPES[checked_syntax("skos", syntax)] if syntax else preferred(request, [JSON, *_RDF, HTML])
     if media_type == HTML:
         return page_of(request)
     stored = store.get(reference)
-    number = stored.curated.number_of(id)
-    if media_type == JSON:
-        return json_response(browse.page(stored, number, _FIRST_CHILDREN))
-    description = describe_concept(stored, number, _RDF[media_type])
-    return Response(description, media_type=media_type)
+    curated = stored.curated
+    id = curated.id_of(id)
+    if media_type != JSON:
+        return Response(describe_concept(stored, id, _RDF[media_type]), media_type=media_type)
+    if found := curated.starting_with(id):
+        return json_response(browse.page(stored, found[0], _FIRST_CHILDREN))
+    return json_response(browse.retired(curated, id))
 
 
 @router.get(f"{CONCEPT}/children", **described(list[Concept]))

@@ -9,10 +9,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ontostore.api.curator import Curator
-from ontostore.errors import ConflictError
 from ontostore.explorer.building import DryRun, Message, Saved
 from ontostore.explorer.concepts import CONCEPT, Id
-from ontostore.explorer.errors import RefusedError
 from ontostore.explorer.pictures import comparison
 from ontostore.explorer.routing import ONTOLOGY, Body, Latest, OpenStore, Reference, decoded, described, json_response
 from ontostore.explorer.uploads import GivenOptions, Uploaded
@@ -56,6 +54,17 @@ class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
     under: str | None = None
 
 
+class SchemeEdit(Struct, frozen=True, forbid_unknown_fields=True):
+    """An empty text takes a value away. `lang` is the language of the words that have none."""
+
+    base_iri: str | None = None
+    title: str | None = None
+    description: str | None = None
+    creator: str | None = None
+    licence: str | None = None
+    lang: str | None = None
+
+
 class SavedEdit(Saved, kw_only=True):
     """`joined` and `left` name the first 1,000 of the objects that entered and left the concept."""
 
@@ -77,11 +86,8 @@ class _Change:
     message: Message = None
 
     def by(self, method: Callable[..., Edited], *subject: object, **asked: object) -> SavedEdit:
-        try:
-            curator = self.store.curate(self.reference)
-            edited = method(curator, *subject, **asked, dry_run=self.dry_run, message=self.message)
-        except ConflictError as error:
-            raise RefusedError(409, str(error)) from None
+        curator = self.store.curate(self.reference)
+        edited = method(curator, *subject, **asked, dry_run=self.dry_run, message=self.message)
         return SavedEdit(
             f"{self.latest.name}@{edited.version}",
             edited.version,
@@ -108,7 +114,7 @@ def add_a_concept(change: Change, body: Body) -> Response:
 
 @router.patch(CONCEPT, **described(SavedEdit, request=ConceptEdit))
 def edit_a_concept(change: Change, id: Id, body: Body) -> Response:
-    """Change a concept's words, which makes no version, or its rule in a taxonomy, which does."""
+    """Change a concept's words, or its rule in a taxonomy. Words make a version only after a release."""
     return json_response(change.by(Curator.edit, id, **asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))))
 
 
@@ -116,6 +122,12 @@ def edit_a_concept(change: Change, id: Id, body: Body) -> Response:
 def retire_a_concept(change: Change, id: Id, replaced_by: Successor = None) -> Response:
     """Take a concept out of a taxonomy. Its children move up, and exports keep it as deprecated."""
     return json_response(change.by(Curator.retire, id, replaced_by=replaced_by))
+
+
+@router.patch("/scheme", **described(SavedEdit, request=SchemeEdit))
+def describe_the_scheme(change: Change, body: Body) -> Response:
+    """Store what describes the ontology, for its exports and its concepts' RDF."""
+    return json_response(change.by(Curator.scheme, **asdict(decoded(body, SchemeEdit, '{"title": "Animals"}'))))
 
 
 @router.post("/import", **described(SavedEdit, LINES, request=bytes))

@@ -5,7 +5,7 @@ from msgspec import to_builtins
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from ontostore.errors import ConfirmationError, InputError, NotFoundError, OntostoreError, TooLargeError
+from ontostore.errors import ConfirmationError, ConflictError, InputError, NotFoundError, OntostoreError, TooLargeError
 
 
 class RefusedError(InputError):
@@ -23,6 +23,7 @@ class AbandonedError(Exception):
 _STATUSES = {
     NotFoundError: 404,
     TooLargeError: 413,
+    ConflictError: 409,
     InputError: 400,
     OntostoreError: 503,
     AbandonedError: 499,

@@ -19,7 +19,6 @@ from ontostore.explorer.routing import (
     JSON,
     ONTOLOGY,
     OpenStore,
-    Part,
     Reference,
     Stored,
     described,
@@ -30,6 +29,7 @@ from ontostore.explorer.routing import (
 )
 from ontostore.hierarchy.capabilities import Editable
 from ontostore.model.answers import Counts, Listing
+from ontostore.model.publication import Scheme
 
 Extension = Literal["ttl", "nt", "owl", "rdf", "jsonld", "csv"]
 
@@ -58,17 +58,8 @@ class Overview(Struct, frozen=True):
     file: str | None
     has_rules: bool
     revision: int
-
-
-class Made(Struct, frozen=True):
-    """How a version came about."""
-
-    version: int
-    created: str
-    command: str
-    file: str | None
-    message: str | None
-    counts: Counts
+    tag: str | None  # of its release
+    scheme: Scheme
 
 
 @router.get("/ontologies", **described(list[Listing]))
@@ -84,6 +75,7 @@ def download_an_export(
     extension: Extension,
     base_iri: str | None = None,
     title: str | None = None,
+    description: str | None = None,
     creator: str | None = None,
     licence: str | None = None,
     lang: str | None = None,
@@ -101,6 +93,7 @@ def download_an_export(
             format=syntax,
             base_iri=base_iri,
             title=title,
+            description=description,
             creator=creator,
             licence=licence,
             lang=lang,
@@ -117,16 +110,6 @@ def download_an_export(
     name = f"{stored.name}-{stored.version}{'' if form == 'csv' else f'-{form}'}.{extension}"
     headers = download_headers(name) | {"Content-Length": str(file.tell())}
     return StreamingResponse(chunks(), headers=headers, media_type=MEDIA_TYPES[syntax])
-
-
-@router.get(f"{ONTOLOGY}/versions", **described(list[Made]))
-def list_versions(store: OpenStore, stored: Stored, part: Part) -> Response:
-    """All versions of the ontology, the latest first."""
-    made = []
-    for each in map(store.get, store.references(stored.name)[::-1][part]):
-        header, origin = each.header, each.origin
-        made.append(Made(each.version, header.created, origin.command, origin.file, header.message, header.counts))
-    return json_response(made)
 
 
 @router.get(ONTOLOGY, **described(Overview, HTML))
@@ -154,5 +137,7 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             file=header.origin.file,
             has_rules=isinstance(stored.model, Editable),
             revision=zlib.crc32(msgspec.json.encode(stored.curated.reworded)),
+            tag=stored.tag,
+            scheme=stored.scheme,
         )
     )

@@ -11,6 +11,8 @@ from ontostore.export.spreadsheet import spreadsheet
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from ontostore.export.rdf import Descriptions
+
 
 def _rdf() -> ModuleType:
     from ontostore.export import rdf
@@ -30,6 +32,5 @@ def document(outline: Outline, form: str, syntax: str) -> Iterable[bytes]:
     return map(str.encode, pieces)
 
 
-def describe_concept(outline: Outline, concept: int, syntax: str) -> bytes:
-    """What the SKOS form says of one concept."""
-    return "".join(_rdf().excerpt(outline, concept, checked_syntax("skos", syntax))).encode()
+def descriptions(outline: Outline) -> "Descriptions":
+    return _rdf().Descriptions(outline)

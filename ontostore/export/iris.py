@@ -4,11 +4,10 @@ import re
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
+from ontostore.export.outline import Outline
 from ontostore.export.profile import allows_property, is_reserved
-from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.curated import Curated
 from ontostore.model import rdf_terms
-from ontostore.model.publication import Publication, default_base_iri, iri_segment, is_iri
+from ontostore.model.publication import base_of, iri_segment, is_iri
 from ontostore.model.rdf_source import RdfSource
 
 _PREFIXED = re.compile(r"(.*[/#:])[A-Za-z_][A-Za-z0-9_-]*")
@@ -22,11 +21,10 @@ def _xml_name(name: str) -> str:
 
 
 class Iris:
-    def __init__(self, publication: Publication, curated: Curated[Hierarchy]) -> None:
-        self._curated, model = curated, curated.model
+    def __init__(self, outline: Outline) -> None:
+        self._curated, model = outline.curated, outline.model
         self._imported = model.vocabulary.objects if model.vocabulary else {}
-        base = publication.base_iri or default_base_iri(publication.name)
-        self.base = base if base.endswith(("/", "#", ":")) else f"{base}/"
+        self.base = base_of(outline.publication.name, outline.about.get("base_iri"))
         self.ontology = URIRef(self.base[:-1])
         self.prefixes = {
             "": self.base,
@@ -48,9 +46,9 @@ class Iris:
         namespaces = sorted({match[1] for match in spelt.values()}.difference(self.prefixes.values()))
         self.prefixes |= {f"source{number}": namespace for number, namespace in enumerate(namespaces, 1)}
 
-    def version(self, number: int) -> URIRef:
+    def version(self, path: str) -> URIRef:
         # A fragment would name a part of the current document, not another document.
-        return URIRef(f"{self.base.replace('#', '/')}version/{number}")
+        return URIRef(self.base.replace("#", "/") + path)
 
     def concept(self, concept_id: str) -> URIRef:
         own = self._curated.model.own_iri(concept_id)

@@ -6,6 +6,7 @@ bytes, and whatever two versions share stays in place in a text diff.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ import numpy as np
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Defined, Rough, Stating
 from ontostore.hierarchy.curated import Curated
-from ontostore.model.concept_words import Field, Words, all_texts, preferred
-from ontostore.model.publication import Publication, well_formed_start
+from ontostore.model.concept_words import UNTAGGED, Field, Words, all_texts, preferred
+from ontostore.model.publication import Publication, SchemeField, well_formed_start
 from ontostore.model.sets import Array, Sets
 from ontostore.model.table import Column
 from ontostore.progress import report
@@ -62,9 +63,23 @@ def is_english(language: str) -> bool:
     return language.lower().partition("-")[0] == "en"
 
 
+def _language_of_untagged(curated: Curated[Hierarchy], asked: str) -> str:
+    """Unless it is known, it is the one asked for; but not if curators have translated their words into that one."""
+    if known := curated.curation.scheme.get("lang") or well_formed_start(curated.model.language):
+        return known
+    own = ((field, tags) for words in curated.reworded.values() for field, tags in words.items())
+    used = {tag for field, tags in (own if asked else ()) if field not in UNTAGGED for tag in tags}
+    return asked if asked and not {"", asked.lower()} <= used else "en"
+
+
 class Outline:
     def __init__(self, curated: Curated[Hierarchy], publication: Publication) -> None:
-        self.curated, self.model, self.publication = curated, curated.model, publication
+        self.curated = curated = curated if publication.individuals else replace(curated, model=curated.model.anonymous)
+        self.model, self.publication = curated.model, publication
+        self.about = {key: text for key, text in (curated.curation.scheme | publication.about).items() if text}
+        self.language = _language_of_untagged(curated, publication.about.get("lang", ""))
+        # That of a spreadsheet's cells, of a site's first pages, and of a title that the export is given.
+        self.asked_language = publication.about.get("lang") or well_formed_start(curated.language) or self.language
         self.ids = self.model.ids
         # An empty bottom may be an unsatisfiable class, and means nothing in a thesaurus.
         self.count = self.model.empty_bottom or len(self.ids)
@@ -116,8 +131,8 @@ class Outline:
         return next(self._entries(np.array([concept]), [above], [below]))
 
     def by_language(self, words: Words, field: Field, generated: str | None = None) -> dict[str, str]:
-        """One text for each language. One without a language counts as being in the publication's."""
-        own = self.publication.language
+        """One text for each language. One without a language counts as being in `language`."""
+        own = self.language
         texts = {own: preferred(words, field, own) or generated or ""}
         for tag, (text, *_) in sorted(words.get(field, {}).items()):
             texts.setdefault(self.language_of(tag), text)
@@ -125,16 +140,16 @@ class Outline:
 
     def language_of(self, tag: str) -> str:
         """Language tags that differ only in case are one language."""
-        own, tag = self.publication.language, well_formed_start(tag)
+        own, tag = self.language, well_formed_start(tag)
         return own if tag in ("", own.lower()) else tag
 
-    def label(self, concept: int) -> str:
+    def label(self, concept: int, language: str | None = None) -> str:
         words = self.curated.words.get(self.ids[concept], {})
-        return preferred(words, "label", self.publication.language) or self._generated[concept]
+        return preferred(words, "label", language or self.language) or self.model.labels[concept]
 
     def deprecated(self, worded: Callable[[str], str] = str) -> Iterator[Deprecated]:
         """An OBO convention marks the label too. One that is still not unique ends with the start of the id."""
-        mark, labels = "obsolete" if is_english(self.publication.language) else "†", {}
+        mark, labels = "obsolete" if is_english(self.language) else "†", {}
         for id, gone in sorted(self.curated.gone.items()):
             if id not in self.model.numbers:
                 label = id[:8] if gone.names_members and not self.publication.individuals else clean_name(gone.label)
@@ -144,12 +159,13 @@ class Outline:
             unique = label if uses[label_key(label)] == 1 else f"{label} ({id[:8]})"
             yield Deprecated(id, unique, self.curated.successor(id))
 
-    @cached_property
-    def _generated(self) -> list[str]:
-        return self.model.labels if self.publication.individuals else self.model.anonymous_labels
+    def tagged(self, field: SchemeField) -> Tagged | None:
+        """A text about the whole."""
+        language = self.asked_language if field in self.publication.about else self.language
+        return (self.about[field], language) if field in self.about else None
 
     def _entries(self, concepts: Array, parents: list[list[int]], children: list[list[int]]) -> Iterator[Exported]:
-        model, own = self.model, self.publication.language
+        model, own = self.model, self.language
         english = is_english(own)
         intents = (
             model.intents.take(concepts).lists(model.attributes) if isinstance(model, Defined) else [[]] * len(concepts)
@@ -157,7 +173,7 @@ class Outline:
         for concept, intent, above, below in zip(
             concepts.tolist(), map(sorted, intents), parents, children, strict=True
         ):
-            id, generated = self.ids[concept], self._generated[concept]
+            id, generated = self.ids[concept], model.labels[concept]
             words, definition = self.curated.words.get(id, {}), model.definition(concept, generated, intent, english)
             labels, synonyms = {own: generated}, []
             if words:

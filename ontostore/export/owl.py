@@ -47,6 +47,7 @@ def owl(outline: Outline, iris: Iris) -> Iterator[Node]:
     words = [SKOS.note, SKOS.hiddenLabel, SKOS.notation, SKOS.related, *MATCHES.values()]
     annotations += words if outline.curated.curation.terms or model.given_words else []
     annotations += [DCTERMS.isReplacedBy] if outline.curated.gone else []
+    annotations += [key for key, own in about(outline, iris) if own and key in (DCTERMS.description, DCTERMS.issued)]
     annotations += [_UPPER] if isinstance(model, Rough) else []
     # A property can be of one kind only. Where the source has data in one of these, our annotation gives way.
     taken = {URIRef(own.iri) for own in iris.properties.values()}
@@ -81,7 +82,7 @@ def rules_and_objects(outline: Outline, iris: Iris, objects: Array) -> Iterator[
 
 def _properties(outline: Outline, iris: Iris) -> Iterator[Node]:
     for column in _own_columns(outline, iris):
-        yield columns.data_property(iris.column(column.name), column, outline.publication.language)
+        yield columns.data_property(iris.column(column.name), column, outline.language)
     yield from (Node(iri, [(TYPE, [_CLASS])]) for iri in _scope(iris))
     for sourced in source_columns(outline, iris).values():
         yield from sourced.declarations()
@@ -94,7 +95,7 @@ def _rule_class(outline: Outline, iris: Iris, concept: int, definition: Value) -
         iris.rule(id),
         [
             (TYPE, [_CLASS]),
-            (_LABEL, tagged(typed_rule(outline.model, concept), outline.publication)),
+            (_LABEL, tagged(typed_rule(outline.model, concept), outline)),
             (_AUXILIARY, [Literal("rule")]),
             (_EQUIVALENT, [definition]),
             (_SUBCLASS, [iris.concept(id)]),
@@ -104,8 +105,8 @@ def _rule_class(outline: Outline, iris: Iris, concept: int, definition: Value) -
 
 def _terminology(outline: Outline, iris: Iris, memberships: Memberships) -> Iterator[Node]:
     """The header, the properties and the classes. It adds to `memberships` what it leaves to be said of objects."""
-    model, publication = outline.model, outline.publication
-    yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(publication, iris)])
+    model = outline.model
+    yield Node(iris.ontology, [(TYPE, [OWL.Ontology]), *about(outline, iris)])
     yield from _properties(outline, iris)
 
     concepts = list(map(iris.concept, outline.ids))
@@ -156,7 +157,7 @@ def _attributes(outline: Outline, iris: Iris, memberships: Memberships) -> Itera
             classes[name],
             [
                 (TYPE, [_CLASS]),
-                (_LABEL, tagged(name, outline.publication)),
+                (_LABEL, tagged(name, outline)),
                 (_AUXILIARY, [Literal("attribute")]),
                 (_EQUIVALENT, meaning(test)),
                 (_SUBCLASS, [plain[test.column, path] for path in above]),
@@ -197,7 +198,7 @@ def _asserted(outline: Outline, iris: Iris, lowers: list[URIRef], uppers: list[U
                 (_SUBCLASS, [uppers[parent] for parent in entry.parents]),
             ],
         )
-    language = outline.publication.language
+    language = outline.language
     for gone in deprecations(outline, iris.upper, [_CLASS], _LABEL, lambda text: _possibly(text, language)):
         yield Node(gone.subject, [*gone.properties, (_AUXILIARY, [Literal("upper")])])
 

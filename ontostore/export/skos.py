@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rdflib import DCTERMS, RDFS, SKOS, URIRef
+from rdflib import DCTERMS, RDFS, SKOS, Literal, URIRef
 
 from ontostore.export import columns
 from ontostore.export.iris import Iris
@@ -15,6 +15,7 @@ from ontostore.model import rdf_terms
 from ontostore.model.sets import Array
 
 _POSSIBLY_IN = URIRef(rdf_terms.POSSIBLY_IN)
+_NAMESPACE = URIRef("http://purl.org/vocab/vann/preferredNamespaceUri")
 _CONCEPT, _IN_SCHEME, _TOP_OF = SKOS.Concept, SKOS.inScheme, SKOS.topConceptOf
 _PREFERRED = SKOS.prefLabel
 _BROADER, _NARROWER, _SUBJECT = SKOS.broader, SKOS.narrower, DCTERMS.subject
@@ -24,9 +25,13 @@ def skos(outline: Outline, iris: Iris) -> Iterator[Node]:
     iri, left_out = list(map(iris.concept, outline.ids)).__getitem__, _left_out(outline)
     yield _scheme(outline, iris)
     yield from (_concept(outline, iris, entry, iri) for entry in outline.entries() if entry.concept != left_out)
-    # With the type skos:Concept and no parent, thesaurus tools would make each a top concept.
-    yield from deprecations(outline, iris.concept, [], _PREFERRED)
+    yield from retired_concepts(outline, iris)
     yield from indexed_objects(outline, iris, outline.objects, iri)
+
+
+def retired_concepts(outline: Outline, iris: Iris) -> Iterator[Node]:
+    """With the type skos:Concept and no parent, thesaurus tools would make each a top concept."""
+    return deprecations(outline, iris.concept, [], _PREFERRED)
 
 
 def indexed_objects(outline: Outline, iris: Iris, objects: Array, iri: Callable[[int], URIRef]) -> Iterator[Node]:
@@ -66,7 +71,8 @@ def _scheme(outline: Outline, iris: Iris) -> Node:
         matches = dict.fromkeys(match for key, values in words if key in MATCHES.values() for match in values)
         words = [*(each for each in words if each[0] not in MATCHES.values()), (RDFS.seeAlso, list(matches))]
     links = SKOS.hasTopConcept, [iris.concept(outline.ids[each]) for each in tops]
-    return Node(iris.ontology, [(TYPE, [SKOS.ConceptScheme]), *about(outline.publication, iris), *words, links])
+    namespace = _NAMESPACE, [Literal(iris.base)] * ("base_iri" in outline.about)
+    return Node(iris.ontology, [(TYPE, [SKOS.ConceptScheme]), *about(outline, iris), namespace, *words, links])
 
 
 def _concept(outline: Outline, iris: Iris, entry: Exported, iri: Callable[[int], URIRef]) -> Node:

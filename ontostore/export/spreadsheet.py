@@ -38,10 +38,10 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
     # Each concept's own objects, by their places in the outline's order.
     own = [links.take(outline.objects).transposed(len(outline.ids)) for links in members.values()]
     ordered = [names[member] for member in outline.objects.tolist()]
-    labels = [outline.label(concept) for concept in range(outline.count)]
-    generated = model.labels if outline.publication.individuals else model.anonymous_labels
-    language = outline.publication.language
-    originals = TRANSLATED if is_translation(language, model) else ()
+    labels = [outline.label(concept, outline.asked_language) for concept in range(outline.count)]
+    generated = model.labels
+    language = outline.asked_language
+    originals = TRANSLATED if is_translation(language, curated) else ()
 
     def editable(columns: list[str], cells: Mapping[str, str], defaults: Mapping[str, str]) -> Iterator[str]:
         for column in columns:
@@ -62,7 +62,7 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
     used = {field for words in curated.reworded.values() for field in words}
     unused = () if isinstance(model, Stating) else set(_OF_THESAURI) - used
     edited = ["rule", *(column for column, field in FIELDS.items() if field != "label" and field not in unused)]
-    headings = {column: heading_of(column, language, model) for column in ("label", *edited)}
+    headings = {column: heading_of(column, language, curated) for column in ("label", *edited)}
     first, rest = (
         editable(part, headings, {name: ORIGINAL + name for name in originals}) for part in (["label"], edited)
     )
@@ -72,7 +72,7 @@ def spreadsheet(outline: Outline) -> Iterator[str]:
     for entry in outline.entries():
         concept = entry.concept
         cells = editable_cells(curated, concept, generated[concept], language)
-        defaults = editable_cells(curated, concept, generated[concept], model.language) if originals else {}
+        defaults = editable_cells(curated, concept, generated[concept], curated.language) if originals else {}
         cells["parents"] = _listed([labels[parent] for parent in entry.parents])
         cells["parent ids"] = _listed([outline.ids[parent] for parent in entry.parents])
         yield line(

@@ -129,9 +129,9 @@ class Hierarchy(ABC):
         return list(map(Concept, *self.names_at(concepts), self.sizes[concepts].tolist()))
 
     @property
-    def anonymous_labels(self) -> list[str]:
-        """The labels for a reader who must not learn the objects' names."""
-        return self.labels
+    def anonymous(self) -> Self:
+        """With labels for a reader who must not learn the objects' names."""
+        return self
 
     @property
     def schema(self) -> Schema:

@@ -121,6 +121,7 @@ class Stating(Editable):
 
     stated_parents: Sets  # of each concept, with any circle. The parents of a retired one take its place
     filings: Sets  # for each object, the concepts that it is filed in
+    by_hand: Mapping[str, Mapping[str, bool]]  # by an object's name: where curators have filed it, or taken it out
     extents: Sets  # for each concept, its members
     gone: Mapping[str, Gone]  # the concepts that a curator or the source has retired
     circles: list[list[int]]  # the concepts of each that is stated. `parents` lacks a link of it

@@ -32,25 +32,25 @@ TRANSLATED = tuple(column for column, field in FIELDS.items() if field not in UN
 ORIGINAL = "default "  # starts the heading of a column that shows a translator what to translate
 
 
-def is_translation(language: str, model: Hierarchy) -> bool:
-    return tags_for(language) != tags_for(model.language)
+def is_translation(language: str, curated: Curated[Hierarchy]) -> bool:
+    return tags_for(language) != tags_for(curated.language)
 
 
-def heading_of(column: str, language: str, model: Hierarchy) -> str:
-    return f"{column}@{language}" if column in TRANSLATED and is_translation(language, model) else column
+def heading_of(column: str, language: str, curated: Curated[Hierarchy]) -> str:
+    return f"{column}@{language}" if column in TRANSLATED and is_translation(language, curated) else column
 
 
-def tags_of(field: Field, language: str, model: Hierarchy) -> tuple[str, ...]:
+def tags_of(field: Field, language: str, curated: Curated[Hierarchy]) -> tuple[str, ...]:
     """The language tags that a cell stands for. An edit is written under the first."""
     if field in UNTAGGED:
         return ("",)
-    if is_translation(language, model):
+    if is_translation(language, curated):
         return (language.lower(),)
-    return tuple(sorted(tags_for(language), key=lambda tag: tag != model.language))
+    return tuple(sorted(tags_for(language), key=lambda tag: tag != curated.model.language))
 
 
 def word_cell(words: Words, field: Field, language: str, curated: Curated[Hierarchy]) -> str:
-    texts = [text for tag in tags_of(field, language, curated.model) for text in words.get(field, {}).get(tag, ())]
+    texts = [text for tag in tags_of(field, language, curated) for text in words.get(field, {}).get(tag, ())]
     return SEPARATOR.join(curated.readable(field, texts) if field in LISTED else texts[:1])
 
 
@@ -61,7 +61,7 @@ def editable_cells(curated: Curated[Hierarchy], concept: int, label: str, langua
         column: word_cell(words, field, language, curated) if field in words else "" for column, field in FIELDS.items()
     }
     rule = typed_rule(model, concept)
-    if is_translation(language, model):
+    if is_translation(language, curated):
         return cells | {"rule": rule}
     generated = model.definition(concept, label, [], True) if rule else ""
     return cells | {"rule": rule, "label": cells["label"] or label, "definition": cells["definition"] or generated}

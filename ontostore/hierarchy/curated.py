@@ -16,7 +16,7 @@ from ontostore.hierarchy.capabilities import Closed, Editable, Stating
 from ontostore.model.answers import EXAMPLES, Bounds, Concept, NearMiss, Overlap
 from ontostore.model.concept_words import LISTED, Field, Words, all_texts, overlaid, shown, tags_for
 from ontostore.model.curation import Curation, Gone
-from ontostore.model.publication import default_base_iri
+from ontostore.model.publication import base_of
 from ontostore.model.sets import Array
 from ontostore.model.version import split_reference
 from ontostore.text.names import clean_name, label_key, places_of
@@ -85,26 +85,38 @@ class Curated(Generic[Model]):
 
     def usual_tag(self, id: str, field: Field) -> str:
         """The language of a text that a curator gives without one: in a vocabulary, that of the text that is shown."""
-        language, words = self.model.language, self.words.get(id, {}) if self.model.given_words else {}
+        stored = self.curation.scheme.get("lang", "").lower()
+        language, words = stored or self.language, self.words.get(id, {}) if stored or self.model.given_words else {}
         present = words.get(field, {}), words.get("label", {})
-        return next((tag for tags in present for tag in tags_for(language) if tag in tags), language)
+        found = (tag for tags in present for tag in tags_for(language) if tag in tags)
+        return next(found, self.model.language and language)
+
+    @property
+    def language(self) -> str:
+        """The one that answers are in, if it is known."""
+        return self.model.language or self.curation.scheme.get("lang", "").lower()
 
     def readable(self, field: Field, texts: Iterable[str]) -> list[str]:
         """With labels for the ids of related concepts."""
-        numbers = self.model.numbers if field == "related" else {}
-        return [self.names_at(np.array([numbers[text]]))[1][0] if text in numbers else text for text in texts]
+        return list(map(self.label_of, texts) if field == "related" else texts)
+
+    def label_of(self, id: str) -> str:
+        """The concept may be deprecated. Any other text stands for itself."""
+        if self.has(id):
+            return self.names_at(np.array([self.model.numbers[id]]))[1][0]
+        return self.gone[id].label if id in self.gone else id
 
     def iri(self, id: str) -> str:
         """As an export gives it by default."""
-        return self.model.own_iri(id) or self._base_iri + id
+        return self.model.own_iri(id) or self.base_iri + id
 
     @cached_property
-    def _base_iri(self) -> str:
-        return default_base_iri(split_reference(self.reference)[0] or "ontology")
+    def base_iri(self) -> str:
+        return base_of(split_reference(self.reference)[0] or "ontology", self.curation.scheme.get("base_iri"))
 
     def _label(self, id: str) -> str | None:
         words = self.reworded.get(id)
-        return shown(words, "label", self.model.language, or_any=id in self.model.given_words) if words else None
+        return shown(words, "label", self.language, or_any=id in self.model.given_words) if words else None
 
     def names_at(self, numbers: Array) -> tuple[list[str], list[str]]:
         """The ids and the labels of some concepts."""
@@ -112,7 +124,7 @@ class Curated(Generic[Model]):
         return ids, [(id in reworded and self._label(id)) or own for id, own in zip(ids, labels, strict=True)]
 
     def _worded(self, numbers: list[int]) -> Iterator[tuple[int, Concept]]:
-        language = self.model.language
+        language = self.language
         for number, concept in zip(numbers, self.model.concepts_at(np.array(numbers, np.int64)), strict=True):
             if not (words := self.words.get(concept.id)):
                 yield number, concept
@@ -123,7 +135,8 @@ class Curated(Generic[Model]):
                     concept,
                     label=self._label(concept.id) or concept.label,
                     names={tag: texts[0] for tag, texts in words.get("label", {}).items()} or None,
-                    definition=shown(words, "definition", language, or_any=bool(language)) or concept.definition,
+                    definition=shown(words, "definition", language, or_any=bool(self.model.language))
+                    or concept.definition,
                     note=shown(words, "note", language),
                     words=words if words.keys() - {"label"} else None,
                     **{field: all_texts(words, field) or None for field in LISTED},
@@ -214,7 +227,7 @@ class Curated(Generic[Model]):
 
     def named(self, text: str) -> list[int]:
         """The concepts that a clean text stands for best: as an IRI, a label, a notation or a path."""
-        if text.startswith(self._base_iri) and self.has(id := text.removeprefix(self._base_iri)):
+        if text.startswith(self.base_iri) and self.has(id := text.removeprefix(self.base_iri)):
             return [self.model.numbers[id]]
         found = dict(self._worded(self._called(text)))
         # What is shown comes before a generated label that a curator has replaced, and the same case before another.
@@ -251,7 +264,7 @@ class Curated(Generic[Model]):
 
         def names(id: str) -> list[str]:
             own = [text for field in ("label", "notations") for text in all_texts(words.get(id, {}), field)]
-            return [id, id[:8], among[id].label, among[id].iri or self._base_iri + id, *own]
+            return [id, id[:8], among[id].label, among[id].iri or self.base_iri + id, *own]
 
         return [each for id, each in among.items() if not self.has(id) and key in map(label_key, names(id))]
 
@@ -280,6 +293,15 @@ class Curated(Generic[Model]):
         if len(numbers) > 1:
             raise self.ambiguous(text, numbers)
         return numbers[0]
+
+    def id_of(self, text: str) -> str:
+        """As `number_of`, but the concept may be deprecated."""
+        try:
+            return self.model.id_at(self.number_of(text))
+        except NotFoundError:
+            for gone in self.gone_named(clean_name(text), self.gone):
+                return gone.concept
+            raise
 
     def unknown(self, text: str) -> NotFoundError:
         start = text[:2].casefold()

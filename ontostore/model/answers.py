@@ -143,8 +143,8 @@ class Move(Struct, frozen=True, gc=False):
     entered: list[str]
 
 
-class Reworded(Struct, frozen=True):
-    """A curator's change to one field of a concept, or to its `rule` or its stated `parents`."""
+class Reworded(Struct, frozen=True, omit_defaults=True):
+    """A change to one field of a concept, or to its `rule` or its `parents`. One of the scheme has an empty `id`."""
 
     id: str
     label: str
@@ -152,6 +152,7 @@ class Reworded(Struct, frozen=True):
     lang: str
     was: list[str]
     now: list[str]
+    by_source: bool = False  # it came with another release of an imported file
 
 
 class Replacement(Struct, frozen=True):
@@ -171,6 +172,7 @@ class Diff(Struct, frozen=True):
     objects_corrected: list[str] = []  # in both, with other values
     curated: list[Reworded] = []
     replaced: list[Replacement] = []
+    implied: list[Reworded] = []  # the parents of added concepts, and what follows from rules and rows for the others
 
     def for_reading(self) -> "Diff":
         """A lattice's empty bottom holds every attribute, so any new one gives it another id. That tells nothing."""
@@ -199,7 +201,18 @@ class Edited(Struct, frozen=True):
     left: list[str]
     changes: Diff
     notes: list[str]
-    reshaped: bool = False  # so that it makes a version
+    made_version: bool = False
+
+
+class Undone(Struct, frozen=True):
+    """The outcome of taking a change back."""
+
+    number: int  # of that change
+    command: str
+    version: int
+    made_version: bool
+    changes: Diff | None  # unless the ontology is now of another kind
+    notes: list[str]
 
 
 class Listing(Struct, frozen=True):

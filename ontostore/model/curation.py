@@ -13,14 +13,19 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ontostore.model.concept_words import Field, Words, all_texts, edits_between, in_full, joined
+from ontostore.model.concept_words import Edit, Field, Words, all_texts, edited, edits_between, in_full, joined
+from ontostore.model.publication import Scheme, SchemeField
 from ontostore.text.names import label_key, unused_id
 
 Id = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
 Meaning = tuple[str, ...]
 
 
-class _Record(Struct, frozen=True, omit_defaults=True, tag=str.lower):
+class _Traced(Struct, frozen=True, kw_only=True):
+    change: int = 0  # the number of the change that wrote it, if that is known
+
+
+class _Record(_Traced, frozen=True, omit_defaults=True, tag=str.lower):
     since: int  # the first version for which it holds
 
 
@@ -48,7 +53,14 @@ class Gone(_Record, frozen=True):
     iri: str = ""  # if it had one of its own
 
 
-Record = Worded | Placed | Gone
+class Described(_Record, frozen=True):
+    """Of the ontology as a whole."""
+
+    field: SchemeField
+    text: str = ""
+
+
+Record = Worded | Placed | Gone | Described
 
 
 @dataclass
@@ -66,14 +78,19 @@ class Curation:
     gone: Mapping[str, Gone] = field(default_factory=dict)
     # By term, the fields and languages whose texts were taken away. An imported concept's own then stay hidden.
     erased: dict[str, set[tuple[Field, str]]] = field(default_factory=dict, compare=False)
+    scheme: Scheme = field(default_factory=dict)
 
     @staticmethod
     def at(log: Iterable[Record], version: int) -> "Curation":
         """A record for a later version prevails over one for an earlier, and else the one that was written last."""
         terms: dict[str, Term] = {}
         gone = {}
+        scheme: Scheme = {}
         erased: dict[str, set[tuple[Field, str]]] = {}
         for record in sorted((each for each in log if each.since <= version), key=lambda each: each.since):
+            if isinstance(record, Described):
+                scheme[record.field] = record.text
+                continue
             if isinstance(record, Gone):
                 gone[record.concept] = record
                 continue
@@ -87,7 +104,21 @@ class Curation:
                 if term.words.get(record.field, {}).pop(record.lang, None) and not term.words[record.field]:
                     del term.words[record.field]
         deprecated = {id: record for id, record in gone.items() if record.label}
-        return Curation(tuple(term for term in terms.values() if term.words), deprecated, erased)
+        described = {key: text for key, text in scheme.items() if text}
+        return Curation(tuple(term for term in terms.values() if term.words), deprecated, erased, described)
+
+    def edited(self, edits: Iterable[Edit | Described]) -> "Curation":
+        """As it would be, for a preview. Each term is then at its concept for good."""
+        words, erased, scheme = dict(self.words), dict(self.erased), dict(self.scheme)
+        for edit in edits:
+            if isinstance(edit, Described):
+                scheme[edit.field] = edit.text
+                continue
+            words[edit.concept] = edited(words.get(edit.concept, {}), edit)
+            if not edit.texts:
+                erased[edit.concept] = {*erased.get(edit.concept, ()), (edit.field, edit.lang)}
+        terms = tuple(Term(id, id, 0, None, own) for id, own in words.items() if own)
+        return Curation(terms, self.gone, erased, {key: text for key, text in scheme.items() if text})
 
     def records_to(self, wanted: "Curation", version: int) -> Iterator[Record]:
         """The records that turn this curation of a version into another."""
@@ -103,9 +134,12 @@ class Curation:
                 Worded(version, key, *place) for place in sorted(still) if place not in self.erased.get(key, ())
             )
         for id in {**wanted.gone, **self.gone}:
-            was, now = (replace(each.gone.get(id, Gone(0, id, "")), since=version) for each in (self, wanted))
+            was, now = (replace(each.gone.get(id, Gone(0, id, "")), since=version, change=0) for each in (self, wanted))
             if was != now:
                 yield now
+        for key in self.scheme | wanted.scheme:
+            if self.scheme.get(key) != wanted.scheme.get(key):
+                yield Described(version, key, wanted.scheme.get(key, ""))
 
     @cached_property
     def terms_at(self) -> dict[str, list[Term]]:

@@ -1,10 +1,12 @@
-"""What an export says about itself, and what it leaves out."""
+"""What describes an ontology as a whole, what an export says about itself, and what it leaves out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypedDict, cast
 from urllib.parse import quote
 
 from ontostore.errors import InputError
+from ontostore.text.names import clean_name
 
 # The grammars of RFC 3987 and of BCP 47. Strict parsers refuse a whole file for one IRI or tag outside them.
 _LETTER = r"(?:[\w.~!$&'()*+,;=-]|(?![\s\ud800-\uf8ff\ufdd0-\ufdef\ufff0-\uffff])[\xa0-\U0001fffd]|%[0-9A-Fa-f]{2})"
@@ -29,8 +31,10 @@ def iri_segment(name: str) -> str:
     return quote(name, safe="=") if name.strip(".") else name.replace(".", "%2E")
 
 
-def default_base_iri(name: str) -> str:
-    return f"urn:ontostore:{iri_segment(name)}:"
+def base_of(name: str, given: str | None = None) -> str:
+    """What an ontology's own IRIs start with."""
+    base = given or f"urn:ontostore:{iri_segment(name)}:"
+    return base if base.endswith(("/", "#", ":")) else f"{base}/"
 
 
 def check_language(tag: str) -> None:
@@ -45,28 +49,62 @@ def well_formed_start(tag: str) -> str:
     return tag
 
 
+SchemeField = Literal["base_iri", "title", "description", "creator", "licence", "lang"]
+Scheme = dict[SchemeField, str]
+SCHEME_NAMES: Scheme = {
+    "base_iri": "Base IRI",
+    "title": "Title",
+    "description": "Description",
+    "creator": "Creator",
+    "licence": "Licence",
+    "lang": "Language",
+}
+
+_LONGEST = 10_000
+
+
+class About(TypedDict, total=False):
+    """A scheme, as keywords."""
+
+    base_iri: str | None
+    title: str | None
+    description: str | None
+    creator: str | None  # a name or a URL
+    licence: str | None  # likewise
+    lang: str | None
+
+
+def checked_scheme(given: About) -> Scheme:
+    """Those of the keywords that are not None."""
+    for key in given.keys() - About.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {key!r}")
+    texts = cast(dict[SchemeField, str | None], given)
+    scheme = {key: clean_name(text) for key, text in texts.items() if text is not None}
+    for key in (key for key, text in scheme.items() if len(text) > _LONGEST):
+        raise InputError(f"The {key.replace('_', ' ')} can have {_LONGEST:,} characters.")
+    if (base := scheme.get("base_iri")) and not is_iri(base):
+        raise InputError(
+            f"The base IRI {base!r} is not an absolute IRI. Give one with a scheme, and without spaces "
+            "or brackets, such as https://example.org/zoo/."
+        )
+    if lang := scheme.get("lang"):
+        check_language(lang)
+    return scheme
+
+
+class Edition(NamedTuple):
+    """Which state of a stored ontology an export holds. A path ends a version IRI, and stands for one state only."""
+
+    path: str
+    name: str  # a release's tag, or else the version's number
+    prior_path: str | None = None
+    issued: str | None = None  # when it was released
+
+
 @dataclass(frozen=True)
 class Publication:
     name: str
-    base_iri: str | None = None  # by default `urn:ontostore:NAME:`
-    title: str | None = None  # by default the name
-    creator: str | None = None  # a name or a URL
-    licence: str | None = None  # a name or a URL
-    lang: str | None = None  # the language of the data's own names; by default English
+    about: Scheme = field(default_factory=dict)  # what the export was told, in the place of the stored scheme
     individuals: bool = True
     text: bool = False  # the objects' texts, which may be private
-    version: int | None = None
-    prior_version: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.base_iri is not None and not is_iri(self.base_iri):
-            raise InputError(
-                f"The base IRI {self.base_iri!r} is not an absolute IRI. Give one with a scheme, and without spaces "
-                "or brackets, such as https://example.org/zoo/."
-            )
-        if self.lang is not None:
-            check_language(self.lang)
-
-    @property
-    def language(self) -> str:
-        return self.lang or "en"
+    edition: Edition | None = None

@@ -13,11 +13,11 @@ from ontostore.text.names import clean_name
 RDF, RDFS = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#", "<http://www.w3.org/2000/01/rdf-schema#"
 OWL, SKOS = "<http://www.w3.org/2002/07/owl#", "<http://www.w3.org/2004/02/skos/core#"
 DCTERMS, DC = "<http://purl.org/dc/terms/", "<http://purl.org/dc/elements/1.1/"
-_XL, _OBO = "<http://www.w3.org/2008/05/skos-xl#", "<http://purl.obolibrary.org/obo/"
+XL, _OBO = "<http://www.w3.org/2008/05/skos-xl#", "<http://purl.obolibrary.org/obo/"
 _OBO_IN_OWL = "<http://www.geneontology.org/formats/oboInOwl#"
 _SCHEMA = ("<https://schema.org/", "<http://schema.org/")
 
-TYPE, LITERAL_FORM, DEPRECATED = f"{RDF}type", f"{_XL}literalForm", f"{OWL}deprecated"
+TYPE, LITERAL_FORM, DEPRECATED = f"{RDF}type", f"{XL}literalForm", f"{OWL}deprecated"
 REPLACED_BY = (
     f"{DCTERMS}isReplacedBy",
     f"{_OBO}IAO_0100001",
@@ -41,11 +41,11 @@ HAS_MEMBER = (f"{SKOS}member", f"{RDFS}member", f"{SKOS}example")
 
 # Where a field has one text for each language, an earlier predicate prevails.
 PREDICATES: dict[Field, tuple[str, ...]] = {
-    "label": (f"{SKOS}prefLabel", f"{_XL}prefLabel", f"{RDFS}label"),
+    "label": (f"{SKOS}prefLabel", f"{XL}prefLabel", f"{RDFS}label"),
     "definition": (f"{SKOS}definition", f"{_OBO}IAO_0000115", f"{_OBO_IN_OWL}hasDefinition", f"{RDFS}comment"),
     "note": (f"{SKOS}note", f"{SKOS}scopeNote"),
-    "synonyms": (f"{SKOS}altLabel", f"{_XL}altLabel", f"{_OBO_IN_OWL}hasExactSynonym"),
-    "hidden_labels": (f"{SKOS}hiddenLabel", f"{_XL}hiddenLabel"),
+    "synonyms": (f"{SKOS}altLabel", f"{XL}altLabel", f"{_OBO_IN_OWL}hasExactSynonym"),
+    "hidden_labels": (f"{SKOS}hiddenLabel", f"{XL}hiddenLabel"),
     "notations": (f"{SKOS}notation",),
     "related": (f"{SKOS}related",),
     "exact_match": (f"{SKOS}exactMatch",),

@@ -61,6 +61,7 @@ class Header(Struct, frozen=True, omit_defaults=True):
     previous: int | None = None  # the latest version of its name when it was made
     pruning: Pruning | None = None
     depth: int = 0  # of a lattice's spanning tree
+    prior_path: str | None = None  # what ended the IRI of the previous version then
 
 
 def checked_name(name: str) -> str:

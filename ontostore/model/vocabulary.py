@@ -183,6 +183,10 @@ class Vocabulary(Mapping[str, Words]):
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: part.digest for name, part in self.parts.items()}
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vocabulary) and all(
             other.parts[name].digest == self.parts[name].digest for name in ("index", "entries")

@@ -1,4 +1,4 @@
-"""The record of an ontology's versions and curation. It is a store's only mutable state: changing it publishes."""
+"""An ontology's versions, curation and changes. It is a store's only mutable state: changing it publishes."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ontostore.errors import StoreError
 from ontostore.model.concept_words import Words, edits_between, name_of
 from ontostore.model.curation import Curation, Gone, Id, Record, Worded
+from ontostore.model.history import Logged, Release, author, now
 from ontostore.model.objects import Used
+from ontostore.model.publication import Edition
 from ontostore.model.version import Header, StoredQuery
 
 # How format 1 kept curators' names, once for each version: concept id → language tag → text.
@@ -47,6 +50,8 @@ class Catalogue(Struct, dict=True):
     earlier_queries: dict[int, StoredQuery | None] = {}  # each under the last version for which it held
     linked: bool = False  # the user's nodes have IN_CONCEPT edges, which each new version must keep true
     used: Used = Used()
+    changes: list[Logged] = []  # in the order of their numbers
+    releases: dict[int, Release] = {}  # by version. One outlives a drop, so that its tag keeps its meaning
 
     @property
     def published(self) -> list[int]:
@@ -71,6 +76,43 @@ class Catalogue(Struct, dict=True):
         if (curation := self._curations.get(number)) is None:
             curation = self._curations[number] = Curation.at(self.log, number)
         return curation
+
+    @property
+    def released(self) -> dict[int, Release]:
+        return {number: self.releases[number] for number in self.published if number in self.releases}
+
+    def is_frozen(self, number: int) -> bool:
+        """Words hold from their version onwards, so a release freezes those before it too."""
+        return any(each >= number for each in self.released)
+
+    @property
+    def last_change(self) -> int:
+        return self.changes[-1].number if self.changes else 0
+
+    def note(self, change: Logged, first_record: int | None = None) -> Logged:
+        """Add a change, as the one that wrote the records of the log from `first_record` on."""
+        number = self.last_change + 1
+        self.changes.append(replace(change, number=number, author=author(), time=change.time or now()))
+        if first_record is not None:
+            self.log[first_record:] = [replace(each, change=number) for each in self.log[first_record:]]
+        return self.changes[-1]
+
+    def path_of(self, number: int) -> str:
+        """What ends a version's IRI. A draft's has the last change of its words, so it too stands for one content."""
+        if number in self.releases:
+            return self.releases[number].path
+        for each in reversed(self.changes):
+            if each.made_version and each.version == number:
+                break
+            if each.version <= number and not (each.made_version or each.tag or each.dropped):
+                return f"version/{number}-{each.number}"
+        return f"version/{number}"
+
+    def edition(self, number: int, header: Header) -> Edition:
+        if release := self.releases.get(number):
+            return Edition(release.path, release.tag, release.prior_path, release.time)
+        prior = header.prior_path or (f"version/{header.previous}" if header.previous else None)
+        return Edition(self.path_of(number), str(number), prior)
 
     def query_at(self, number: int) -> StoredQuery | None:
         until = min((each for each in self.earlier_queries if each >= number), default=None)
@@ -111,6 +153,13 @@ def log_of_format_1(names: Mapping[int, Format1Names]) -> list[Record]:
     return log
 
 
+def untraced(number: int, version: int, header: Header) -> Logged:
+    """The change that made a version, as far as its header tells."""
+    origin = header.origin
+    asked = Logged(number=number, time=header.created, message=header.message, command=origin.command, file=origin.file)
+    return replace(asked, version=version, made_version=True, traced=False)
+
+
 def decode_catalogue(data: bytes | str, where: str) -> Catalogue:
     try:
         catalogue = msgspec.json.decode(data, type=Catalogue)
@@ -123,4 +172,7 @@ def decode_catalogue(data: bytes | str, where: str) -> Catalogue:
         vars(catalogue)["_format_1"] = True
         for slot in catalogue.slots.values():
             slot.names = {}
+    if not catalogue.changes:  # Before format 3, none were logged.
+        headers = [(version, header) for version in catalogue.published if (header := catalogue.slots[version].header)]
+        catalogue.changes = [untraced(number, *each) for number, each in enumerate(headers, 1)]
     return catalogue

@@ -1,12 +1,14 @@
 """Dropping versions, and what of the user's would go with them. A drop hides a version first, and then clears it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import structs
 
-from ontostore.errors import OntostoreError, StoreError
+from ontostore.errors import InputError, OntostoreError, StoreError, option
 from ontostore.kinds import graph_of
 from ontostore.model.concept_words import edits_between, name_of
+from ontostore.model.history import Logged
 from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines.base import UnfitGraphError
 from ontostore.store.graph_change import GraphChange, change_between
@@ -61,18 +63,32 @@ def _change_back(repository: Repository, catalogue: Catalogue, dropped: list[int
     return None
 
 
-def drop_versions(repository: Repository, name: str, numbers: list[int]) -> list[Address]:
+def refuse_releases(catalogue: Catalogue, numbers: list[int]) -> None:
+    """A script that tidies old versions says yes to everything, so that is not enough."""
+    for number, release in catalogue.released.items():
+        if number in numbers:
+            raise InputError(
+                f"{catalogue.name}@{number} is the release {release.tag!r}, which others may rely on. Nothing was "
+                f"dropped. To drop it all the same, add {option('releases', True)}."
+            )
+
+
+def drop_versions(repository: Repository, name: str, numbers: list[int], releases: bool) -> list[Address]:
+    def hide(catalogue: Catalogue) -> list[Address]:
+        refuse_releases(catalogue, [] if releases else numbers)
+        return _hide(catalogue, numbers, lease)
+
     with repository.writing() as lease:
         before = repository.engine.catalogue(name)
         dropped = None
         if kept := [number for number in before.published if number not in numbers]:
             with suppress(UnfitGraphError):
-                dropped = _drop_and_change_back(repository, before, numbers, kept[-1], lease)
+                dropped = _drop_and_change_back(repository, before, numbers, kept[-1], lease, hide)
             with suppress(OntostoreError):  # A damaged version must not keep another from being dropped.
                 repository.make_ready(repository.version(before, kept[-1]), lease)
         if dropped is None:
             with repository.engine.editing(name) as catalogue:
-                dropped = _hide(catalogue, numbers, lease)
+                dropped = hide(catalogue)
         try:
             repository.settle_all(lease)
             for address in dropped:
@@ -83,7 +99,12 @@ def drop_versions(repository: Repository, name: str, numbers: list[int]) -> list
 
 
 def _drop_and_change_back(
-    repository: Repository, before: Catalogue, numbers: list[int], kept: int, lease: str
+    repository: Repository,
+    before: Catalogue,
+    numbers: list[int],
+    kept: int,
+    lease: str,
+    hide: Callable[[Catalogue], list[Address]],
 ) -> list[Address]:
     if not (repository.shared and (change := _change_back(repository, before, numbers))):
         raise UnfitGraphError
@@ -98,7 +119,7 @@ def _drop_and_change_back(
         with repository.shared.changing(address.name, change) as catalogue:
             if catalogue.published != before.published or catalogue.slots[latest] != before.slots[latest]:
                 raise UnfitGraphError
-            dropped = _hide(catalogue, numbers, lease)
+            dropped = hide(catalogue)
             catalogue.slots[latest].graph = None
             catalogue.slots[kept] = structs.replace(
                 slot, archived=False, lease=None, graph=change.name, rebuilds=slot.rebuilds + 1
@@ -110,6 +131,11 @@ def _drop_and_change_back(
     return dropped
 
 
+def _without_objects(change: Logged) -> Logged:
+    """Whoever drops a version may mean to be rid of its objects' names."""
+    return structs.replace(change, edits=[each for each in change.edits if each.field != "objects"])
+
+
 def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]:
     dropped = [Address(catalogue.name, number) for number in catalogue.published if number in numbers]
     for _, number in dropped:
@@ -118,6 +144,12 @@ def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]
     # What was written for the latest versions goes with them.
     latest = max(catalogue.published, default=0)
     catalogue.log = [each for each in catalogue.log if each.since <= latest]
+    catalogue.note(Logged(command="drop", version=latest, dropped=[number for _, number in dropped]))
+    catalogue.changes = [
+        _without_objects(each) if each.version in numbers else each
+        for each in catalogue.changes
+        if each.version <= latest
+    ]
     catalogue.forget_queries_after(latest)
     catalogue.linked &= bool(catalogue.published)
     return dropped

@@ -8,16 +8,19 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ontostore.errors import InputError
+from ontostore.errors import InputError, option
 from ontostore.files import replacing
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
-from ontostore.model.curation import Curation, Placed, Record, Worded
+from ontostore.model.curation import Curation, Described, Placed, Record, Worded
+from ontostore.model.history import Logged, Release
 from ontostore.model.objects import Used
 from ontostore.model.version import Header, StoredQuery, checked_name, split_reference
 from ontostore.store import neutral
-from ontostore.store.catalogue import Catalogue, Format1Names, Slot, log_of_format_1
+from ontostore.store.catalogue import Catalogue, Format1Names, Slot, log_of_format_1, untraced
+from ontostore.store.history import check_releasable
 from ontostore.store.publishing import check_free, publish_version
 from ontostore.store.repository import Repository
 from ontostore.store.soundness import flaws_of
@@ -44,6 +47,8 @@ class _Manifest(_Format):
     log: list[Record] = []
     query: StoredQuery | None = None
     used: Used = Used()
+    changes: list[Logged] = []
+    releases: dict[int, Release] = {}
 
 
 def write_dump(repository: Repository, reference: str, path: str | os.PathLike[str]) -> list[int]:
@@ -63,6 +68,8 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
         log if whole else _in_force(log, versions[0]),
         catalogue.query_at(numbers[-1]),
         catalogue.used if whole else versions[0].model.objects.used_after(catalogue.used),
+        catalogue.changes if whole else _without_history(catalogue.changes, numbers[0]),
+        {number: each for number, each in catalogue.releases.items() if whole or number in numbers},
     )
 
     def members() -> Iterator[tuple[str, bytes]]:
@@ -82,6 +89,16 @@ def write_dump(repository: Repository, reference: str, path: str | os.PathLike[s
     return numbers
 
 
+def _without_history(changes: list[Logged], version: int) -> list[Logged]:
+    """Those that made a version what it is, and so give it its IRI. They do not say what was replaced."""
+    made = next((each.number for each in changes if each.made_version and each.version == version), 0)
+    return [
+        replace(each, edits=[], traced=False, message=each.message if each.made_version or each.tag else None)
+        for each in changes
+        if each.number >= made and each.version <= version
+    ]
+
+
 def _in_force(log: list[Record], version: Version) -> list[Record]:
     """A version's log without the texts that were replaced or erased. That they were erased stays on record."""
     curated = Curated(version.model, Curation.at(log, version.address.number))
@@ -90,11 +107,13 @@ def _in_force(log: list[Record], version: Version) -> list[Record]:
     for place, record in enumerate(sorted(log, key=lambda each: each.since)):
         if isinstance(record, Worded):
             last[record.term, record.field, record.lang] = record
+        elif isinstance(record, Described):
+            last[record.field] = record
         elif isinstance(record, Placed):
             last |= {place: record} if record.term in living else {}  # All stay, as they tell which term is older.
         elif record.label and (numbers := curated.starting_with(record.concept)):
             # The concept is back, and the label that it had then may have been erased.
-            last[record.concept] = msgspec.structs.replace(record, label=curated.concept_at(numbers[0]).label)
+            last[record.concept] = replace(record, label=curated.concept_at(numbers[0]).label)
         else:
             last[record.concept] = record
     return list(last.values())
@@ -151,21 +170,38 @@ class _Dump:
         return header, model, neutral.Copy(main, {each: partial(segments.__getitem__, each) for each in segments})
 
 
-def _take_records(catalogue: Catalogue, number: int, records: list[Record]) -> None:
+def _take_records(catalogue: Catalogue, number: int, records: list[Record], is_released: bool) -> None:
     """Give one version a dump's records, and leave every other version with the words that it has.
 
-    Those that the log has already are not repeated, so words that were edited since the dump stay.
+    Those that the log has already are not repeated, so words that were edited since the dump stay, unless it is
+    released.
     """
-    before, present, new = list(catalogue.log), Counter(catalogue.log), []
+    before, present, new = list(catalogue.log), Counter(replace(each, change=0) for each in catalogue.log), []
     for record in records:
-        present[record] -= 1
-        new += [record] if present[record] < 0 else []
+        present[key := replace(record, change=0)] -= 1
+        new += [record] if present[key] < 0 else []
     catalogue.log += new
     first = min((record.since for record in new), default=None)
     if reached := [each for each in catalogue.published if first is not None and each >= first]:
         for version in sorted([*reached, number]):
             wanted = Curation.at(before + new if version == number else before, version)
             catalogue.log += Curation.at(catalogue.log, version).records_to(wanted, version)
+    if is_released:
+        catalogue.log += Curation.at(catalogue.log, number).records_to(Curation.at(records, number), number)
+
+
+def _take_changes(catalogue: Catalogue, number: int, header: Header, changes: list[Logged]) -> bool:
+    """Whether they kept their numbers. If those mean something else here, one change stands for them all."""
+    here = {each.number: each for each in catalogue.changes}
+    known = ((here[each.number], each) for each in changes if each.number in here)
+    fits = all(
+        (one.time, one.command, one.version) == (other.time, other.command, other.version) for one, other in known
+    )
+    if fits:
+        catalogue.changes = [each for _, each in sorted(({each.number: each for each in changes} | here).items())]
+    if not any(each.made_version and each.version == number for each in catalogue.changes):
+        catalogue.changes.append(untraced(catalogue.last_change + 1, number, header))
+    return fits
 
 
 def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str | None) -> list[Version]:
@@ -174,7 +210,7 @@ def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str
     Versions that are there already, unchanged, are passed over, so that an interrupted restore can be run again.
     """
     dump = _Dump(path)
-    listed = dump.manifest.versions
+    listed, releases = dump.manifest.versions, dump.manifest.releases
     name = checked_name(dump.manifest.name if name is None else name)
     catalogue = repository.engine.catalogue(name)
     present = {
@@ -189,20 +225,34 @@ def restore_dump(repository: Repository, path: str | os.PathLike[str], name: str
     with repository.writing(), repository.engine.editing(name) as catalogue:
         for number in missing:
             check_free(catalogue, number, listed[number].sha256)
+            if (release := releases.get(number)) and catalogue.releases.get(number) != release:
+                check_releasable(catalogue, number, release.tag)
+            elif not release and number in catalogue.releases:
+                raise InputError(
+                    f"{name}@{number} was released as {catalogue.releases[number].tag!r} after this dump was made. "
+                    f"Restore a later dump, or give another {option('name')}."
+                )
         for number, digest in dump.manifest.dropped.items():
-            catalogue.slots.setdefault(number, Slot("dropped", digest=digest))
+            if catalogue.slots.setdefault(number, Slot("dropped", digest=digest)).state == "dropped":
+                catalogue.releases |= {number: releases[number]} if number in releases else {}
         # Claimed now, so that a build in between cannot take one of the numbers.
         catalogue.slots |= {number: Slot("dropped", digest=listed[number].sha256) for number in missing}
     log = dump.manifest.log or log_of_format_1({number: each.names for number, each in listed.items()})
 
-    def add_records(catalogue: Catalogue, number: int) -> None:
-        _take_records(catalogue, number, [each for each in log if each.since <= number])
+    def add_records(header: Header, catalogue: Catalogue, number: int) -> None:
+        changes = [each for each in dump.manifest.changes if each.version <= number]
+        is_traced = _take_changes(catalogue, number, header, changes)
+        records = [each if is_traced else replace(each, change=0) for each in log if each.since <= number]
+        _take_records(catalogue, number, records, number in releases)
+        catalogue.releases |= {number: releases[number]} if number in releases else {}
         catalogue.used |= dump.manifest.used
         if dump.manifest.query and catalogue.query is None:
-            catalogue.query = msgspec.structs.replace(dump.manifest.query, from_dump=True)
+            catalogue.query = replace(dump.manifest.query, from_dump=True)
 
     restored = []
     for number in missing:
         header, model, copy = dump.version(number)
-        restored.append(publish_version(repository, name, header, model, add_records, restored=(number, copy)))
+        restored.append(
+            publish_version(repository, name, header, model, partial(add_records, header), restored=(number, copy))
+        )
     return restored

@@ -221,6 +221,12 @@ def decode(main: bytes, fetch: Fetch) -> tuple[Header, Hierarchy]:
     return opened.header, kind_named(opened.header.kind).unpack(opened)
 
 
+def content_of(main: bytes) -> list[bytes]:
+    """What two copies agree in if they have the same rows and concepts."""
+    archive = open_zip(io.BytesIO(main))
+    return [archive.read(name) for name in archive.namelist() if name != "header.json"]
+
+
 class _Listing(Struct):
     segments: list[Digest] = []
     parts: dict[str, Digest] = {}

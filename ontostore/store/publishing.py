@@ -9,11 +9,14 @@ from contextlib import suppress
 
 from msgspec import structs
 
+from ontostore._version import __version__
 from ontostore.errors import InputError, OntostoreError, StoreError, option
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Closed
 from ontostore.kinds import graph_of, kind_named
+from ontostore.model.history import now
 from ontostore.model.objects import Used
-from ontostore.model.version import Header
+from ontostore.model.version import Header, Origin
 from ontostore.progress import report
 from ontostore.store import neutral
 from ontostore.store.catalogue import Address, Catalogue, Slot
@@ -26,6 +29,13 @@ from ontostore.store.version import Version
 
 class OvertakenError(StoreError):
     """Another writer published the next version first."""
+
+
+def next_header(repository: Repository, name: str, model: Hierarchy, origin: Origin, message: str | None) -> Header:
+    catalogue, pruning = repository.engine.catalogue(name), model.pruned if isinstance(model, Closed) else None
+    previous = max(catalogue.published, default=None)
+    prior = catalogue.path_of(previous) if previous else None
+    return Header(model.kind, model.counts, now(), __version__, origin, message, previous, pruning, model.depth, prior)
 
 
 def publish_version(

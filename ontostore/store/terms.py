@@ -30,7 +30,8 @@ def reworded(before: Catalogue, after: Catalogue) -> set[str]:
     old, new = _current(before), _current(after)
     changed = {id for id in old.words | new.words if old.words.get(id) != new.words.get(id)}
     changed |= {id for id in old.erased | new.erased if old.erased.get(id) != new.erased.get(id)}
-    return changed if old.gone == new.gone else changed | ids_in_log(before) | ids_in_log(after)
+    is_same = old.gone == new.gone and old.scheme.get("lang") == new.scheme.get("lang")
+    return changed if is_same else changed | ids_in_log(before) | ids_in_log(after)
 
 
 def term_rows(
@@ -50,6 +51,7 @@ def term_rows(
         # An imported concept is shown in the language of its source's label, whichever that is.
         sourced = entry.words.get("label", {}) if entry else {}
         language = next((tag for tag, texts in sourced.items() if texts[0] == label), "")
+        language = language or curation.scheme.get("lang", "").lower()
         rows[id] = {
             "ontology": catalogue.name,
             "id": id,

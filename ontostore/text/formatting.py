@@ -31,7 +31,11 @@ def counted(count: int, noun: str) -> str:
 
 def in_reading_order(words: Iterable[str]) -> list[str]:
     """Alphabetical whatever the case, with 2 before 10."""
-    return sorted(words, key=lambda word: (_DIGITS.sub(lambda digits: digits[0].zfill(20), word.casefold()), word))
+    return sorted(words, key=lambda word: (reading_key(word), word))
+
+
+def reading_key(word: str) -> str:
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), word.casefold())
 
 
 def safe_cell(text: str) -> str:

@@ -63,6 +63,7 @@ def page(browser, url):
     """A page on which a script error, a breach of the content security policy or a request elsewhere fails the test."""
     faults = []
     with browser.new_context(base_url=url, viewport={"width": 1280, "height": 800}) as context:
+        context.add_init_script("try { localStorage['ontostore author'] ??= 'tester' } catch {}")
         opened = context.new_page()
         opened.on("pageerror", faults.append)
         opened.on("console", lambda message: "Failed to load resource" in message.text or faults.append(message.text))

@@ -45,6 +45,7 @@ export function changeLists({ page, totals }, { earlier, later, load } = {}) {
       conceptLinks(earlier, concepts, sizeOf, ({ id }) => successors.get(id)),
     ),
     list("curated", "Edits", (edits) => rows(edits.map(editRow))),
+    list("implied", "What follows for other concepts", (edits) => rows(edits.map(editRow))),
     list("changed", "Changed concepts", (all) =>
       conceptLinks(later, all, (each) => `${sizeOf(each.was)} → ${sizeOf(each)}`, gainsAndLosses),
     ),

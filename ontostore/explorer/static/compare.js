@@ -11,7 +11,7 @@ export const history = (reference, offset) =>
   ask(withQuery(`${ontologyPath(reference)}/versions`, { offset, limit: PAGE }));
 
 function versionList({ name, version: shown }, versions) {
-  const item = ({ version, created, command, file, message, counts }) =>
+  const item = ({ version, created, command, file, message, counts, tag }) =>
     element(
       "li",
       {},
@@ -22,7 +22,7 @@ function versionList({ name, version: shown }, versions) {
           "data-version": version,
           "aria-current": version === shown && "true",
         },
-        element("span", {}, `version ${version}`),
+        element("span", {}, `version ${version}${tag ? `, release ${tag}` : ""}`),
         element(
           "span",
           { class: "size" },

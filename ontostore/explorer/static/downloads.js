@@ -46,7 +46,7 @@ function link(href, what, syntax, options = () => ({})) {
   return element("li", {}, element("a", { href, click }, what, element("span", { class: "size" }, syntax)));
 }
 
-export function offerDownloads({ reference, form }, diagram) {
+export function offerDownloads({ name, reference, form, scheme }, diagram) {
   const options = () =>
     Object.fromEntries(
       [...byId("publishing").querySelectorAll("input")].map(({ name, type, value, checked }) => [
@@ -54,7 +54,14 @@ export function offerDownloads({ reference, form }, diagram) {
         (type === "checkbox" ? checked : value.trim()) || null,
       ]),
     );
-  const choice = byId("with-text");
+  const [publishing, choice] = [byId("publishing"), byId("with-text")];
+  for (const input of publishing.querySelectorAll("input:not([type])")) {
+    input.dataset.example ??= input.placeholder;
+    input.placeholder = scheme[input.name] ?? input.dataset.example;
+    // What was typed for one ontology must not describe another.
+    if (publishing.dataset.of !== name) input.value = "";
+  }
+  publishing.dataset.of = name;
   choice.hidden = !form.fields.some(({ kind }) => kind === "text");
   // The choice to publish one version's text must not pass to another.
   if (choice.dataset.of !== reference) choice.querySelector("input").checked = false;

@@ -1,4 +1,5 @@
 // The explorer. The address says what is shown, and `render` makes the page match it.
+import { showAuthor } from "./author.js";
 import { ClassifyPanel } from "./classify.js";
 import { comparePanel } from "./compare.js";
 import { conceptPanel } from "./concept.js";
@@ -8,6 +9,7 @@ import { offerDownloads } from "./downloads.js";
 import { button, byId, counted, element, fill, notes, option } from "./elements.js";
 import { load } from "./loading.js";
 import { addressOf, place } from "./place.js";
+import { agreed } from "./questions.js";
 import { setUpSearch } from "./search.js";
 import { ask, at, ontologyPath, turns, withQuery } from "./server.js";
 import { announce, report } from "./status.js";
@@ -52,11 +54,15 @@ async function saved(answer, done, rest) {
   announce(done, notes(answer.notes));
 }
 
-async function revert({ reference, version }) {
-  const answer = await write(
-    "POST",
-    withQuery(`${ontologyPath(reference)}/revert`, { message: `Went back to version ${version}` }),
+async function revert({ reference, version }, yes) {
+  const asked = { message: `Went back to version ${version}`, yes };
+  const answer = await write("POST", withQuery(`${ontologyPath(reference)}/revert`, asked)).catch((error) =>
+    error.confirm ? error : Promise.reject(error),
   );
+  if (answer.confirm) {
+    const isSure = await agreed(`Go back to version ${version}?`, "Go back", element("p", {}, answer.confirm));
+    return isSure && revert({ reference, version }, true);
+  }
   await saved(answer, `Version ${answer.version} is the same as version ${version}. The ones between are kept.`);
 }
 
@@ -77,7 +83,7 @@ function showPickers({ ontologies = [], overview }) {
 function showHeading(next) {
   const { about, overview, view } = next;
   const latest = overview.versions.at(-1);
-  fill(byId("title"), overview.name);
+  fill(byId("title"), overview.scheme.title ?? overview.name, overview.tag && element("span", { class: "count" }, `release ${overview.tag}`));
   const size = `${KINDS[overview.kind]} of ${counted(overview.counts.objects, "object")}. It has ${counted(overview.counts.concepts, "concept")}.`;
   fill(byId("caption"), next.picture ? next.picture.caption.join(" ") : size);
   for (const each of ["tree", "diagram"]) byId(`view-${each}`).ariaPressed = String(view === each);
@@ -118,6 +124,7 @@ function show(next) {
   const { overview, page, place: here } = next;
   document.body.dataset.view = overview ? next.view : "empty";
   byId("new").hidden = !next.about.edit;
+  showAuthor(next.about.edit);
   if (!overview) return showEmpty(next.about);
   document.body.dataset.kind = overview.kind;
   document.title = `${page.concept.label} · ${overview.reference} · ontostore`;

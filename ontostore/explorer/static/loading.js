@@ -68,7 +68,12 @@ export async function load(wanted) {
         without("since", ({ message }) => message),
       ),
   ]);
-  const page = chosen || (await pageOf(overview.top));
+  if (chosen?.deprecated) {
+    const { label, replaced_by: successor } = chosen;
+    notices.push(`“${label}” is retired in ${place.reference}.${successor ? " This concept replaces it." : ""}`);
+    place.id = successor?.id ?? null;
+  }
+  const page = chosen?.concept ? chosen : await pageOf(place.id ?? overview.top);
   const { id } = page.concept;
   place.id &&= id;
   place.tab ??= place.id ? null : place.since ? "compare" : place.classify ? "classify" : null;

@@ -1,5 +1,6 @@
 // The server's secret. The user is asked for it when a request is refused, and this tab then keeps it.
-import { button, element, field, modal, quiet } from "./elements.js";
+import { element, field, quiet } from "./elements.js";
+import { agreed } from "./questions.js";
 
 const KEY = "ontostore secret";
 
@@ -7,7 +8,7 @@ let asking;
 
 export const secret = () => sessionStorage.getItem(KEY);
 
-function ask(answer) {
+async function ask() {
   const input = element("input", {
     type: "password",
     autofocus: true,
@@ -16,20 +17,10 @@ function ask(answer) {
     autocomplete: "off",
   });
   const why = secret() ? "That was not the secret." : "Whoever started this server has set a secret.";
-  function submit(event) {
-    event.preventDefault();
-    sessionStorage.setItem(KEY, input.value);
-    dialog.close("given");
-  }
-  const actions = element(
-    "div",
-    { class: "actions" },
-    element("button", { class: "primary" }, "Continue"),
-    button("Cancel", () => dialog.close()),
-  );
-  const dialog = modal("Enter the secret", element("form", { submit }, quiet(why), field("Secret", input), actions));
-  dialog.addEventListener("close", () => answer(dialog.returnValue === "given"));
+  const isGiven = await agreed("Enter the secret", "Continue", quiet(why), field("Secret", input));
+  if (isGiven) sessionStorage.setItem(KEY, input.value);
+  return isGiven;
 }
 
 /** Whether the user gave one. Requests that are refused together share one question. */
-export const askForSecret = () => (asking ??= new Promise(ask).finally(() => (asking = null)));
+export const askForSecret = () => (asking ??= ask().finally(() => (asking = null)));

@@ -1,8 +1,9 @@
 // Requests that only `serve --edit` takes.
+import { signed } from "./author.js";
 import { lastLine, request } from "./server.js";
 
 export async function write(method, address, body, signal) {
-  return (await request(address, { method, signal, body: body && JSON.stringify(body) })).json();
+  return (await request(await signed(address), { method, signal, body: body && JSON.stringify(body) })).json();
 }
 
 export async function upload(address, file, signal, onProgress) {
@@ -12,7 +13,7 @@ export async function upload(address, file, signal, onProgress) {
     .catch(() => {
       throw new Error(`${file.name} has changed or moved since it was chosen. Choose it again.`);
     });
-  const response = await request(address, {
+  const response = await request(await signed(address), {
     method: "POST",
     body: file,
     signal,

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from rdflib import URIRef
 
 from ontostore.export.iris import Iris
-from ontostore.export.kept.statements import Statements
-from ontostore.export.kept.words import reword
-from ontostore.export.metadata import link_or_text
+from ontostore.export.kept.statements import Statements, term_of
+from ontostore.export.kept.words import reword, tag_words
+from ontostore.export.metadata import dated, described
 from ontostore.export.nodes import Node
 from ontostore.export.outline import Outline
 from ontostore.export.owl import rules_and_objects
@@ -21,9 +20,9 @@ from ontostore.model.rdf_source import XSD
 from ontostore.model.rdf_words import DC, DCTERMS, OWL, SKOS, TYPE
 from ontostore.model.sets import Sets
 from ontostore.model.triples import literal
-from ontostore.text.names import clean_name
 
 _IN_SCHEME, _DEPRECATED_CLASS = f"{SKOS}inScheme", f"{OWL}DeprecatedClass"
+_VERSION, _PRIOR = f"{OWL}versionIRI", f"{OWL}priorVersion"
 _WHOLE = {"skos": f"{SKOS}ConceptScheme", "owl": f"{OWL}Ontology"}
 
 
@@ -39,11 +38,19 @@ class KeptFile:
         )
 
     def prefixes(self) -> dict[str, str]:
-        has_ours = len(self._new_objects) or (self._form == "owl" and len(self._model.ruled) > 1)
-        return self._file.prefixes(self._iris.prefixes if has_ours else {})
+        return self._file.prefixes(self._iris.prefixes if self._has_ours else {})
 
-    def nodes(self) -> Iterator[Node]:
-        outline, iris = self._outline, self._iris
+    @property
+    def _has_ours(self) -> bool:
+        return bool(len(self._new_objects)) or (self._form == "owl" and len(self._model.ruled) > 1)
+
+    @property
+    def whole(self) -> str:
+        """The scheme or the ontology that a description is about."""
+        return next(iter(self._wholes), f"<{self._iris.ontology}")
+
+    @cached_property
+    def statements(self) -> Statements:
         self._write_words()
         self._write_parents()
         self._write_retirements()
@@ -51,7 +58,11 @@ class KeptFile:
         self._describe()
         if self._form == "owl":
             self._declare_annotations()
-        yield from self._file.nodes()
+        return self._file
+
+    def nodes(self) -> Iterator[Node]:
+        outline, iris = self._outline, self._iris
+        yield from self.statements.nodes()
         if self._form == "owl":
             yield from rules_and_objects(outline, iris, self._new_objects)
         else:
@@ -77,7 +88,7 @@ class KeptFile:
         gone = {
             id: each.label
             for id, each in curated.gone.items()
-            if (id in model.gone or each.rule) and not curated.has(id)
+            if (id in model.gone or each.rule or each.iri == model.own_iri(id)) and not curated.has(id)
         }
         return live | {id: label for id, label in gone.items() if id not in self._vocabulary}
 
@@ -93,6 +104,9 @@ class KeptFile:
                 generated |= {"definition": {"en" * bool(model.language): (definition,)}} if definition else {}
                 words = generated | words
             reword(file, self._term(id), self._vocabulary.get(id, {}), words, self._iris.related, self._form)
+        if language := curated.curation.scheme.get("lang"):
+            for id in (*self._vocabulary, *self._own):
+                tag_words(file, self._term(id), language)
 
     def _declare_annotations(self) -> None:
         """OWL 2 DL wants each property declared, and a file that lacks one has not done so."""
@@ -212,15 +226,21 @@ class KeptFile:
                 file.add(term, member_of, self._term(id))
 
     def _describe(self) -> None:
-        """What an export is told about the whole takes the place of what the file says."""
-        publication, file = self._outline.publication, self._file
-        title = clean_name(publication.title or "")
-        given = {"title": [literal(title, publication.language)] * bool(title)}
-        for name, text in (("creator", publication.creator), ("license", publication.licence)):
-            given[name] = [f"<{each}" if isinstance(each, URIRef) else literal(each) for each in link_or_text(text)]
-        for name, values in given.items():
-            for value in values:
-                whole = next(iter(self._wholes), f"<{self._iris.ontology}")
+        """What is stored or given about the whole takes the place of what the file says."""
+        file, whole, edition = self._file, self.whole, self._outline.publication.edition
+        told, dates = (
+            {term_of(key): list(map(term_of, values)) for key, values in properties if values}
+            for properties in (described(self._outline), dated(self._outline, self._iris))
+        )
+        theirs = file.values(whole, [_VERSION])
+        if edition and edition.issued:
+            told = {_PRIOR: theirs} | told | dates
+        elif theirs and (told or self._has_ours or file.is_changed):
+            # The source's version IRI stands for the source's content, which this no longer is.
+            file.remove(whole, [_VERSION])
+            told |= {_VERSION: dates.get(_VERSION, []), _PRIOR: theirs}
+        for predicate, values in told.items():
+            if values:
                 file.add(whole, TYPE, _WHOLE[self._form])
-                file.remove(whole, (DCTERMS + name, DC + name))
-                file.add(whole, DCTERMS + name, value)
+                file.remove(whole, (predicate, predicate.replace(DCTERMS, DC)))
+                file.by_subject[whole] += [(predicate, value) for value in values]

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 
 from rdflib import BNode, Literal, URIRef
 
-from ontostore.export.nodes import TYPE, Node, Properties, Term
+from ontostore.export.nodes import TYPE, Node, Properties, Term, Value, flattened
 from ontostore.model import rdf_words
-from ontostore.model.rdf_words import OWL, RDF
-from ontostore.model.triples import Statement, Triples, literal_parts
+from ontostore.model.rdf_words import OWL, RDF, XL
+from ontostore.model.triples import Statement, Triples, literal, literal_parts
 
 _FIRST, _REST, _NIL = f"{RDF}first", f"{RDF}rest", f"{RDF}nil"
 _PREFIX = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
@@ -20,6 +20,7 @@ _NAMESPACE = re.compile(r'[^\x00-\x20<>"{}|^`\\]+[/#:]')
 class Statements:
     def __init__(self, triples: Triples) -> None:
         self._triples, self.by_subject = triples, dict(triples.by_subject())
+        self._term = cache(_term)
 
     def about(self, subject: str) -> list[Statement]:
         return self.by_subject.get(subject, [])
@@ -109,9 +110,28 @@ class Statements:
         own = {prefix: iri for prefix, iri in own.items() if _NAMESPACE.fullmatch(iri)}
         return own | {prefix: iri for prefix, iri in further.items() if prefix not in own and iri not in own.values()}
 
-    def nodes(self) -> Iterator[Node]:
-        term = cache(_term)
-        for subject in sorted(self.by_subject):
+    @property
+    def is_changed(self) -> bool:
+        return self.by_subject != dict(self._triples.by_subject())
+
+    def take(self, nodes: Iterable[Node]) -> None:
+        for subject, statements in (each for node in nodes for each in flattened(node)):
+            own = self.by_subject.setdefault(term_of(subject), [])
+            own += [(term_of(predicate), term_of(value)) for predicate, values in statements for value in values]
+
+    def around(self, subject: str) -> list[str]:
+        """A subject, and the nodes that are part of what is said of it: blank ones, labels of SKOS-XL and remarks."""
+        found = {subject: None} | dict.fromkeys(self._remarks.get(subject, ()))
+        for each in (waiting := list(found)):
+            for predicate, value in self.about(each):
+                if (value[0] == "_" or predicate.startswith(XL)) and value not in found:
+                    found[value] = None
+                    waiting.append(value)
+        return [each for each in found if each in self.by_subject]
+
+    def nodes(self, subjects: Iterable[str] | None = None) -> Iterator[Node]:
+        term = self._term
+        for subject in sorted(self.by_subject) if subjects is None else subjects:
             grouped: dict[tuple[str, str], list[Term]] = {}
             for predicate, value in self.by_subject[subject]:
                 grouped.setdefault((predicate, value[0]), []).append(_term(value) if value[0] == '"' else term(value))
@@ -123,6 +143,12 @@ class Statements:
             for properties in filter(None, nodes):
                 listed: Properties = list(properties.values())
                 yield Node(term(subject), listed)  # type: ignore[arg-type]
+
+
+def term_of(term: Value | None) -> str:
+    if isinstance(term, Literal):
+        return literal(str(term), term.language or "", str(term.datatype or ""))
+    return f"<{term}" if isinstance(term, URIRef) else f"_{term}"
 
 
 def _term(term: str) -> Term:

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from ontostore.export.kept.statements import Statements
-from ontostore.model.concept_words import IRI_FIELDS, SINGLE, Field, Words, edits_between
-from ontostore.model.rdf_words import LITERAL_FORM, PREDICATES, TYPE, Said, said_of
+from ontostore.model.concept_words import IRI_FIELDS, SINGLE, UNTAGGED, Field, Words, edits_between
+from ontostore.model.rdf_words import LITERAL_FORM, PREDICATES, TYPE, XL, Said, said_of
 from ontostore.model.triples import literal, literal_parts
 from ontostore.text.names import clean_name, id_of
-
-_XL = LITERAL_FORM.removesuffix("literalForm")
 
 
 def reword(
@@ -31,8 +29,20 @@ def reword(
             )
 
 
-def _rewrite(file: Statements, subject: str, said: Said, text: str | None) -> None:
-    """With the language and the datatype that it had. In SKOS-XL the text is in a node of its own."""
+def tag_words(file: Statements, subject: str, language: str) -> None:
+    """Give a language to the words that have none, unless the concept would then have two labels in it."""
+    said = list(said_of(subject, file.about))
+    taken = {each.statement[0] for each in said if each.field == "label" and each.lang == language.lower()}
+    for each in said:
+        if not (each.lang or each.field in UNTAGGED or each.statement[0] in taken):
+            _rewrite(file, subject, each, each.text, language)
+
+
+def _rewrite(file: Statements, subject: str, said: Said, text: str | None, language: str = "") -> None:
+    """With the language and the datatype that it had, or as it was but in a `language`.
+
+    In SKOS-XL the text is in a node of its own.
+    """
     if text is None:
         file.replace(subject, said.statement, None)
         return
@@ -42,7 +52,7 @@ def _rewrite(file: Statements, subject: str, said: Said, text: str | None) -> No
         if owner == subject or statement[0] == LITERAL_FORM:
             was, lang, datatype = literal_parts(statement[1])
             if clean_name(was) == said.text and lang.lower() == said.lang:
-                file.replace(owner, statement, literal(text, lang, datatype))
+                file.replace(owner, statement, literal(was, language) if language else literal(text, lang, datatype))
 
 
 def _predicate_for(file: Statements, field: Field, said: list[Said], form: str) -> str:
@@ -57,8 +67,8 @@ def _predicate_for(file: Statements, field: Field, said: list[Said], form: str) 
 
 
 def _write(file: Statements, subject: str, predicate: str, value: str) -> None:
-    if predicate.startswith(_XL):
-        file.add(node := f"_{id_of(subject + predicate + value)}", TYPE, f"{_XL}Label")
+    if predicate.startswith(XL):
+        file.add(node := f"_{id_of(subject + predicate + value)}", TYPE, f"{XL}Label")
         file.add(node, LITERAL_FORM, value)
         value = node
     file.add(subject, predicate, value)

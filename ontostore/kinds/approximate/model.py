@@ -117,14 +117,15 @@ class ApproximateOntology(Rough, Lasting):
         return f"The group “{label}”: {certain} {'object is' if certain == 1 else 'objects are'} in it, {doubtful}."
 
     @property
-    def anonymous_labels(self) -> list[str]:
+    def anonymous(self) -> Self:
         if self.table and (self.objects.are_numbered or self.method not in ("sets", "pairs")):
-            return self.labels
+            return self
         # A name that was not made from the columns may be that of a member, which must not get out.
-        return [
+        labels = [
             id[:8] if any(_mentions(label, name) for name in self.object_names(members)) else label
             for id, label, members in zip(self.ids, self.labels, self.upper, strict=True)
         ]
+        return replace(self, labels=labels)
 
     def essence(self, concept: int) -> Hashable:
         if concept in (0, len(self.ids) - 1):

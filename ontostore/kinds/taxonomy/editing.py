@@ -18,6 +18,15 @@ from ontostore.text.formatting import listed
 from ontostore.text.names import id_of, unused_id
 
 
+def with_fitting_heads(earlier: Taxonomy, rules: dict[str, Rule]) -> dict[str, Rule]:
+    """A facet's head takes in the values that were added, and lets go of those that were retired."""
+    fitted, heads = dict(rules), earlier.heads.difference(earlier.own)
+    for id, rule in zip(earlier.ids, earlier.rules, strict=True):
+        if rule in heads and rule == rules.get(id):
+            fitted[id] = head_above(rule[0].column, filter(None, set(rules.values()) - {rule})) or rule
+    return fitted
+
+
 class ShapeChanges:
     """Changes that take effect together, so that two concepts can swap their rules, or their places."""
 
@@ -164,16 +173,8 @@ class ShapeChanges:
             what = f"the rule {rule_text(rule)}" if rule else "no condition"
             raise InputError(f"The concept {which} has {what} already. Edit that one, or give another rule.")
 
-    def _with_fitting_heads(self) -> dict[str, Rule]:
-        """A facet's head takes in the values that were added, and lets go of those that were retired."""
-        fitted, heads = dict(self._rules), self._ruled.heads.difference(self._ruled.own)
-        for id, rule in self._rules_before.items():
-            if rule in heads and rule == self._rules.get(id):
-                fitted[id] = head_above(rule[0].column, filter(None, set(self._rules.values()) - {rule})) or rule
-        return fitted
-
     def _new_rules(self) -> Taxonomy:
-        model, fitted = self._ruled, self._with_fitting_heads()
+        model, fitted = self._ruled, with_fitting_heads(self._ruled, self._rules)
         if len(fitted) > MOST_CONCEPTS:
             raise TooLargeError(f"A taxonomy can have {MOST_CONCEPTS:,} rules, and this would have {len(fitted):,}.")
         kept = zip(model.ids, model.rules, model.labels, strict=True)

@@ -8,6 +8,7 @@ from ontostore.kinds.taxonomy.made import assembling
 from ontostore.kinds.taxonomy.made.classify import classifier_for
 from ontostore.kinds.taxonomy.made.model import AnyTaxonomy
 from ontostore.kinds.taxonomy.model import Taxonomy
+from ontostore.kinds.taxonomy.undoing import undone
 from ontostore.prepare.contexts import as_table
 
 KIND: Kind[AnyTaxonomy] = Kind(
@@ -25,4 +26,5 @@ KIND: Kind[AnyTaxonomy] = Kind(
     printed_query=query_beside(__file__, "printed"),
     outline=stored.outline,
     reshaping=ShapeChanges,
+    undone=undone,
 )

@@ -89,6 +89,10 @@ class MadeTaxonomy(Stating, Uncertain):
         return self.known.filings.renumbered(self.at_place)
 
     @derived
+    def by_hand(self) -> Mapping[str, Mapping[str, bool]]:
+        return self.stated.filings
+
+    @derived
     def gone(self) -> Mapping[str, Gone]:
         ids, labels, own = self.known.ids, self.known.labels, self.stated.retired
         return {
