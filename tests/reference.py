@@ -26,11 +26,11 @@ animals = store.save("animals", ontostore.build("examples/animals.csv"))
 MEMBERS = {
     ontostore.Ontology: "kind counts concepts labels covers attributes iter_concepts diff bounds overlaps holdout "
     "review match classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours "
-    "write_answers find rules export to_rdflib draw to_dataframe to_networkx",
-    ontostore.StoredOntology: "reference query label",
-    ontostore.Store: "save get list versions add update remove revert curate merge diff cypher losses drop "
-    "archive dump restore check migrate close",
-    Curator: "add edit move retire file define import_",
+    "write_answers find rules export to_rdflib draw to_dataframe to_networkx scheme",
+    ontostore.StoredOntology: "reference tag query label",
+    ontostore.Store: "save get list versions add update remove revert log undo release curate merge diff cypher "
+    "losses drop archive dump restore check migrate close",
+    Curator: "add edit move retire file define import_ scheme",
 }
 
 

@@ -311,10 +311,10 @@ class Store:
 
         return publish_after(self._repository, self.get(reference), shrunk, message, pinned=is_numbered(reference))
 
-    def revert(self, reference: str, *, yes: bool = False, message: str | None = None) -> StoredOntology:
+    def revert(self, reference: str, *, message: str | None = None, dry_run: bool = False) -> StoredOntology:
         """A new version with the rows, concepts, words and stored query of `NAME@N`. The scheme stays as it is.
 
-        If that drops words that were written since, it raises `InputError` and lists them, unless `yes` says you know.
+        Its `notes` list the later words that this drops. With `dry_run`, you get the latest version with those notes.
 
         >>> _ = store.remove("animals", ["bat"])
         >>> store.revert("animals@1")
@@ -324,11 +324,12 @@ class Store:
             raise InputError(f"Say which version to go back to, as in {clean_name(reference)}@1.")
         old = self.get(reference)
         lost = undoing.words_lost_by_revert(self._repository, old)
-        loss = f"Going back to {old.reference} drops later words: {listed(lost, separator='; ')}."
-        if lost and not yes:
-            raise ConfirmationError(loss)
+        notes = [f"Going back to {old.reference} drops later words: {listed(lost, separator='; ')}."] * bool(lost)
+        if dry_run:
+            (latest := self.get(old.name)).notes = notes
+            return latest
         origin = Origin("revert", based_on=(old.reference,), size_options=old.origin.size_options)
-        draft = Draft(old.model, origin, [loss] * bool(lost), brought=old.curated.curation, exact=True)
+        draft = Draft(old.model, origin, notes, brought=old.curated.curation, exact=True)
         draft.linking = Linking(self._repository, back_to=old.version)
         return publish(self._repository, old.name, draft, message)
 

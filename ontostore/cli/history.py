@@ -1,5 +1,6 @@
 """The commands that work on an ontology's history: `undo`, `revert`, `release` and `drop`."""
 
+import sys
 from functools import partial
 from typing import Annotated
 
@@ -39,13 +40,25 @@ def undo(
 def revert(
     reference: Annotated[str, Argument(metavar="NAME@N", help="The version to go back to.")],
     yes: options.Yes = False,
+    dry_run: Annotated[bool, Option(help="Only say which later words it would drop.")] = False,
     message: options.Message = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
 ) -> None:
     """Make a new version with the rows, concepts, words and stored query of an earlier one."""
     with ontostore.connect(store) as opened:
-        say_saved(confirmed(partial(opened.revert, reference, yes=yes, message=message)), as_json)
+        losses = opened.revert(reference, dry_run=True).notes
+        # A script is told and not asked, since `undo` brings the words back.
+        if losses and sys.stdin.isatty() and not (yes or dry_run):
+            confirm(ConfirmationError(" ".join(losses)))
+        elif losses:
+            note(" ".join(losses))
+        if dry_run:
+            note("Nothing was stored.")
+            return
+        stored = opened.revert(reference, message=message)
+        stored.notes = [each for each in stored.notes if each not in losses]
+        say_saved(stored, as_json)
 
 
 def release(

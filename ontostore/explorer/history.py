@@ -68,10 +68,10 @@ def go_back_to_a_version(
     store: OpenStore,
     reference: Reference,
     message: Message = None,
-    yes: Annotated[bool, Query(description="Confirms that later words are dropped")] = False,
+    dry_run: DryRun = False,
 ) -> Response:
-    """A new version with the rows, concepts and words of `NAME@N`."""
-    stored = store.revert(reference, yes=yes, message=message)
+    """A new version with the rows, concepts and words of `NAME@N`. The notes list the later words that it drops."""
+    stored = store.revert(reference, message=message, dry_run=dry_run)
     return json_response(Saved(stored.reference, stored.version, stored.notes))
 
 

@@ -64,7 +64,8 @@ def test_a_dump_of_one_version_holds_no_erased_words(store, name, gym, tmp_path,
     for reference in (name, f"{name}@1", f"{name}@2"):
         store.dump(reference, tmp_path / reference)
     assert b"secret" not in (tmp_path / f"{name}@2").read_bytes()
-    assert zipfile.ZipFile(tmp_path / name).read("manifest.json").count(b"secret") == 4
+    whole = zipfile.ZipFile(tmp_path / name).read("manifest.json")
+    assert all(b"secret %b" % each in whole for each in (b"label", b"note", b"synonym", b"definition"))
     for number in order:
         store.restore(tmp_path / f"{name}@{number}", name=f"{name}-copy")
     for number in order:

@@ -106,7 +106,7 @@ def test_no_other_page_can_write(store, client, url):
     examples.taxonomy(store, "animals")
     paths = client.get("/openapi.json").json()["paths"]
     writes = [(method, path) for path in paths for method in paths[path] if method != "get" and "classify" not in path]
-    assert len(writes) == 8
+    assert len(writes) == 11
     elsewhere = [{"Origin": "http://localhost:1"}, {"Origin": "null"}, {"Origin": url, "Sec-Fetch-Site": "same-site"}]
     for method, path in writes:
         for headers in elsewhere:
@@ -130,6 +130,9 @@ def test_a_write_refuses_what_it_does_not_know(store, client):
         ("PATCH", f"{path}/concepts/fur?", {"label": "pelts"}),
         ("DELETE", f"{path}/concepts/fur?", {}),
         ("POST", f"{path}/revert?", {}),
+        ("POST", f"{path}/undo?", {}),
+        ("POST", f"{path}/release?tag=1&", {}),
+        ("PATCH", f"{path}/scheme?", {"title": "Animals"}),
     ]
     assert len(writes) == sum(method != "get" for methods in description["paths"].values() for method in methods) - 1
 

@@ -19,7 +19,7 @@ import ontostore
 from ontostore.api.exports import describe_concept
 from ontostore.errors import InputError
 from ontostore.export.iris import Iris
-from ontostore.model.publication import Publication, is_iri
+from ontostore.model.publication import Publication, checked_scheme, is_iri
 from tests.conftest import EXAMPLES
 from tests.export import samples
 
@@ -121,7 +121,7 @@ def test_without_individuals_a_given_name_does_not_tell_a_members():
 @settings(derandomize=True, max_examples=60)
 @given(st.sets(st.text(" ._-/%20é\"'#=1a日", min_size=1, max_size=4), max_size=30))
 def test_distinct_names_give_distinct_valid_iris(names):
-    iris = Iris(Publication("zoo"), ontostore.build(np.eye(2, dtype=bool)).curated)
+    iris = Iris(ontostore.build(np.eye(2, dtype=bool)).outline(Publication("zoo")))
     made = [make(name) for name in names for make in (iris.object, iris.attribute, iris.column)]
     assert len(set(made)) == len(made)
     assert all(is_iri(iri) and iri.count("/") == 1 and not iri.endswith(("/.", "/..")) for iri in made)
@@ -135,7 +135,7 @@ def test_distinct_names_give_distinct_valid_iris(names):
 )
 def test_what_would_break_the_syntax_is_refused(options):
     with pytest.raises(InputError, match="such as"):
-        Publication("zoo", **options)
+        checked_scheme(options)
 
 
 _EXPORT_ALL = """
@@ -185,8 +185,8 @@ def test_a_small_change_gives_a_small_diff(form, syntax, tmp_path):
 def test_one_concept_is_described_as_in_the_whole(sample, syntax, tmp_path):
     ontology = sample(tmp_path)
     whole = ontology.to_rdflib("skos")
-    for number, concept in enumerate(ontology.concepts):
-        part = Graph().parse(data=describe_concept(ontology, number, syntax), format=syntax)
+    for concept in ontology.concepts:
+        part = Graph().parse(data=describe_concept(ontology, concept.id, syntax), format=syntax)
         (subject,) = set(part.subjects())
         assert subject.endswith(concept.id)
         if samples.members(concept):

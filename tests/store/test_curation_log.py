@@ -93,7 +93,7 @@ def test_words_are_kept_once_and_make_no_version(store, name, gym):
     for number in range(3):
         store.add(name, [{**CARDIO_BELL, "name": f"lift {number}", "kind": "strength"}])
     catalogue = store._repository.engine.catalogue(name)
-    assert (catalogue.published, catalogue.encode().count(b"Bells")) == ([1, 2, 3, 4], 1)
+    assert (catalogue.published, repr(catalogue.log).count("Bells")) == ([1, 2, 3, 4], 1)
 
 
 def test_cypher_reads_the_current_words(store, name, gym):

@@ -54,15 +54,11 @@ async function saved(answer, done, rest) {
   announce(done, notes(answer.notes));
 }
 
-async function revert({ reference, version }, yes) {
-  const asked = { message: `Went back to version ${version}`, yes };
-  const answer = await write("POST", withQuery(`${ontologyPath(reference)}/revert`, asked)).catch((error) =>
-    error.confirm ? error : Promise.reject(error),
-  );
-  if (answer.confirm) {
-    const isSure = await agreed(`Go back to version ${version}?`, "Go back", element("p", {}, answer.confirm));
-    return isSure && revert({ reference, version }, true);
-  }
+async function revert({ reference, version }) {
+  const path = `${ontologyPath(reference)}/revert`;
+  const { notes: losses } = await write("POST", withQuery(path, { dry_run: true }));
+  if (losses.length > 0 && !(await agreed(`Go back to version ${version}?`, "Go back", notes(losses)))) return;
+  const answer = await write("POST", withQuery(path, { message: `Went back to version ${version}` }));
   await saved(answer, `Version ${answer.version} is the same as version ${version}. The ones between are kept.`);
 }
 
