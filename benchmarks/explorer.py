@@ -30,8 +30,8 @@ Request = tuple[str, dict | None]  # a path, and the body if it is a POST
 
 
 @contextmanager
-def serving(location: str) -> Iterator[str]:
-    command = [sys.executable, "-m", "ontostore", "serve", "--port", "0", "--store", location]
+def serving(location: str, *options: str) -> Iterator[str]:
+    command = [sys.executable, "-m", "ontostore", "serve", "--port", "0", "--store", location, *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield re.findall(r"http://[\d.:]+", server.stderr.readline())[0]

@@ -45,7 +45,7 @@ def undo(repository: Repository, reference: str, number: int | None, message: st
         # A concept that was only ever in a draft leaves no trace. One that was released is deprecated.
         going = [id for id in (now.model.ids if model.lasting else ()) if id not in model.numbers]
         is_released = any(version >= change.version for version in catalogue.releases)
-        forgotten = set() if is_released else {id for id in going if id not in before.gone}
+        forgotten = set() if is_released else {*going, *now.reworded} - before.gone.keys()
         successors = {id: successor for id in going if (successor := before.successor(id))}
         if late := [id for id in going if now.words.get(id) != after.words.get(id) and id not in before.gone]:
             raise EntangledError(*late)

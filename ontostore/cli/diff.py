@@ -35,12 +35,12 @@ def diff(
     """Show the concepts added, removed and changed, the curators' edits, and the objects that moved."""
     with ontostore.connect(store) as opened:
         before, after = opened.compared(earlier, later, from_tag=from_tag, to_tag=to_tag)
-        changes, (old, new) = before.diff(after), map(_title, (before, after))
+        changes, (old, new), label_of = before.diff(after), map(_title, (before, after)), after.curated.label_of
     same = f"{old} and {new} have the same concepts, words and objects."
     if as_json:
         say_json(changes)
     elif markdown:
-        blocks = _markdown(changes, after.curated.label_of) or [_plain(same)]
+        blocks = _markdown(changes, label_of) or [_plain(same)]
         say("\n\n".join([f"# {_plain(f'{new}: changes since {old}')}", *blocks]))
     else:
         say("\n".join(diff_lines(changes)) or same)

@@ -127,7 +127,7 @@ def _with_other_stated_parents(old: Hierarchy, new: Hierarchy, matches: Array) -
 
 
 def implied(earlier: State, later: State, matches: Array, known: Sequence[Reworded]) -> list[Reworded]:
-    """The parents of added concepts, and the parents and generated labels that have changed without an edit.
+    """The parents of added concepts, and the parents and generated words that have changed without an edit.
 
     A lattice's follow from the attributes of its concepts, and would say nothing more.
     """
@@ -142,6 +142,14 @@ def implied(earlier: State, later: State, matches: Array, known: Sequence[Reword
     for number, origin in enumerate(origins.tolist()):
         if origin >= 0 and was[origin] != now[number]:
             found.append(Reworded(new.ids[number], now[number], "label", "", [was[origin]], [now[number]]))
+    # A rule stops defining a concept once that has other members too.
+    for number in (
+        new.ruled if isinstance(new, Editable) and (isinstance(old, Stating) or isinstance(new, Stating)) else ()
+    ):
+        id, origin = new.ids[number], origins[number]
+        if origin >= 0 and (id, "rule") not in edited and "definition" not in later.words.get(id, {}):
+            before, after = (_some(model.definition(at, "", [], True)) for model, at in ((old, origin), (new, number)))
+            found += [Reworded(id, now[number], "definition", "", before, after)] * (before != after)
     return [each for each in found if (each.id, each.field) not in edited and each.id != new.ids[new.empty_bottom or 0]]
 
 

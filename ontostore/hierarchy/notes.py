@@ -39,7 +39,7 @@ def object_lines(changes: Diff, most: int = _ALL) -> Iterator[str]:
 def concept_sections(changes: Diff, label_of: Callable[[str], str] | None = None) -> list[Section]:
     """They name no object. With `label_of`, which names a related concept by its id, they leave nothing out."""
     changes, successors = changes.for_reading(), {each.id: each.successor.label for each in changes.replaced}
-    placed = {each.id: each for each in changes.implied if not each.was}
+    placed = {each.id: each for each in changes.implied if each.field == "parents" and not each.was}
 
     def added(concept: Concept) -> str:
         if not label_of:
@@ -64,7 +64,12 @@ def concept_sections(changes: Diff, label_of: Callable[[str], str] | None = None
         ("concept", "removed", changes.removed, removed),
         ("edit", "by curators", [each for each in changes.curated if not each.by_source], edited),
         ("edit", "in the source", [each for each in changes.curated if each.by_source], edited),
-        ("consequence", "for other concepts", [each for each in changes.implied if each.was], edited),
+        (
+            "consequence",
+            "for other concepts",
+            [each for each in changes.implied if each is not placed.get(each.id)],
+            edited,
+        ),
     )
 
 

@@ -14,7 +14,7 @@ from ontostore.hierarchy.capabilities import Closed
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Reworded
 from ontostore.model.concept_words import Edit, edits_between, joined
-from ontostore.model.curation import Curation, Described, Placed
+from ontostore.model.curation import Curation, Described, Gone, Placed, Record
 from ontostore.model.history import Logged
 from ontostore.model.version import Origin
 from ontostore.store.catalogue import Catalogue
@@ -55,12 +55,13 @@ class Continuation:
         earlier = max((each for each in catalogue.published if each < number), default=None)
         # A damaged version must not keep a sound one from replacing it.
         before = Curated(self.model, Curation(scheme=curation.scheme))
+        records: list[Record] = []
         with suppress(StoreError):
             if earlier and (curation.terms or self.repository.version(catalogue, earlier).has_lasting_ids):
                 before = _curated(self.repository.version(catalogue, earlier).model, catalogue, earlier)
-                gone = terms.deprecated(number, before, self.model, self.successors)
-                catalogue.log += [each for each in gone if each.concept not in self.forgotten]
-        catalogue.log += terms.followed(number, curation, self.model, curation.terms, before.model)
+                records += terms.deprecated(number, before, self.model, self.successors)
+        records += terms.followed(number, curation, self.model, curation.terms, before.model)
+        catalogue.log += [each for each in records if not (isinstance(each, Gone) and each.concept in self.forgotten)]
 
         curated = _curated(self.model, catalogue, number)
         other = Curated(self.model, self.brought)

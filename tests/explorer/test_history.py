@@ -23,7 +23,7 @@ def test_a_concepts_rdf_is_what_was_published(store, name, client, make):
     for change in (
         lambda: None,
         lambda: store.curate(name).edit(plants, note="Later"),
-        lambda: store.curate(name).retire(herbs, plants),
+        lambda: store.curate(name).retire(herbs, replaced_by=plants),
     ):
         change()
         whole, iris = (
@@ -82,10 +82,10 @@ def test_the_explorer_asks_who_it_is_and_what_may_be_lost(store, browser, url):
             if label == "Seeds":
                 page.get_by_label("Your name").fill("the buyer")
                 press(page, "Continue")
-            expect(page.get_by_role("status")).to_contain_text("Saved.")
+            expect(page.get_by_role("status")).to_contain_text("Saved")
         assert [(each.author, each.version) for each in store.log("shop")[:2]] == [("the buyer", 2)] * 2
 
-        store.curate("shop").retire("Herbs", "Plants")
+        store.curate("shop").retire("Herbs", replaced_by="Plants")
         page.goto(f"/ontologies/shop/concepts/{herbs}")
         expect(page.get_by_role("alert")).to_contain_text("“Herbs” is retired")
         expect(heading(page)).to_have_text("Plants")

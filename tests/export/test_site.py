@@ -60,9 +60,9 @@ def test_two_releases_of_a_thesaurus(store, name, run, folder):
 
     assert_all_resolve(folder, store.get(name, tag="2.0 / final").to_rdflib(), str(G))
     assert not any(b"Unreleased" in data or b"Draft" in data for data in files_in(folder).values())
-    assert "replaced by Herbs" in text_at(folder, "mint", "index.html")
+    assert "replaced by 1.1 Herbs" in text_at(folder, "mint", "index.html")
     assert "../herbs/index.html" in Page((folder / "mint/index.html").read_text("utf-8")).links
-    assert "Broader Kräuter".lower() in text_at(folder, "basil", "index.de.html").lower()
+    assert "broader 1.1 kräuter" in text_at(folder, "basil", "index.de.html").lower()
     assert "label (en) 'Sweet basil', was 'Basil'" in text_at(folder, "release", "2.0-final", "index.html")
     assert (folder / "release/1.0/skos.ttl").read_bytes() == written(store.get(name, tag="1.0"), individuals=False)
     assert not (folder / "version").exists()
@@ -154,7 +154,7 @@ def test_a_concept_of_an_earlier_release_keeps_its_page(folder):
     with ontostore.connect() as store:
         first = store.save("it", ontostore.build(EXAMPLES / "animals.csv"))
         store.release("it", "1")
-        store.remove("it", ["bat", "penguin"])
+        store.remove("it", ["bat", "emperor penguin"])
         store.release("it", "2").export(folder, "site")
         gone = store.diff("it", from_tag="1").for_reading().removed
     assert gone

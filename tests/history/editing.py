@@ -37,15 +37,14 @@ def statements(ontology, *, retired=True, **options):
     graph, found = graph_of(written(ontology, **options)), defaultdict(set)
     for subject, predicate, value in graph:
         if predicate not in _OF_THE_VERSION and not isinstance(value, BNode):
-            if retired or (subject, OWL.deprecated, None) not in graph:
-                found[str(subject)].add((predicate, value))
-    return dict(found)
+            found[str(subject)].add((predicate, value))
+    return {iri: own for iri, own in found.items() if retired or OWL.deprecated not in dict(own)}
 
 
 def edit_at_random(store, name, sort, chance):
     """Whether a change was made. Some edits are refused, such as one that would make a circle."""
     latest, curator, word = store.get(name), store.curate(name), f"word {chance.randrange(10**6)}"
-    one, other = (each.id for each in chance.sample(latest.concepts[1:-1], 2))
+    one, other = (each.id for each in chance.choices(latest.concepts[1:], k=2))
     edits = [
         lambda: curator.edit(one, label=word),
         lambda: curator.edit(one, label=word, lang="de"),

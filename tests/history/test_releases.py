@@ -172,7 +172,7 @@ def test_a_release_is_not_dropped_by_accident(store, name, run):
     store.curate(name).add("Pots")
     for reference in (name, f"{name}@1"):
         assert "--releases" in run("drop", reference, "--yes", status=2).err
-    with pytest.raises(ontostore.InputError, match="takes the release '1.0'"):
+    with pytest.raises(ontostore.InputError, match=r"takes the release '1\.0'"):
         store.drop(f"{name}@1", releases=True)
     run("drop", f"{name}@1", "--yes", "--releases")
     assert "never stands for anything else" in run("release", name, "--tag", "1.0", status=2).err

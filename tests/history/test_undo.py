@@ -85,16 +85,14 @@ def test_a_whole_spreadsheet_is_taken_back_and_later_work_stays(store, name, run
     ],
 )
 def test_it_refuses_where_later_work_depends_on_it(embedded, first, later):
-    embedded.save("shop", shop())
+    before = statements(embedded.save("shop", shop()))
     first(embedded.curate("shop"))
     later(embedded.curate("shop"))
     with pytest.raises(ConflictError, match=r"later work depends on it: change 3 \(curate"):
         embedded.undo("shop", 2)
     embedded.undo("shop", 3)
     embedded.undo("shop", 2)
-    assert statements(embedded.get("shop")) == statements(
-        embedded.save("fresh", shop()), base_iri="urn:ontostore:shop:", title="shop"
-    )
+    assert statements(embedded.get("shop")) == before
 
 
 def test_rows_are_taken_back_under_later_curation(store, name):

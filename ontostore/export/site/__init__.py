@@ -70,12 +70,14 @@ def _write_issues(
 
 def _write_pages(content: Content, listed: list[Listed], write: Write) -> None:
     languages = [Pages(content, each, listed) for each in content.languages]
-    for done, (term, folder) in enumerate(content.folders.items()):
-        report("Writing pages", done, len(content.folders))
+    # The first page is the scheme's, which may have an IRI of its own under the base as well.
+    places = dict.fromkeys([(content.whole, ""), *content.folders.items()])
+    for done, (term, folder) in enumerate(places):
+        report("Writing pages", done, len(places))
         subject = content.whole if content.first and term == content.terms[0] else term
         turtle, jsonld = content.descriptions.of_subject(subject, "turtle", "jsonld")
         own = [(f"{folder}index.ttl", turtle), (f"{folder}index.jsonld", jsonld)]
-        for path, text in (*own, *(pages.of(term) for pages in languages)):
+        for path, text in (*own, *(pages.of(term, folder) for pages in languages)):
             write(path, text.encode())
     for pages in languages:
         for path, text in pages.lists():

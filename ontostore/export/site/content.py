@@ -73,8 +73,8 @@ class Content:
         folders |= {term: folder for term in sorted(others) if term[0] == "<" and (folder := claim(term[1:]))}
         return {self.whole: ""} | folders
 
-    def _precedence(self, concept: tuple[str, str]) -> tuple[bool, str]:
-        return concept[0] in self.retired, concept[0]
+    def _precedence(self, concept: tuple[str, str]) -> tuple[bool, int, str]:
+        return concept[0] in self.retired, concept[0].count("/"), concept[0]
 
     def _words(self, term: str) -> Words:
         """Each under a language, unless its field has none."""

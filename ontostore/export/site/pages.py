@@ -70,16 +70,16 @@ class Pages:
         tags = (self._naming.language, "", *content.languages, *(each.lang.lower() for each in texts))
         return next(filter(None, ([each for each in texts if each.lang.lower() == tag] for tag in tags)), [])
 
-    def of(self, term: str) -> tuple[str, str]:
+    def of(self, term: str, folder: str) -> tuple[str, str]:
         content, naming = self._content, self._naming
         number = content.numbers.get(term)
         if term == content.whole or (number == 0 and content.first):
-            return self._home(content.folders[term])
+            return self._home(folder)
         way, is_retired = [] if number is None else naming.way_to(number), term in content.retired
         successor = content.successor(term) if is_retired else None
         return self._page(
             "concept.html",
-            content.folders[term],
+            folder,
             way,
             name=naming.link(term),
             iri=term[1:],
