@@ -1,6 +1,9 @@
 # Neo4j for ontostore, on loopback only:
 #   export NEO4J_PASSWORD=...   (eight characters or more)
 #   docker compose up --detach --wait
+# With the explorer beside it, at http://127.0.0.1:8000/:
+#   export ONTOSTORE_SECRET=...   (sixteen characters or more)
+#   docker compose --profile explorer up --detach --wait
 services:
   neo4j:
     image: neo4j:5.26-community
@@ -20,6 +23,23 @@ services:
       test: ["CMD", "wget", "--quiet", "--spider", "http://127.0.0.1:7474"]
       interval: 3s
       retries: 40
+
+  explorer:
+    profiles: ["explorer"]
+    build: .
+    command: ["serve", "--host", "0.0.0.0", "--port", "8000", "--edit"]
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      ONTOSTORE_STORE: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      # Compose would demand a required variable even without this profile. The explorer refuses to start without one.
+      ONTOSTORE_SECRET: "${ONTOSTORE_SECRET:-}"
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    init: true
+    restart: "on-failure:5"
 
 volumes:
   neo4j-data:

@@ -1,7 +1,6 @@
 """Files: writing one so that it appears whole or not at all, locking one, and reading a query from one."""
 
 import os
-import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -74,6 +73,5 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
 
 @cache
 def query_beside(module_file: str, name: str) -> str:
-    """A query from the folder `cypher` beside a module, without the comments that explain it."""
-    text = (Path(module_file).parent / "cypher" / f"{name}.cypher").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^\s*//.*\n", "", text)
+    """A query from the folder `cypher` beside a module."""
+    return (Path(module_file).parent / "cypher" / f"{name}.cypher").read_text(encoding="utf-8")

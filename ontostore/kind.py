@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from ontostore.classify.classifier import Classifier, Database
+from ontostore.classify.forecast import Forecast
 from ontostore.conditions.rules import Rule
 from ontostore.errors import ConflictError
 from ontostore.hierarchy.base import Hierarchy
@@ -95,5 +96,6 @@ class Kind(Generic[Model]):
     # A folder writes either graph only when it is asked for, and Neo4j changes such a graph in place.
     outline: Callable[[Model], Graph] | None = None
     reshaping: Callable[[Curated[Model]], Reshaping] | None = None
+    forecast: Callable[[Model], Forecast | None] | None = None  # where predictions follow from rules alone
     # From the models before a change, after it and now: the last without that change. It may raise `EntangledError`.
     undone: Callable[[Model, Model, Model], Model] | None = None

@@ -1,8 +1,11 @@
 """The compose file, as Compose itself reads it, and the tests' own container. This needs no Docker engine."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -10,19 +13,21 @@ import pytest
 import yaml
 from docker.utils import convert_port_bindings
 
-from tests.neo4j_server import ContainerServer
+from tests.neo4j_server import ContainerServer, free_port
 
 FILE = Path(__file__).parent.parent / "docker-compose.yml"
 
 
-def config(**variables):
+def config(*options, **variables):
     plugin = (
         shutil.which("docker") and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode
     )
     if not plugin and not shutil.which("docker-compose"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Docker Compose is not installed")
     command = ["docker", "compose"] if plugin else ["docker-compose"]
-    return subprocess.run([*command, "-f", FILE, "config"], env=os.environ | variables, capture_output=True, text=True)
+    return subprocess.run(
+        [*command, "-f", FILE, *options, "config"], env=os.environ | variables, capture_output=True, text=True
+    )
 
 
 def test_neo4j_listens_on_loopback_with_the_users_password():
@@ -62,3 +67,31 @@ def test_there_is_no_default_password():
     refused = config(NEO4J_PASSWORD="")
     assert refused.returncode != 0
     assert "Set NEO4J_PASSWORD" in refused.stderr
+
+
+def test_the_explorer_of_the_profile_starts_and_passes_the_images_check(tmp_path):
+    """The image's own words, with loopback and a free port in the place of the container's."""
+    secret = "sixteen-characters"
+    found = yaml.safe_load(config("--profile", "explorer", NEO4J_PASSWORD="chosen", ONTOSTORE_SECRET=secret).stdout)
+    service, image, port = found["services"]["explorer"], FILE.with_name("Dockerfile").read_text(), str(free_port())
+    assert ["127.0.0.1" in str(each) for each in service["ports"]] == [True]
+    assert service["environment"] == {
+        "ONTOSTORE_STORE": "bolt://neo4j:7687",
+        "NEO4J_PASSWORD": "chosen",
+        "ONTOSTORE_SECRET": secret,
+    }
+    check, usual = (json.loads(each.replace("8000", port)) for each in re.findall(r"CMD (\[.*\])", image))
+    words = [each.replace("8000", port).replace("0.0.0.0", "127.0.0.1") for each in service["command"]]
+    assert words == [each.replace("0.0.0.0", "127.0.0.1") for each in (*usual, "--edit")]
+
+    def status():
+        return subprocess.run([sys.executable, *check[1:]], capture_output=True).returncode
+
+    assert status() == 1
+    command, environment = [sys.executable, "-m", "ontostore", *words], os.environ | {"ONTOSTORE_SECRET": secret}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as server:
+        try:
+            server.stderr.readline()
+            assert status() == 0
+        finally:
+            server.terminate()

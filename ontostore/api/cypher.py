@@ -53,6 +53,7 @@ class Result(Sheet):
 
     query: StoredQuery  # with the server that it ran on
     nodes: "Sequence[FoundNode]"  # of each row, or none unless every row has one
+    turns: dict[str, int]  # as `FoundNodes` has them
 
 
 def _own_server(engine: "Engine | None") -> "Server | None":
@@ -77,6 +78,7 @@ def fetched(source: Cypher | Other, engine: "Engine | None" = None) -> Result | 
         return source
     if source.query is None:
         raise InputError(f"A {option('source')} needs a query to run there. Give one with {option('cypher')}.")
+    from ontostore.store.engines.neo4j.links import last_turns
     from ontostore.store.engines.neo4j.rows import rows_of
 
     text, nodes = source.query, []
@@ -88,12 +90,14 @@ def fetched(source: Cypher | Other, engine: "Engine | None" = None) -> Result | 
 
     with ExitStack() as opened:
         server = _server_for(source, engine, opened)
+        turns = last_turns(server)
         sheet = query_sheet(rows(server))
     of_nodes = None not in nodes
     return Result(
         **vars(replace(sheet, of_objects=of_nodes)),
         query=StoredQuery(text, server.url, server.database),
         nodes=list(filter(None, nodes)) if of_nodes else [],
+        turns=turns,
     )
 
 

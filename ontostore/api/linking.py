@@ -86,7 +86,7 @@ class Linking:
             rows = read_rows(self.source, model.schema, structs.replace(model.recipe, pairs=False))
         if len(rows.objects) != len(self.source.nodes):
             return None
-        return FoundNodes(self.source.nodes, row_keys(rows), are_all=not self.added_to)
+        return FoundNodes(self.source.nodes, row_keys(rows), not self.added_to, self.source.turns)
 
     def _found_again(self, query: StoredQuery | None, model: Hierarchy) -> FoundNodes | None:
         """A row that returns has no edge that leads to its node."""
@@ -100,7 +100,7 @@ class Linking:
         catalogue, found = self.repository.engine.catalogue(name), None
         if catalogue.linked:
             found = self._found_again(catalogue.query, model) if self.back_to else self.found(model)
-        linked, changed, unlinked = self.repository.settle(name, lease, found)
+        linked, changed, unlinked = self.repository.settle(name, lease, found, unlink=self.link is False)
         if found:
             self.notes.append(f"Linked {counted(linked, 'node')} by IN_CONCEPT.")
         if changed:
@@ -113,7 +113,7 @@ class Linking:
         """For rows that make no new version. Their nodes may be new all the same."""
         before = self.repository.engine.catalogue(name)
         self.record(wanted := structs.replace(before), new_version=False)
-        if wanted != before or (before.linked and self._nodes_are_here):
+        if wanted != before or (before.linked and self._nodes_are_here) or self.link is False:
             with self.repository.writing() as lease:
                 with self.repository.engine.editing(name) as catalogue:
                     self.record(catalogue, new_version=False)

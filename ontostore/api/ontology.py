@@ -24,6 +24,7 @@ from ontostore.files import replacing
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.implications import Rules, rules
+from ontostore.kinds import kind_named
 from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Overlap
 from ontostore.model.curation import Curation
 from ontostore.model.findings import Match, Review
@@ -328,6 +329,22 @@ class Ontology(Questions):
         diagram = diagram_of(self.curated, around, levels, max_concepts, max_names, mark, earlier, title)
         self.write(path, [encoded(diagram)])
         return " ".join(diagram.caption)
+
+    def sql(self, table: str, dialect: str = "duckdb", *, prediction: bool = True) -> str:
+        """A taxonomy as one SELECT, which adds `concept_ids` and `concept_labels` to each row of a table.
+
+        With a label column it adds the `prediction` too. `dialect` is "duckdb", "postgres", "spark" or another that
+        sqlglot knows. It raises `InputError` for any other kind of ontology.
+
+        >>> import duckdb
+        >>> new = duckdb.read_csv("examples/more-instruments.csv")
+        >>> duckdb.sql(instruments.sql("new")).select("concept_labels").fetchall()
+        [(['free reed'],), (['bowed'],), (['everything'],)]
+        """
+        from ontostore.export.rules.sql import select
+
+        forecast = kind_named(self.kind).forecast
+        return select(self.curated, forecast(self.model) if forecast and prediction else None, table, dialect)
 
     def to_dataframe(self) -> "DataFrame":
         """A pandas frame with a row for each concept, from the top down, indexed by id.

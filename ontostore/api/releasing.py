@@ -4,7 +4,8 @@ from msgspec import structs
 
 from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConfirmationError, InputError
-from ontostore.model.history import checked_message, checked_tag
+from ontostore.model.history import checked_message, checked_tag, release_path
+from ontostore.model.publication import Publication
 from ontostore.store import history
 from ontostore.store.publishing import OvertakenError
 from ontostore.store.repository import Repository
@@ -14,6 +15,8 @@ from ontostore.text.formatting import counted, listed
 def release(
     repository: Repository, reference: str, tag: str, message: str | None, yes: bool, dry_run: bool
 ) -> StoredOntology:
+    from ontostore.export.iris import Iris  # It needs rdflib.
+
     tag = checked_tag(tag)
     while True:
         catalogue, numbers = repository.resolve(reference)
@@ -25,9 +28,11 @@ def release(
         if faults and not (yes or dry_run):
             raise ConfirmationError(f"A release never changes, and {latest.reference} has {' and '.join(faults)}.")
         latest.notes[:0] = [f"It has {each}." for each in faults]
+        iri = str(Iris(latest.outline(Publication(latest.name))).version(release_path(tag)))
+        latest.notes.append(f"Its version IRI is {iri}")
         try:
             if not dry_run:
-                history.release(repository, latest.graph, tag, checked_message(message), catalogue.last_change)
+                history.release(repository, latest.graph, tag, iri, checked_message(message), catalogue.last_change)
             return latest
         except OvertakenError:
             continue  # What is released must be what was checked.

@@ -323,8 +323,7 @@ class Store:
         if not is_numbered(reference):
             raise InputError(f"Say which version to go back to, as in {clean_name(reference)}@1.")
         old = self.get(reference)
-        lost = undoing.words_lost_by_revert(self._repository, old)
-        notes = [f"Going back to {old.reference} drops later words: {listed(lost, separator='; ')}."] * bool(lost)
+        notes = undoing.lost_by_revert(self._repository, old)
         if dry_run:
             (latest := self.get(old.name)).notes = notes
             return latest
@@ -455,15 +454,24 @@ class Store:
         """Run a query now, by default on this store. The result can stand for a table any number of times."""
         return fetched(query, self._repository.engine)
 
-    def cypher(self, name: str) -> str:
+    def cypher(self, name: str, *, link: bool = False, rules: bool = False) -> str:
         """The query that classifies the parameter `$row` in the latest version of `$name`, from any Neo4j driver.
 
-        It raises `InputError` for a store in a folder.
+        - `link` gives one that classifies the nodes with the element ids `$ids`, and links them to their concepts.
+        - `rules` gives a taxonomy's present rules instead, as one plain expression about a `node`.
+
+        Only `rules` works with a store in a folder.
 
         >>> query = store.cypher("instruments")  # doctest: +SKIP
         >>> driver.execute_query(query, name="instruments", row={"action": "blown"})  # doctest: +SKIP
         """
         latest, shared = self.get(name), self._repository.shared
+        if rules and link:
+            raise InputError(f"Give {option('link', True)} or {option('rules', True)}, and not both.")
+        if rules:
+            from ontostore.export.rules.cypher import expression
+
+            return expression(latest.curated)
         if is_numbered(name):
             raise InputError(f"The query always asks the latest version. Give the bare name, {latest.name}.")
         if shared is None:
@@ -471,11 +479,11 @@ class Store:
                 f"The query is for Neo4j, and the store {self.location} is a folder. "
                 "Move the ontology to a Neo4j store with `dump` and `restore`."
             )
-        if not shared.has_lookup(latest.graph.address, current=latest.graph.has_outline):
+        if not shared.has_lookup(latest.graph.address, current=link or latest.graph.has_outline):
             raise InputError(f"{latest.reference} was stored by an older release. Run `migrate` first.")
         if refusal := shared.refusal(latest.graph.address):
             raise InputError(f"No query can classify in {latest.reference}: {refusal}.")
-        return printed_query(latest.kind)
+        return printed_query(latest.kind, link)
 
     def _numbers_by_name(self, references: Iterable[str]) -> dict[str, builtins.list[int]]:
         chosen: dict[str, builtins.list[int]] = {}

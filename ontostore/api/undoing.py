@@ -10,9 +10,10 @@ from ontostore.api.publishing import Draft, latest_among, publish_after
 from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConflictError, InputError, NotFoundError
 from ontostore.evolve.diff import diff
-from ontostore.evolve.edits import State, edits
+from ontostore.evolve.edits import State, edits, logged_edits
 from ontostore.evolve.undoing import words_back
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Editable
 from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.notes import edit_text
 from ontostore.kind import EntangledError
@@ -24,7 +25,7 @@ from ontostore.store import history, neutral
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
-from ontostore.text.formatting import listed
+from ontostore.text.formatting import counted, listed
 
 
 def undo(repository: Repository, reference: str, number: int | None, message: str | None, dry_run: bool) -> Undone:
@@ -45,7 +46,7 @@ def undo(repository: Repository, reference: str, number: int | None, message: st
         # A concept that was only ever in a draft leaves no trace. One that was released is deprecated.
         going = [id for id in (now.model.ids if model.lasting else ()) if id not in model.numbers]
         is_released = any(version >= change.version for version in catalogue.releases)
-        forgotten = set() if is_released else {*going, *now.reworded} - before.gone.keys()
+        forgotten = set() if is_released else {*going, *now.reworded, *now.gone} - before.gone.keys()
         successors = {id: successor for id in going if (successor := before.successor(id))}
         if late := [id for id in going if now.words.get(id) != after.words.get(id) and id not in before.gone]:
             raise EntangledError(*late)
@@ -136,20 +137,31 @@ def _later_work(repository: Repository, catalogue: Catalogue, change: Logged, id
     return about or [each for each in later if each.made_version and not each.command.startswith("curate")]
 
 
-def words_lost_by_revert(repository: Repository, old: StoredOntology) -> list[str]:
-    """What the latest version says and an earlier one does not, but for the words that a concept was added with."""
+def lost_by_revert(repository: Repository, old: StoredOntology) -> list[str]:
+    """A sentence on the later words that would go, and others on the curators' later changes of shape."""
     catalogue, latest = repository.engine.catalogue(old.name), StoredOntology(repository, repository.get(old.name))
     now, then = latest.curated, old.curated
-    if not now.curation.terms or latest.version == old.version:
+    if latest.version == old.version or not (now.curation.terms or isinstance(now.model, Editable)):
         return []
-    lost = [
-        each for each in edits(then, Curated(now.model, replace(now.curation, scheme=then.curation.scheme))) if each.now
-    ]
-    # `edits` leaves out the concepts that only the latest has.
+    back = logged_edits(Curated(now.model, replace(now.curation, scheme=then.curation.scheme)), then)
+    back = [each for each in back if not each.by_source]
+    # Those leave out the words of the concepts that only the latest has.
     reworded = (each for each in catalogue.changes if each.version > old.version and each.command == "curate edit")
     later = {edit.id for each in reworded for edit in each.edits if edit.id and now.has(edit.id)}
-    vanishing = [id for id in later if not then.has(id) and now.model.lasting]
-    return [
-        *(f"{each.label}: {edit_text(structs.replace(each, was=[]), 3)}" for each in lost if not each.by_source),
-        *(f"{label}: all its words" for label in sorted(map(now.label_of, vanishing))),
+    vanishing = sorted(now.label_of(id) for id in later if not then.has(id) and now.model.lasting)
+    shape = ("concept", "parents", "rule", "objects", "replaced_by")
+    words = [
+        f"{now.label_of(each.id)}: {edit_text(structs.replace(each, was=[], now=each.was), 3)}"
+        for each in back
+        if each.was and each.field not in shape
+    ] + [f"{label}: all its words" for label in vanishing]
+    concepts = {
+        "takes out": [each for each in back if each.field == "concept" and each.was],
+        "brings back": [each for each in back if each.field == "concept" and each.now],
+        "changes the place or the rule of": [each for each in back if each.field in shape[1:3] and now.has(each.id)],
+        "changes what is filed by hand in": [each for each in back if each.field == "objects"],
+    }
+    labels = {verb: list({each.id: repr(each.label) for each in own}.values()) for verb, own in concepts.items()}
+    return [f"Going back to {old.reference} drops later words: {listed(words, separator='; ')}."] * bool(words) + [
+        f"Going back {verb} {counted(len(own), 'concept')}: {listed(own)}." for verb, own in labels.items() if own
     ]

@@ -1,7 +1,7 @@
 """The questions that every kind answers about objects, and the limits on confidence that all share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -84,14 +84,14 @@ class Classifier(ABC, Generic[Model]):
         return replace(
             placed,
             reasons=gaps.far.followed_by(placed.reasons),
-            predictions=Predictions(predicted.labels, confidence, predicted.sure & ~far),
+            predictions=replace(predicted, confidence=confidence, sure=predicted.sure & ~far),
             details=lambda row: placed.details(row) | {"unseen": gaps.unseen(row), "left_out": gaps.left_out(row)},
         )
 
-    def predicting(self, labels: Texts, chances: Array, has_unseen: Array) -> Predictions:
+    def predicting(self, labels: Texts, chances: Array, has_unseen: Array, shares: Callable[[], Array]) -> Predictions:
         """A value that no stored row has keeps a prediction from being sure."""
         confidence = np.minimum(chances, np.where(has_unseen, WITH_UNSEEN_VALUE, 1)).round(4) * labels.filled
-        return Predictions(labels, confidence, (confidence >= self.sure_at) & ~has_unseen)
+        return Predictions(labels, confidence, (confidence >= self.sure_at) & ~has_unseen, shares)
 
     def answers(self, placed: Placements) -> Iterator[Classification]:
         used = np.flatnonzero(np.bincount(np.concatenate([placed.certain.members, placed.possible.members])))

@@ -19,6 +19,8 @@ class Predictions:
     labels: Texts  # blank where there is no prediction
     confidence: Array  # 0 there
     sure: Array
+    # Rows by the texts of `labels`: how the vote fell, up to a factor for each row. It may be large, so it is not kept.
+    shares: Callable[[], Array] | None = None
 
     @staticmethod
     def none(count: int) -> "Predictions":

@@ -36,12 +36,13 @@ def diff(
     with ontostore.connect(store) as opened:
         before, after = opened.compared(earlier, later, from_tag=from_tag, to_tag=to_tag)
         changes, (old, new), label_of = before.diff(after), map(_title, (before, after)), after.curated.label_of
+        said = [each.message for each in opened.log(after.name) if each.tag and each.tag == after.tag and each.message]
     same = f"{old} and {new} have the same concepts, words and objects."
     if as_json:
         say_json(changes)
     elif markdown:
         blocks = _markdown(changes, label_of) or [_plain(same)]
-        say("\n\n".join([f"# {_plain(f'{new}: changes since {old}')}", *blocks]))
+        say("\n\n".join([f"# {_plain(f'{new}: changes since {old}')}", *map(_plain, said), *blocks]))
     else:
         say("\n".join(diff_lines(changes)) or same)
 

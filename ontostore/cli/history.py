@@ -40,7 +40,7 @@ def undo(
 def revert(
     reference: Annotated[str, Argument(metavar="NAME@N", help="The version to go back to.")],
     yes: options.Yes = False,
-    dry_run: Annotated[bool, Option(help="Only say which later words it would drop.")] = False,
+    dry_run: Annotated[bool, Option(help="Only say which later words and concepts it would drop.")] = False,
     message: options.Message = None,
     store: options.StoreOption = None,
     as_json: options.Json = False,
@@ -52,7 +52,7 @@ def revert(
         if losses and sys.stdin.isatty() and not (yes or dry_run):
             confirm(ConfirmationError(" ".join(losses)))
         elif losses:
-            note(" ".join(losses))
+            note("\n".join(losses))
         if dry_run:
             note("Nothing was stored.")
             return

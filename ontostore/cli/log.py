@@ -10,7 +10,7 @@ from ontostore.cli.parameters import Argument, Option
 from ontostore.hierarchy.notes import edit_text
 from ontostore.model.history import Logged
 from ontostore.model.version import split_reference
-from ontostore.text.formatting import listed
+from ontostore.text.formatting import counted, listed
 
 _EDITS_SHOWN = 5
 
@@ -44,4 +44,6 @@ def _lines(change: Logged, name: str, full: bool) -> Iterator[str]:
     shown = change.edits if full else change.edits[:_EDITS_SHOWN]
     yield from (f"    {each.label}: {edit_text(each) if full else edit_text(each, 6)}" for each in shown)
     if more := change.edit_count - len(shown):
-        yield f"    and {more:,} more{'' if full else ', which --full lists'}"
+        yield (
+            f"    {counted(more, 'edit')} no longer on record" if full else f"    and {more:,} more, which --full lists"
+        )

@@ -8,7 +8,7 @@ import numpy as np
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Editable, Stating, typed_rule
 from ontostore.hierarchy.curated import Curated
-from ontostore.hierarchy.kept import kept_of
+from ontostore.hierarchy.kept import kept_of, other_subjects
 from ontostore.model.answers import Reworded
 from ontostore.model.concept_words import edits_between
 from ontostore.model.sets import Array, Sets, reversed_matches
@@ -42,9 +42,18 @@ def edits(earlier: State, later: State, matches: Array | None = None) -> list[Re
             by_source = _source_parents(earlier.model, id) != _source_parents(later.model, id)
             changes.append(("parents", "", _parents(earlier, one), _parents(later, other), by_source))
         if _has_other_source(earlier.model, later.model):
-            changes += _kept_edits(earlier, later, id)
+            changes += _kept_edits(kept_of(earlier, id), kept_of(later, id))
         found += [Reworded(id, label, *change) for change in changes]
-    return found
+    return [*found, *_beside_the_concepts(earlier, later)]
+
+
+def _beside_the_concepts(earlier: State, later: State) -> Iterator[Reworded]:
+    if _has_other_source(earlier.model, later.model):
+        was, now = other_subjects(earlier), other_subjects(later)
+        live = {state.model.own_iri(id) for state in (earlier, later) for id in state.model.ids[1:]}
+        for iri, (name, _) in sorted((was | now).items()):
+            pairs = (each[iri][1] if iri in each and iri not in live else [] for each in (was, now))
+            yield from (Reworded("", name, *change) for change in _kept_edits(*pairs))
 
 
 def _some(text: str | None) -> list[str]:
@@ -103,9 +112,9 @@ def _source_parents(model: Hierarchy, id: str) -> set[str]:
     return set(model.vocabulary.parents_of(id) if model.vocabulary else ())
 
 
-def _kept_edits(earlier: State, later: State, id: str) -> Iterator[tuple[str, str, list[str], list[str], bool]]:
+def _kept_edits(*pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str, list[str], list[str], bool]]:
     """Of what a source says beyond words and places."""
-    was, now = (Counter(kept_of(each, id)) for each in (earlier, later))
+    was, now = map(Counter, pairs)
     gone, new = was - now, now - was
     for name in dict.fromkeys(name for name, _ in gone + new):
         old_texts, new_texts = ([text for key, text in each if key == name] for each in (gone, new))

@@ -5,9 +5,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, count
 
+from msgspec import structs
+
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Closed, concept_meaning, may_clash, typed_rule
+from ontostore.hierarchy.capabilities import Closed, Stating, concept_meaning, may_clash, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.concept_words import (
     MATCHES,
@@ -153,6 +155,10 @@ def deprecated(
             yield Gone(
                 version, id, label, successors.get(id), names_members, typed_rule(model, number), model.own_iri(id)
             )
+    # A source may drop a concept that it had deprecated from the start.
+    still = {*later.numbers, *earlier.curation.gone, *getattr(later, "gone", ())} if isinstance(model, Stating) else ()
+    for id, gone in model.gone.items() if isinstance(model, Stating) else ():
+        yield from [] if id in still else [structs.replace(gone, since=version)]
 
 
 def news(earlier: Curated[Hierarchy], later: Curated[Hierarchy]) -> list[str]:

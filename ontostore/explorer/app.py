@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from ontostore import __version__
 from ontostore.api.store import Store
-from ontostore.explorer import building, classifying, concepts, curating, history, ontologies, pictures
+from ontostore.explorer import building, classifying, concepts, curating, health, history, ontologies, pictures
 from ontostore.explorer.authors import authored, takes_an_author
 from ontostore.explorer.checks import as_described, from_no_other_site, having
 from ontostore.explorer.errors import EXPECTED, RefusedError, answer_to
@@ -81,6 +81,7 @@ def make_app(
     def api_page(request: Request) -> Response:
         return page_of(request, "docs.html")
 
+    app.include_router(health.router_for(store))
     for router in (building.router, curating.router, history.writes) if edit else ():
         app.include_router(router, dependencies=writing)
     # A name may hold slashes, so the route that is a bare reference comes last.
@@ -92,7 +93,7 @@ def make_app(
         app.add_exception_handler(kind, _answer_or_page)
     description = with_our_schemas(app.openapi())
     app.openapi = lambda: description  # type: ignore[method-assign]
-    return Guard(Watched(authored(app)), hosts)
+    return Guard(Watched(authored(health.impatient(app))), hosts)
 
 
 def _answer_or_page(request: Request, error: Exception) -> Response:

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ontostore.errors import TooLargeError
 from ontostore.explorer.errors import AbandonedError, refusal
 
+HEALTH = "/health"
 MOST_BYTES = 4 * 1024 * 1024
 
 _SAFETY_HEADERS = {
@@ -38,10 +39,11 @@ class Guard:
                 MutableHeaders(scope=message).update(_SAFETY_HEADERS)
             await send(message)
 
-        app = self._app
-        if scope["type"] == "http" and not self._is_ours(Headers(scope=scope).get("host", "")):
+        app, path = self._app, _routed(scope["raw_path"])
+        # An orchestrator asks about health by an address that nobody can know beforehand.
+        if path != HEALTH and not self._is_ours(Headers(scope=scope).get("host", "")):
             app = refusal(400, "This server does not answer to that host name. Allow it with: serve --allow-host NAME")
-        await app({**scope, "path": _routed(scope["raw_path"])}, receive, send_safely)
+        await app({**scope, "path": path}, receive, send_safely)
 
     def _is_ours(self, header: str) -> bool:
         name, _, port = header.lower().rpartition(":")

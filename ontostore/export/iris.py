@@ -1,11 +1,13 @@
 """The IRI of everything in an export. Each is its source's, or follows from the base and its name, so it lasts."""
 
 import re
+from functools import cached_property
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, XSD, URIRef
 
 from ontostore.export.outline import Outline
 from ontostore.export.profile import allows_property, is_reserved
+from ontostore.export.whole import is_on_the_web, shared_start
 from ontostore.model import rdf_terms
 from ontostore.model.publication import base_of, iri_segment, is_iri
 from ontostore.model.rdf_source import RdfSource
@@ -25,6 +27,7 @@ class Iris:
         self._curated, model = outline.curated, outline.model
         self._imported = model.vocabulary.objects if model.vocabulary else {}
         self.base = base_of(outline.publication.name, outline.about.get("base_iri"))
+        self._has_base = "base_iri" in outline.about
         self.ontology = URIRef(self.base[:-1])
         self.prefixes = {
             "": self.base,
@@ -46,15 +49,21 @@ class Iris:
         namespaces = sorted({match[1] for match in spelt.values()}.difference(self.prefixes.values()))
         self.prefixes |= {f"source{number}": namespace for number, namespace in enumerate(namespaces, 1)}
 
+    @cached_property
+    def home(self) -> str:
+        """Where it is published: at the base, unless it has none and its imported IRIs are on the web."""
+        vocabulary = self._curated.model.vocabulary
+        found = shared_start(vocabulary) if vocabulary and not self._has_base else ""
+        return found if is_on_the_web(found) else self.base
+
     def version(self, path: str) -> URIRef:
+        """A `path` may be a whole IRI already. Only a release claims a place beside an imported vocabulary's IRIs."""
+        start = "" if ":" in path else self.home if path.startswith("release/") else self.base
         # A fragment would name a part of the current document, not another document.
-        return URIRef(self.base.replace("#", "/") + path)
+        return URIRef(start.replace("#", "/") + path)
 
     def concept(self, concept_id: str) -> URIRef:
-        own = self._curated.model.own_iri(concept_id)
-        if not own and (gone := self._curated.gone.get(concept_id)) and not self._curated.has(concept_id):
-            own = gone.iri
-        return URIRef(own or self.base + concept_id)
+        return URIRef(self._curated.own_iri(concept_id) or self.base + concept_id)
 
     def related(self, text: str) -> list[URIRef]:
         """A related concept goes by its id, unless it is elsewhere."""

@@ -146,6 +146,14 @@ def typed_rule(model: Hierarchy, concept: int) -> str:
     return model.rule_text(concept) if isinstance(model, Editable) else ""
 
 
+Ruled = tuple[str, str]  # a rule as it is typed, and the definition that follows from it if it has no other members
+
+
+def rules_by_id(model: Hierarchy) -> dict[str, Ruled]:
+    ruled = model.ruled if isinstance(model, Editable) else ()
+    return {model.ids[each]: (typed_rule(model, each), model.definition(each, "", [], True)) for each in ruled}
+
+
 def concept_meaning(model: Hierarchy, attributes: tuple[str, ...] | None) -> int | None:
     """Where a name that follows those attributes belongs, if anywhere."""
     return model.concept_meaning(attributes) if isinstance(model, Closed) and attributes is not None else None

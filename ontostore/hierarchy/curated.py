@@ -108,7 +108,12 @@ class Curated(Generic[Model]):
 
     def iri(self, id: str) -> str:
         """As an export gives it by default."""
-        return self.model.own_iri(id) or self.base_iri + id
+        return self.own_iri(id) or self.base_iri + id
+
+    def own_iri(self, id: str) -> str:
+        """One that does not follow from the base. A concept keeps it when a later file of its source lacks it."""
+        gone = self.curation.gone.get(id)
+        return (gone.iri if gone and not self.has(id) else "") or self.model.own_iri(id)
 
     @cached_property
     def base_iri(self) -> str:

@@ -32,6 +32,24 @@ def kept_of(curated: Curated[Hierarchy], id: str) -> list[tuple[str, str]]:
     return [(reader.name(predicate), reader.text(value)) for predicate, value in unused]
 
 
+def other_subjects(curated: Curated[Hierarchy]) -> dict[str, tuple[str, list[tuple[str, str]]]]:
+    """By IRI, the name and the pairs of all else that an RDF source describes, such as its scheme or a property."""
+    vocabulary = curated.model.vocabulary
+    if not (vocabulary and (triples := vocabulary.triples)):
+        return {}
+    reader = Reader(triples.about, triples.prefixes, vocabulary.language)
+    known = {f"<{curated.model.own_iri(id)}" for id in curated.model.ids[1:]}
+    known |= {term for term, _ in vocabulary.objects.values()}
+    return {
+        subject[1:]: (
+            reader.text(subject),
+            [(reader.name(predicate), reader.text(value)) for predicate, value in own if predicate != terms.HAS_TOP],
+        )
+        for subject, own in triples.by_subject()
+        if subject[0] == "<" and subject not in known and f"{terms.XL}literalForm" not in dict(own)
+    }
+
+
 def unused_of(subject: str, words: Words, about: About, form: str) -> list[Statement]:
     """The statements that give neither a concept's `words` nor its place."""
     understood = _OBVIOUS | {

@@ -38,7 +38,7 @@ def object_lines(changes: Diff, most: int = _ALL) -> Iterator[str]:
 
 def concept_sections(changes: Diff, label_of: Callable[[str], str] | None = None) -> list[Section]:
     """They name no object. With `label_of`, which names a related concept by its id, they leave nothing out."""
-    changes, successors = changes.for_reading(), {each.id: each.successor.label for each in changes.replaced}
+    changes, successors = changes.for_reading(), {each.id: each.successor for each in changes.replaced}
     placed = {each.id: each for each in changes.implied if each.field == "parents" and not each.was}
 
     def added(concept: Concept) -> str:
@@ -50,11 +50,17 @@ def concept_sections(changes: Diff, label_of: Callable[[str], str] | None = None
             for _, field, lang, texts in edits_between("", {}, words)
             if texts not in ((concept.label,), (concept.definition,))
         ]
-        facts = "; ".join(map(edit_text, filter(None, [placed.get(concept.id), *own])))
+        facts = "; ".join([*iri_of(concept), *map(edit_text, filter(None, [placed.get(concept.id), *own]))])
         return " ".join(filter(None, [concept.definition, facts and f"[{facts}]" if concept.definition else facts]))
 
     def removed(concept: Concept) -> str:
-        return f"replaced by {successors[concept.id]!r}" if concept.id in successors else ""
+        successor = successors.get(concept.id)
+        facts = [(f"replaced by {successor.label!r}", iri_of(successor))] if successor else []
+        return "; ".join([*iri_of(concept), *(", ".join([text, *iri]) for text, iri in facts)])
+
+    def iri_of(concept: Concept) -> list[str]:
+        """Labels may repeat."""
+        return [f"IRI {concept.iri}"] if concept.iri and label_of else []
 
     def edited(edit: Reworded) -> str:
         return edit_text(edit) if label_of else edit_text(edit, 12)

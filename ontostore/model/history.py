@@ -45,12 +45,17 @@ class Release(Struct, frozen=True):
     time: str
     author: str
     message: str | None = None
-    prior_path: str | None = None  # of the release before
+    iri: str = ""  # its version IRI, by which later versions refer to it, whatever their base is
+    prior_iri: str | None = None
 
     @property
     def path(self) -> str:
-        """Of its IRI and of its folder in a site, below the base."""
-        return f"release/{_slug(self.tag)}"
+        return release_path(self.tag)
+
+
+def release_path(tag: str) -> str:
+    """Of its IRI and of its folder in a site, below the base."""
+    return f"release/{_slug(tag)}"
 
 
 def _slug(tag: str) -> str:

@@ -97,7 +97,7 @@ class Edition(NamedTuple):
 
     path: str
     name: str  # a release's tag, or else the version's number
-    prior_path: str | None = None
+    prior_path: str | None = None  # or the whole IRI, if that is a release
     issued: str | None = None  # when it was released
 
 

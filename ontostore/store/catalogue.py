@@ -110,8 +110,9 @@ class Catalogue(Struct, dict=True):
 
     def edition(self, number: int, header: Header) -> Edition:
         if release := self.releases.get(number):
-            return Edition(release.path, release.tag, release.prior_path, release.time)
+            return Edition(release.path, release.tag, release.prior_iri, release.time)
         prior = header.prior_path or (f"version/{header.previous}" if header.previous else None)
+        prior = next((each.iri for each in self.releases.values() if each.path == prior), prior)
         return Edition(self.path_of(number), str(number), prior)
 
     def query_at(self, number: int) -> StoredQuery | None:

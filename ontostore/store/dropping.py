@@ -146,9 +146,9 @@ def _hide(catalogue: Catalogue, numbers: list[int], lease: str) -> list[Address]
     catalogue.log = [each for each in catalogue.log if each.since <= latest]
     catalogue.note(Logged(command="drop", version=latest, dropped=[number for _, number in dropped]))
     catalogue.changes = [
-        _without_objects(each) if each.version in numbers else each
+        structs.replace(_without_objects(each) if each.version in numbers else each, version=min(each.version, latest))
         for each in catalogue.changes
-        if each.version <= latest
+        if each.version <= latest or each.dropped
     ]
     catalogue.forget_queries_after(latest)
     catalogue.linked &= bool(catalogue.published)

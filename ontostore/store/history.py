@@ -11,7 +11,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Reworded
 from ontostore.model.curation import Curation, Placed
-from ontostore.model.history import Logged, Release, author, now
+from ontostore.model.history import Logged, Release, author, now, release_path
 from ontostore.store.catalogue import Catalogue
 from ontostore.store.publishing import OvertakenError
 from ontostore.store.repository import Repository
@@ -81,15 +81,17 @@ def check_releasable(catalogue: Catalogue, number: int, tag: str) -> None:
         raise InputError(f"{catalogue.name}@{number} is the release {own.tag!r}, and nothing has changed since.")
     for version, other in catalogue.releases.items():
         # Many file systems do not tell cases apart, and a site has a folder for each release.
-        if other.path.casefold() == Release(tag, "", "").path.casefold():
+        if other.path.casefold() == release_path(tag).casefold():
             verb = "is" if version in catalogue.published else "was"
             raise InputError(
                 f"{catalogue.name}@{version} {verb} the release {other.tag!r}, and a tag never stands for anything "
-                f"else. Give another {option('tag')}."
+                f"else, nor does one that would have the same IRI. Give another {option('tag')}."
             )
 
 
-def release(repository: Repository, version: Version, tag: str, message: str | None, last_change: int) -> None:
+def release(
+    repository: Repository, version: Version, tag: str, iri: str, message: str | None, last_change: int
+) -> None:
     """It raises `OvertakenError` unless the ontology is as it was after `last_change`."""
     name, number = version.address
     repository.migrate()
@@ -97,6 +99,6 @@ def release(repository: Repository, version: Version, tag: str, message: str | N
         if catalogue.last_change != last_change or catalogue.published[-1:] != [number]:
             raise OvertakenError(f"{name!r} was changed meanwhile. Run it again.")
         check_releasable(catalogue, number, tag)
-        prior = next((each.path for each in reversed(catalogue.released.values())), None)
-        catalogue.releases[number] = made = Release(tag, now(), author(), message, prior)
+        prior = next((each.iri for each in reversed(catalogue.released.values())), None)
+        catalogue.releases[number] = made = Release(tag, now(), author(), message, iri, prior)
         catalogue.note(Logged(time=made.time, message=message, command="release", version=number, tag=tag))

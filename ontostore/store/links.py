@@ -1,12 +1,13 @@
 """Which concepts the user's nodes are to be linked to.
 
 An edge records the key of its node's row. So a later version finds the node by its edges, and never by an element id,
-which Neo4j gives to another node after a delete.
+which Neo4j gives to another node after a delete. An edge that the printed query drew is *live*: its node has no row
+yet, and it keeps the values that placed it instead.
 """
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from ontostore.model.context import Context
 from ontostore.model.objects import NUMBERED
 from ontostore.model.table import Column, Table
 from ontostore.text.names import id_of
+
+GATES = 8  # How many transactions can link to one ontology at once, at best. `cypher/link.cypher` explains them.
 
 _REPEATS = re.compile(r"( \(\d+\))+$")
 
@@ -36,6 +39,19 @@ class Claim(NamedTuple):
 Homes = dict[RowKey, list[str]]  # for each row, the ids of its most specific concepts
 
 
+Kept = tuple[str, ...]  # for each column that has a value: its name, and its number or its words, between tabs
+Placing = Callable[[list[Kept]], list[list[str]]]  # for each, the ids of its most specific concepts
+
+
+def is_our_link(end: str, name: str = "$name") -> str:
+    marked = "coalesce(edge['object'], edge['turn']) IS NOT NULL"
+    return f"edge['ontology'] = {name} AND {marked} AND ({end}:OntostoreTerm OR {end}:OntostoreConcept)"
+
+
+def gate_name(ontology: str, turn: int) -> str:
+    return f"gate {turn % GATES} of {ontology}"
+
+
 class FoundNode(NamedTuple):
     element_id: str
     fingerprint: bytes  # of its labels and properties, by which it is known to be still the same node
@@ -47,7 +63,11 @@ class FoundNodes(NamedTuple):
     nodes: Sequence[FoundNode]
     keys: Sequence[RowKey]
     are_all: bool  # so any other node loses its edges
-    only_unlinked: bool = False  # a node that has a row by its edges gets no other
+    turns: Mapping[str, int]  # of each gate, the last that had been committed when the query began
+    only_unlinked: bool = False  # a node that has links gets no other row
+
+    def is_later_than(self, ontology: str, turn: int) -> bool:
+        return not self.only_unlinked and turn <= self.turns.get(gate_name(ontology, turn), -1)
 
 
 class Relinked(NamedTuple):

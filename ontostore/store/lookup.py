@@ -1,7 +1,8 @@
-"""The printed query, which classifies a row of raw values in Neo4j, and what it looks up there."""
+"""The printed queries, which classify raw values in Neo4j, and what they look up there."""
 
 import re
 from dataclasses import replace
+from string import Template
 from textwrap import indent
 
 from ontostore.files import query_beside
@@ -9,8 +10,12 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.kinds import kind_named
 from ontostore.model.lookup import Lookup
 from ontostore.read.raw_values import readings
+from ontostore.store.links import GATES, is_our_link
 
-_SHARED_STEP = re.compile(r"(?m)^( *)\$(attributes|tidy|spelt|plain|words)\n")
+_TERM = """OPTIONAL MATCH (end:OntostoreTerm {ontology: name, id: concept.id})
+WITH end, place WHERE end IS NOT NULL OR date('ontostore: a term was deleted, so run `check --repair`') IS NULL
+"""
+_STEP = re.compile(r"(?m)^( *)\$(\w+)\n")
 
 
 def lookup_of(model: Hierarchy, graph: str) -> Lookup:
@@ -22,9 +27,22 @@ def lookup_of(model: Hierarchy, graph: str) -> Lookup:
     return replace(own, whole=whole | own.whole, columns=columns)
 
 
-def printed_query(kind: str) -> str:
-    """Its first line alone names the parameters, so that a user can put a MATCH of their own in its place."""
-    query = query_beside(__file__, "read_row") + kind_named(kind).printed_query + query_beside(__file__, "answer")
-    return _SHARED_STEP.sub(lambda step: indent(query_beside(__file__, step[2]), step[1]), query).replace(
-        "$kind", repr(kind)
+def printed_query(kind_name: str, link: bool = False) -> str:
+    """Its first line alone names the parameters, so that a user can put lines of their own in its place."""
+    kind = kind_named(kind_name)
+    own = {
+        "placing": kind.printed_query,
+        "likeness": "$attributes\n" if "$attributes" in kind.printed_query else "kept\n",
+        "end": _TERM if kind.hierarchy.lasting else "WITH concept AS end, place\n",
+    }
+
+    def with_steps(text: str) -> str:
+        return _STEP.sub(
+            lambda step: indent(with_steps(own.get(step[2]) or query_beside(__file__, step[2])), step[1]), text
+        )
+
+    return Template(with_steps(query_beside(__file__, "link" if link else "classify"))).safe_substitute(
+        kind=repr(kind_name),
+        gates=GATES,
+        is_our_link=is_our_link("end", "name"),
     )

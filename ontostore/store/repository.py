@@ -6,6 +6,7 @@ A number that a dead writer left busy is cleared by the next one.
 import time
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ontostore.errors import NotFoundError, OntostoreError, StoreError, not_found
@@ -16,6 +17,7 @@ from ontostore.store.catalogue import Address, Catalogue, Slot
 from ontostore.store.engines import shared_graph
 from ontostore.store.engines.base import Engine
 from ontostore.store.links import FoundNodes, Relinked, SupersededError, homes_by_key
+from ontostore.store.live_links import concepts_for
 from ontostore.store.lookup import lookup_of
 from ontostore.store.migrations import migrations_for, pending
 from ontostore.store.open_readers import MOST_OPEN, open_readers
@@ -123,11 +125,11 @@ class Repository:
             with suppress(OntostoreError):  # One ontology's damage must not stop work on another.
                 self.settle(name, lease)
 
-    def settle(self, name: str, lease: str, found: FoundNodes | None = None) -> Relinked:
+    def settle(self, name: str, lease: str, found: FoundNodes | None = None, unlink: bool = False) -> Relinked:
         """Bring what the user's graph sees up to the latest version.
 
         A change of the latest version leaves its ontology unsettled until this is done, so the next writer finishes
-        what a killed one began.
+        what a killed one began. Live links stay, whether or not the rows are linked, unless `unlink` says otherwise.
         """
         while shared := self.shared:
             catalogue = self.engine.catalogue(name)
@@ -135,8 +137,9 @@ class Repository:
             if latest:
                 self.make_ready(latest, lease)
             homes = homes_by_key(latest.model) if latest and catalogue.linked else {}
+            placing = partial(concepts_for, latest.model if latest and not unlink else None)
             with suppress(SupersededError):
-                return shared.settle(catalogue, homes, found, lease)
+                return shared.settle(catalogue, homes, placing, found, lease)
         return Relinked()
 
     def make_ready(self, version: Version, lease: str) -> None:

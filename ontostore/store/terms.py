@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ontostore.hierarchy.capabilities import Ruled
 from ontostore.kinds import kind_named
 from ontostore.model.concept_words import LISTED, SINGLE, all_texts, overlaid, preferred
 from ontostore.model.curation import Curation
@@ -35,12 +36,12 @@ def reworded(before: Catalogue, after: Catalogue) -> set[str]:
 
 
 def term_rows(
-    catalogue: Catalogue, generated: Mapping[str, str], given: Mapping[str, Entry]
+    catalogue: Catalogue, generated: Mapping[str, str], given: Mapping[str, Entry], ruled: Mapping[str, Ruled]
 ) -> dict[str, dict[str, Any]]:
     """By concept id, the properties of each term.
 
     `generated` has the labels of the latest version's concepts. If their ids do not last, it has only those with words.
-    `given` has what an imported source says of them.
+    `given` has what an imported source says of them, and `ruled` their rules.
     """
     curation, rows = _current(catalogue), {}
     for id in dict.fromkeys([*generated, *curation.words, *(curation.gone if has_lasting_ids(catalogue) else ())]):
@@ -52,6 +53,7 @@ def term_rows(
         sourced = entry.words.get("label", {}) if entry else {}
         language = next((tag for tag, texts in sourced.items() if texts[0] == label), "")
         language = language or curation.scheme.get("lang", "").lower()
+        rule, definition = ruled.get(id, ("", ""))
         rows[id] = {
             "ontology": catalogue.name,
             "id": id,
@@ -59,6 +61,8 @@ def term_rows(
             **{str(field): preferred(words, field, language) if field in words else None for field in SINGLE},
             **{str(field): all_texts(words, field) if field in words else [] for field in LISTED},
             "label": preferred(words, "label", language) or label,
+            "definition": preferred(words, "definition", language) or definition or None,
+            "rule": rule or None,
             "languages": [tag for tag, _ in names],
             "labels": [texts[0] for _, texts in names],
             "deprecated": id not in generated,

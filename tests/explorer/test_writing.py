@@ -148,8 +148,8 @@ def test_a_write_refuses_what_it_does_not_know(store, client):
         assert "form" in refusal(method, address, files={"file": corrected}, data={"dry_run": "true"})
         if isinstance(body, dict):
             assert ("dry_run" if body else "no body") in refusal(method, address, body | {"dry_run": True})
-    for method, address, body in (writes[1], writes[-1]):
-        assert "no parameter 'dry_run'" in refusal(method, f"{address}dry_run=true", body)
+    method, address, body = writes[1]
+    assert "no parameter 'dry_run'" in refusal(method, f"{address}dry_run=true", body)
     assert "Did you mean 'dry_run'" in refusal("DELETE", f"{path}/concepts/fur?dryrun=true")
     assert (len(store.list()), client.get("/ontologies/animals").json()) == (1, before)
     assert client.post(f"{path}/revert", json={}).json()["version"] == 2

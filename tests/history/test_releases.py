@@ -224,3 +224,33 @@ def test_the_scheme_reaches_exports_and_dumps_and_options_override_it(store, nam
         None, SKOS.definition
     )
     assert "absolute IRI" in run("curate", "scheme", name, "--base-iri", "shop", status=2).err
+
+
+def test_a_later_file_of_the_source_breaks_no_released_iri(run, tmp_path):
+    kept = ':scheme a skos:ConceptScheme . :a a skos:Concept ; skos:prefLabel "A"@en . :p rdfs:label "{}" . '
+    going = ':b a skos:Concept ; skos:prefLabel "B"@en . :c a skos:Concept ; owl:deprecated true .'
+    licence = ":scheme <http://purl.org/dc/terms/license> <https://example.org/closed> ."
+    for tag, text in {"1": kept.format("old") + going, "2": kept.format("new") + licence}.items():
+        run("import", samples.written(tmp_path, "x.ttl", text))
+        run("release", "x", "--tag", tag, "-m", f"Release {tag}.")
+    notes = run("diff", "x", "--to-tag", "2", "--markdown").out
+    for line in ("Release 2.", "IRI http://example.org/x/b", "example.org/closed", "label 'new', was 'old'"):
+        assert line in notes
+    run("export", "x", "--as", "site", "-o", tmp_path / "site")
+    for form in ("skos", "owl"):
+        gone = set(graph_of(run("export", "x", "--as", form).out).subjects(OWL.deprecated))
+        assert gone == {URIRef(f"http://example.org/x/{each}") for each in "bc"}
+    assert all("Retired." in (tmp_path / "site" / each / "index.html").read_text("utf-8") for each in "bc")
+
+    run("curate", "scheme", "x", "--base-iri", BASE)
+    run("release", "x", "--tag", "3")
+    assert list(graph_of(run("export", "x").out).objects(None, OWL.priorVersion)) == [
+        URIRef("http://example.org/x/release/2")
+    ]
+
+
+def test_one_of_many_schemes_does_not_stand_for_all(run, tmp_path):
+    text = "".join(f":s{n} a skos:ConceptScheme . :c{n} a skos:Concept ; skos:inScheme :s{n} . " for n in range(3))
+    run("import", samples.written(tmp_path, "x.ttl", text))
+    run("release", "x", "--tag", "1")
+    assert list(graph_of(run("export", "x").out).subjects(OWL.versionIRI)) == [URIRef("http://example.org/x")]

@@ -120,11 +120,12 @@ def test_revert_says_first_which_words_it_drops(store, name, run, monkeypatch):
     store.save(name, shop())
     store.curate(name).add("Pots")
     store.curate(name).edit("Herbs", definition="Written later")
-    assert "Herbs: definition 'Written later'" in run("revert", f"{name}@1", "--dry-run").err
+    said = run("revert", f"{name}@1", "--dry-run").err
+    assert ("Herbs: definition 'Written later'" in said, "takes out 1 concept: 'Pots'" in said) == (True, True)
     with monkeypatch.context() as terminal:
         terminal.setattr("sys.stdin.isatty", lambda: True)
         terminal.setattr("sys.stdin.readline", lambda: "n")
-        assert "'Written later'. Go ahead?" in run("revert", f"{name}@1", status=1).err
+        assert "'Pots'. Go ahead?" in run("revert", f"{name}@1", status=1).err
     assert store.get(name).version == 2
     assert run("revert", f"{name}@1").err.count("Written later") == 1
     store.undo(name)

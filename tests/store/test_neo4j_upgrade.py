@@ -67,7 +67,7 @@ def test_neo4j_of_format_2_opens_and_goes_on(own_neo4j, neo4j_location, driver):
         return [each["label"] for each in driver.execute_query(query, name="plants", row=ROW).records]
 
     with ontostore.connect(neo4j_location) as store:
-        for migrations in ([], ["0003_segments"]):
+        for migrations in ([], ["0003_segments", "0004_term_index"]):
             assert not migrations or store.migrate() == migrations
             assert concepts(store) == saved["concepts"]
             assert store.check().problems == []

@@ -185,7 +185,7 @@ def test_neo4j_finds_the_words_and_paths_that_python_finds(neo4j_store, name, dr
         }
         for _ in range(150)
     ]
-    start = neo4j_store.cypher(name).partition("\n")[2].partition("WITH name, version, lookup, cells, unseen, CASE")[0]
+    start = neo4j_store.cypher(name).partition("\n")[2].partition("WITH name, version, lookup, cells, unseen,\n")[0]
     query = (
         f"UNWIND $rows AS row WITH $name AS name, row {start} RETURN [cell IN cells | [cell.column.name, cell.words]]"
     )
@@ -255,8 +255,8 @@ def test_neo4j_never_gives_a_quiet_wrong_answer(neo4j_store, name, ask):
     neo4j_store.save(name, KINDS["taxonomy"](table, {}))
     query = neo4j_store.cypher(name)
     wrong = {
-        "weight": ["heavy", "12", True, [1], float("inf"), dt.date(2020, 1, 1)],
-        "colour": [5, True, ["red"], {"a": 1}],
+        "weight": ["heavy", "12 kg", True, [1], float("inf"), dt.date(2020, 1, 1)],
+        "colour": [5, True, [["red"]], {"a": 1}],
         "flies": ["perhaps", 2, [True]],
         "born": [2020, "2020", "soon", True, dt.time(1, 2)],
         "eats": [3, [["fish"]], [True]],
@@ -339,5 +339,6 @@ def test_neo4j_reads_lists_of_levels_and_entities_as_classify_does(neo4j_store, 
     for shelf in (*levels, ["Books", "Short"], ["Maps", "Kites"], "Toys > Tops", []):
         for row in ({"shelf": shelf, "uses": each} for each in uses[:2]):
             assert labelled(ask(row)) == labelled(stored.classify(row).concepts)
+    assert ask({"shelf": '["Toys", "Kites"]'}) == ask({"shelf": levels[0]})
     with pytest.raises(Exception, match="the value of shelf does not fit"):
-        ask({"shelf": '["Toys", "Kites"]'})
+        ask({"shelf": '[{"name": "Toys"}]'})

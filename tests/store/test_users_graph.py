@@ -208,7 +208,8 @@ def test_neo4j_migration_completes_what_format_1_stored(mine, neo4j_store, name,
     mine.run("MATCH (c:Concept {version: $name + '@1', number: 1}) CREATE (:Mine:Note)-[:SAW]->(c)")
     mine.run(
         "MATCH (n:OntostoreTerm|OntostoreLookup|OntostoreColumn|OntostorePoint|OntostoreMigration) "
-        "WHERE n.ontology = $name OR n.of = $name + '@1' OR n.name IN ['0002_terms', '0003_segments'] DETACH DELETE n"
+        "WHERE n.ontology = $name OR n.of = $name + '@1' "
+        "OR n.name IN ['0002_terms', '0003_segments', '0004_term_index'] DETACH DELETE n"
     )
     mine.run("MATCH (o:OntostoreOntology {name: $name}) REMOVE o.settled")
     assert neo4j_store.check(name).problems == []

@@ -13,6 +13,7 @@ from ontostore.export.nodes import Node
 from ontostore.export.outline import Outline
 from ontostore.export.owl import rules_and_objects
 from ontostore.export.skos import indexed_objects
+from ontostore.export.whole import IN_SCHEME, WHOLE, wholes_of
 from ontostore.hierarchy.capabilities import Stating
 from ontostore.model import rdf_words as terms
 from ontostore.model.concept_words import Words
@@ -21,9 +22,7 @@ from ontostore.model.rdf_words import DC, DCTERMS, OWL, SKOS, TYPE
 from ontostore.model.sets import Sets
 from ontostore.model.triples import literal
 
-_IN_SCHEME, _DEPRECATED_CLASS = f"{SKOS}inScheme", f"{OWL}DeprecatedClass"
-_VERSION, _PRIOR = f"{OWL}versionIRI", f"{OWL}priorVersion"
-_WHOLE = {"skos": f"{SKOS}ConceptScheme", "owl": f"{OWL}Ontology"}
+_DEPRECATED_CLASS, _VERSION, _PRIOR = (f"{OWL}{name}" for name in ("DeprecatedClass", "versionIRI", "priorVersion"))
 
 
 class KeptFile:
@@ -47,7 +46,7 @@ class KeptFile:
     @property
     def whole(self) -> str:
         """The scheme or the ontology that a description is about."""
-        return next(iter(self._wholes), f"<{self._iris.ontology}")
+        return self._wholes[1] or f"<{self._iris.home[:-1]}"
 
     @cached_property
     def statements(self) -> Statements:
@@ -72,23 +71,26 @@ class KeptFile:
         return f"<{self._iris.concept(id)}"
 
     @cached_property
-    def _wholes(self) -> list[str]:
-        """The schemes, or the ontology. The one with most concepts comes first."""
-        used = [scheme for _, scheme in self._file.uses.get(_IN_SCHEME, ())]
-        found = [subject for subject, value in self._file.uses.get(TYPE, ()) if value == _WHOLE[self._form]]
-        return sorted(found, key=lambda each: -used.count(each))
+    def _wholes(self) -> tuple[list[str], str | None]:
+        return wholes_of(self._vocabulary)
 
     @cached_property
     def _own(self) -> dict[str, str]:
-        """The concepts that the file lacks, with their labels. Those that were retired keep their IRIs."""
-        model, curated = self._model, self._curated
+        """The concepts that the file lacks, with their labels. Those that were retired keep their IRIs.
+
+        One that a later file of the source has dropped stays out, so that the file comes back as it is, until that is
+        released: no IRI of an earlier release may come to mean nothing.
+        """
+        model, curated, edition = self._model, self._curated, self._outline.publication.edition
+        follows_release = bool(edition and edition.issued and edition.prior_path)
         live = {
             id: label for id, label in zip(model.ids[1:], model.labels[1:], strict=True) if id not in self._vocabulary
         }
         gone = {
             id: each.label
             for id, each in curated.gone.items()
-            if (id in model.gone or each.rule or each.iri == model.own_iri(id)) and not curated.has(id)
+            if (follows_release or id in model.gone or each.rule or each.iri == model.own_iri(id))
+            and not curated.has(id)
         }
         return live | {id: label for id, label in gone.items() if id not in self._vocabulary}
 
@@ -156,14 +158,14 @@ class KeptFile:
             if is_live
             else []
         )
-        known = (own for each in (term, *above) if (own := file.values(each, (_IN_SCHEME, terms.TOP_OF))))
-        schemes = next(known, self._wholes[:1])
-        if id in self._own and _IN_SCHEME in file.uses:
+        known = (own for each in (term, *above) if (own := file.values(each, (IN_SCHEME, terms.TOP_OF))))
+        schemes = next(known, self._wholes[0][:1])
+        if id in self._own and IN_SCHEME in file.uses:
             for scheme in schemes:
-                file.add(term, _IN_SCHEME, scheme)
+                file.add(term, IN_SCHEME, scheme)
         if parents or not is_live:
-            for scheme in file.values(term, [terms.TOP_OF]) if is_live and _IN_SCHEME in file.uses else ():
-                file.add(term, _IN_SCHEME, scheme)
+            for scheme in file.values(term, [terms.TOP_OF]) if is_live and IN_SCHEME in file.uses else ():
+                file.add(term, IN_SCHEME, scheme)
             file.remove(term, [terms.TOP_OF])
             for scheme in {scheme for scheme, _ in file.uses.get(terms.HAS_TOP, ())}:
                 file.remove(scheme, [terms.HAS_TOP], term.__eq__)
@@ -241,6 +243,7 @@ class KeptFile:
             told |= {_VERSION: dates.get(_VERSION, []), _PRIOR: theirs}
         for predicate, values in told.items():
             if values:
-                file.add(whole, TYPE, _WHOLE[self._form])
+                if not file.values(whole, [TYPE]):
+                    file.add(whole, TYPE, WHOLE[self._form])
                 file.remove(whole, (predicate, predicate.replace(DCTERMS, DC)))
                 file.by_subject[whole] += [(predicate, value) for value in values]

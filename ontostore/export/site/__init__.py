@@ -10,8 +10,9 @@ from ontostore.export.outline import Outline
 from ontostore.export.site.content import Content, Former
 from ontostore.export.site.folder import replacing_site
 from ontostore.export.site.pages import Pages
-from ontostore.export.site.places import OWN, is_on_the_web
+from ontostore.export.site.places import OWN
 from ontostore.export.site.releases import Issue, Listed, authors_of, downloads, folder_of, notes
+from ontostore.export.whole import is_on_the_web
 from ontostore.model.history import Logged
 from ontostore.progress import report
 from ontostore.text.formatting import counted

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ontostore.export.formats import source_form
 from ontostore.export.outline import Outline
 from ontostore.export.rdf import Descriptions
-from ontostore.export.site.places import Places, base_among, is_on_the_web
+from ontostore.export.site.places import Places
 from ontostore.hierarchy.capabilities import Stating
 from ontostore.model.concept_words import UNTAGGED, Words
 from ontostore.model.publication import well_formed_start
@@ -57,9 +57,7 @@ class Content:
                     descriptions.statements.add(term, DEPRECATED, literal("true", datatype=f"{XSD}boolean"))
         self.retired = {term: id for term, id in gone.items() if term not in self.numbers}
 
-        own = self.model.vocabulary
-        found = base_among([each[1:] for each in self.terms[1:]], self.whole[1:], own.namespace) if own else ""
-        self.base = iris.base if "base_iri" in outline.about or not is_on_the_web(found) else found
+        self.base = iris.home
         ids = dict(zip(self.terms, outline.ids, strict=False)) | self.retired
         self.places = Places([self.base, iris.base], set(ids.values()))
         for folder in reserved:

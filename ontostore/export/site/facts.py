@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from ontostore.export.site.naming import Naming, Text
-from ontostore.export.site.places import is_on_the_web
+from ontostore.export.whole import is_on_the_web
 from ontostore.hierarchy.kept import unused_of
 from ontostore.model.concept_words import MATCHES, Field
 from ontostore.model.rdf_words import HAS_TOP, OWL, SKOS, TYPE

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Container, Sequence
-from itertools import takewhile
 from urllib.parse import quote, unquote
 
 OWN = "-"  # the folder of all that has no IRI: the styles, the search, and the lists
@@ -13,24 +12,6 @@ _LONGEST_NAME, _LONGEST_PATH = 200, 600  # bytes
 _UNFIT = re.compile(
     r"""^\.|[. ]$|^$|[\x00-\x1f\x7f/\\:*?"<>|\ufffd]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^index\.""", re.IGNORECASE
 )
-
-
-def is_on_the_web(iri: str) -> bool:
-    return iri.lower().startswith(("http://", "https://"))
-
-
-def base_among(iris: Sequence[str], whole: str, namespace: str) -> str:
-    """For an imported vocabulary that was given none: its own IRI, or else what its IRIs on one host start with."""
-    if not is_on_the_web(namespace):
-        return namespace
-    host = "/".join(namespace.split("/")[:3]) + "/"
-    on_host = [namespace, *(iri for iri in iris if iri.startswith(host))]
-    shared = "".join(
-        one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(min(on_host), max(on_host), strict=False))
-    )
-    if shared.startswith(own := f"{whole.rstrip('/#')}/") and own.startswith(host):
-        return own
-    return namespace if shared == namespace else shared[: shared.rfind("/") + 1]
 
 
 def href_of(folder: str) -> str:

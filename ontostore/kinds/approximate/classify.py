@@ -152,7 +152,12 @@ class ApproximateClassifier(Classifier[ApproximateOntology]):
             votes.confidence(similarity.calibration, lacking),
         )
         labels = Texts(votes.winners + 1, ["", *names])
-        predicted = self.predicting(labels, np.minimum(chances, np.where(unknown, FAR_OUTSIDE, 1)), has_unseen)
+        predicted = self.predicting(
+            labels,
+            np.minimum(chances, np.where(unknown, FAR_OUTSIDE, 1)),
+            has_unseen,
+            lambda: np.pad(ballots.shares(len(names)), ((0, 0), (1, 0))),
+        )
         sure = predicted.sure & ~reasons.filled & is_measured
         percents, lacks = (votes.majorities * 100 + 1e-9).astype(int), nearby.lacking > 0
 

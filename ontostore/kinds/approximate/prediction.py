@@ -84,6 +84,12 @@ class Ballots:
             scores = for_winners / (cast + _DOUBT)
         return Votes(winners, self._of_voters(self._candidates.ranks < voters), majorities, scores)
 
+    def shares(self, labels: int) -> Array:
+        """Objects by labels, with the votes of all the candidates."""
+        shares = np.zeros((self._count, labels))
+        shares[self._objects, self._labels] = self._support(CANDIDATES)[0]
+        return shares
+
     def merit(self, truth: Sets, voters: int) -> float:
         """How many objects come out right. A narrow win or loss counts in part, so that luck decides less."""
         (support, cast), best = self._support(voters), np.zeros((2, self._count))

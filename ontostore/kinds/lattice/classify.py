@@ -164,8 +164,8 @@ class LatticeClassifier(Classifier[Lattice]):
         )
         predictions = Predictions.none(count)
         if self._predicts:
-            labels, chances, votes = self._voted(asked, found, noes.take(first), partial[first], unseen[first])
-            predictions = self.predicting(labels.take(cases), chances[cases], unseen)
+            labels, chances, votes, counts = self._voted(asked, found, noes.take(first), partial[first], unseen[first])
+            predictions = self.predicting(labels.take(cases), chances[cases], unseen, lambda: counts[cases])
             reasons = reasons.followed_by(votes.take(cases))
         # The smallest concept says the most about the object, so it comes first.
         certain = found.in_order(np.arange(len(model.parents))[::-1]).take(cases)
@@ -186,11 +186,11 @@ class LatticeClassifier(Classifier[Lattice]):
 
     def _voted(
         self, has: Sets, concepts: Sets, noes: Sets, partial: Array, unseen: Array
-    ) -> tuple[Texts, Array, Texts]:
-        """For each row: its label, the chance of that, and the reason."""
+    ) -> tuple[Texts, Array, Texts, Array]:
+        """For each row: its label, the chance of that, the reason, and the votes for each label."""
         voters, count = _voters(self.model), len(has)
         labels, reasons, shares, matched = [""] * count, [""] * count, np.zeros(count), np.zeros(count, bool)
-        placed = np.flatnonzero(concepts.sizes)
+        placed, counts = np.flatnonzero(concepts.sizes), np.zeros((count, 1 + len(voters.labels)), np.int32)
         for row, members in zip(placed.tolist(), voters.members(concepts.take(placed)), strict=True):
             # A partial row lands near the top, where a vote says little. The objects that match it lie within
             # each of its concepts, and say more.
@@ -199,10 +199,10 @@ class LatticeClassifier(Classifier[Lattice]):
             if not (vote := voters.vote_of_alike(members, noes[row])):
                 reasons[row] = "No member of its concepts has a label."
                 continue
-            labels[row], agreeing, total = vote
+            labels[row], agreeing, total, counts[row, 1:] = vote
             shares[row] = cautious_share(agreeing, total)
             reasons[row] = f"{agreeing:,} of the {total:,} stored objects most like it are {labels[row]}"
             reasons[row] += ", but it has a value that none has." if unseen[row] else "."
         # The matching objects were not chosen by the lattice, so their share is a fair estimate as it is.
         chances = np.where(matched, shares, _calibration(self.model).confidence(shares))
-        return Texts(np.arange(count), labels), chances, Texts(np.arange(count), reasons)
+        return Texts(counts.argmax(axis=1), ["", *voters.labels]), chances, Texts(np.arange(count), reasons), counts

@@ -28,6 +28,7 @@ class Vote(NamedTuple):
     label: str  # the commonest
     agreeing: int
     total: int  # the voters that have any label
+    counts: Array  # for each label
 
     @property
     def is_clear(self) -> bool:
@@ -41,7 +42,7 @@ class Voters:
         table, self._count, self._intents = lattice.table, len(lattice.objects), lattice.order.intents
         assert table and table.label
         labels = labels_in(table.label)
-        self._labels, self._labelled = labels.names, bits_of_sets(labels.of_rows(), len(labels.names))
+        self.labels, self._labelled = labels.names, bits_of_sets(labels.of_rows(), len(labels.names))
         self._voting = packed([~table.label.missing], self._count)[0]
         crosses = [column for column in table.columns if column.kind == "cross"]
         self._saying_no = packed((column.values == 0 for column in crosses), self._count)
@@ -71,7 +72,7 @@ class Voters:
         if not (total := int(counts_of(self._voting & objects))):
             return None
         counts = counts_of(self._labelled & objects)
-        return Vote(self._labels[winner := counts.argmax()], int(counts[winner]), total)
+        return Vote(self.labels[winner := counts.argmax()], int(counts[winner]), total, counts)
 
     def vote_of_alike(self, members: Bits, noes: Array) -> Vote | None:
         """A no gives no attribute, so the concepts cannot tell it from a gap. The vote can."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontostore.classify.confidence import calibration_of
+from ontostore.classify.forecast import winners
 from ontostore.conditions.rules import Rule
 from ontostore.kinds.taxonomy.learn import learn_rules
 from ontostore.kinds.taxonomy.prediction import evidence_of, shares_for
@@ -35,6 +36,6 @@ def calibration_for(table: Table, recipe: Recipe, kept: Sequence[Rule], banned: 
         evidence = evidence_of(rules, known, known.label)
         shares = shares_for(rules, evidence, new)
         scores += shares.max(axis=1).tolist()
-        winners = zip(shares.argmax(axis=1), new.label.values, strict=True)
-        right += [evidence.labels[winner] in new.label.level_items[code] for winner, code in winners]
+        predicted = zip(winners(shares), new.label.values, strict=True)
+        right += [evidence.labels[winner] in new.label.level_items[code] for winner, code in predicted]
     return calibration_of(scores, right)

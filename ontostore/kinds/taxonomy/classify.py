@@ -9,6 +9,7 @@ from msgspec import structs
 
 from ontostore.caching import once_for_each
 from ontostore.classify.classifier import Classifier, Database
+from ontostore.classify.forecast import Forecast, winners
 from ontostore.classify.gaps import Gaps
 from ontostore.classify.holding import Bits, holding, packed, sets_of_bits
 from ontostore.classify.placements import CERTAIN, POSSIBLE, Placements, Predictions
@@ -21,7 +22,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.kinds.taxonomy.members import homes_of, meeting
 from ontostore.kinds.taxonomy.model import Taxonomy, attribute_name
-from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, label_shares
+from ontostore.kinds.taxonomy.prediction import Evidence, evidence_of, forecast_of
 from ontostore.model.answers import EXAMPLES, Classification, Concept, Found, Narrowing
 from ontostore.model.condition import Condition
 from ontostore.model.graph import ancestry
@@ -34,10 +35,15 @@ _UNDECIDED = "Missing values keep it from every concept below the top."
 
 
 @once_for_each
-def _evidence(model: Taxonomy) -> tuple[Evidence, Sets]:
+def _evidence(model: Taxonomy) -> tuple[Evidence, Forecast, Sets]:
     """With each concept's ancestors."""
     assert model.table.label
-    return evidence_of(model.rules, model.table, model.table.label), ancestry(model.parents).sets
+    evidence = evidence_of(model.rules, model.table, model.table.label)
+    return evidence, forecast_of(model.rules, evidence), ancestry(model.parents).sets
+
+
+def forecast_for(model: Taxonomy) -> Forecast | None:
+    return _evidence(model)[1] if model.table.label and model.table.label.words else None
 
 
 class TaxonomyClassifier(Classifier[Taxonomy]):
@@ -108,10 +114,10 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
 
         undecided = (certain.members[certain.offsets[:-1]] == 0) & (possible.sizes > 0)
         reasons, predictions = Texts(undecided.astype(np.int32), ["", _UNDECIDED]), Predictions.none(count)
-        if model.table.label and model.table.label.words:
+        if forecast_for(model):
             first, cases = distinct(count, certain.hashes - possible.hashes * np.uint64(3))
-            labels, chances, counts = self._predicted(certain.take(first), possible.take(first))
-            predictions = self.predicting(labels.take(cases), chances[cases], has_unseen)
+            labels, chances, counts, shares = self._predicted(certain.take(first), possible.take(first))
+            predictions = self.predicting(labels.take(cases), chances[cases], has_unseen, lambda: shares[cases])
             reasons = reasons.take(first).followed_by(counts).take(cases)
 
         def details(row: int) -> dict[str, list[str]]:
@@ -121,9 +127,9 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
             objects, certain, possible, np.where(undecided, POSSIBLE, CERTAIN), reasons, predictions, details
         )
 
-    def _predicted(self, certain: Sets, possible: Sets) -> tuple[Texts, Array, Texts]:
-        """For each row: its label, the chance of that, and the reason."""
-        model, (evidence, above) = self.model, _evidence(self.model)
+    def _predicted(self, certain: Sets, possible: Sets) -> tuple[Texts, Array, Texts, Array]:
+        """For each row: its label, the chance of that, the reason, and the share of each label."""
+        model, (evidence, forecast, above) = self.model, _evidence(self.model)
         assert model.calibration
 
         def with_ancestors(concepts: Sets) -> Array:
@@ -132,15 +138,15 @@ class TaxonomyClassifier(Classifier[Taxonomy]):
             return within
 
         within = with_ancestors(certain)
-        shares = label_shares(model.rules, evidence, within, within | with_ancestors(possible))
-        best, smallest = shares.argmax(axis=1), certain.members[certain.offsets[:-1]]
+        shares = forecast.shares(within, within | with_ancestors(possible))
+        best, smallest = winners(shares), certain.members[certain.offsets[:-1]]
 
         def reason(row: int) -> str:
             counts, label = evidence.members[smallest[row]], evidence.labels[best[row]]
             return f"{counts[best[row]]:,} of the {counts[-1]:,} labelled members of its concept are {label}."
 
         reasons = Texts.where(np.ones(len(best), bool), reason, smallest, best)
-        return Texts(best, evidence.labels), model.calibration.confidence(shares.max(axis=1)), reasons
+        return Texts(best, evidence.labels), model.calibration.confidence(shares.max(axis=1)), reasons, shares
 
 
 def asked(database: Database, has: Bits, count: int) -> Sets:

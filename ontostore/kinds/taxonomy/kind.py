@@ -3,10 +3,11 @@
 from ontostore.files import query_beside
 from ontostore.kind import Kind
 from ontostore.kinds.taxonomy import stored
+from ontostore.kinds.taxonomy.classify import forecast_for
 from ontostore.kinds.taxonomy.editing import ShapeChanges
 from ontostore.kinds.taxonomy.made import assembling
 from ontostore.kinds.taxonomy.made.classify import classifier_for
-from ontostore.kinds.taxonomy.made.model import AnyTaxonomy
+from ontostore.kinds.taxonomy.made.model import AnyTaxonomy, parts_of
 from ontostore.kinds.taxonomy.model import Taxonomy
 from ontostore.kinds.taxonomy.undoing import undone
 from ontostore.prepare.contexts import as_table
@@ -26,5 +27,6 @@ KIND: Kind[AnyTaxonomy] = Kind(
     printed_query=query_beside(__file__, "printed"),
     outline=stored.outline,
     reshaping=ShapeChanges,
+    forecast=lambda model: forecast_for(parts_of(model)[0]),
     undone=undone,
 )

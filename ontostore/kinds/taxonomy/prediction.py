@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontostore.classify.forecast import Forecast
 from ontostore.classify.holding import Bits, in_no_child, mask_of
 from ontostore.conditions.evaluation import certain_members, possible_members
 from ontostore.conditions.rules import Rule
@@ -19,7 +20,6 @@ from ontostore.text.formatting import in_reading_order
 # As how many rows a concept's parents count in its shares, and its children's for a row that fits none of them.
 _PARENTS_SAY = 1
 _CHILDRENS_SAY = 5
-_CELLS = 2**22
 
 
 class Evidence(NamedTuple):
@@ -43,45 +43,22 @@ def evidence_of(rules: Sequence[Rule], table: Table, label: Column) -> Evidence:
     return Evidence(tuple(used), counted(holds), counted(in_no_child(holds, parents_of(rules).transposed(len(rules)))))
 
 
-def label_shares(rules: Sequence[Rule], evidence: Evidence, certain: Array, possible: Array) -> Array:
-    """Rows by labels, with the chance that the row has the label, from two boolean matrices of rows by concepts.
-
-    A row takes the mean answer of the children that it is certainly in. Where there is none, it takes the labels of
-    the stored rows that fitted no child either, and as far as those are few, the answers of its possible children.
-    """
+def forecast_of(rules: Sequence[Rule], evidence: Evidence) -> Forecast:
     parents = parents_of(rules)
-    children = parents.transposed(len(rules))
     downwards = np.argsort(ancestors_of(rules).sum(axis=1), kind="stable")
     members, sizes = evidence.members[:, :-1], evidence.members[:, -1]
     usual = np.zeros(members.shape)
     for concept in downwards:
         above = usual[parents[concept]].mean(axis=0) if len(parents[concept]) else 1 / len(evidence.labels)
         usual[concept] = (members[concept] + _PARENTS_SAY * above) / (sizes[concept] + _PARENTS_SAY)
-
-    def answers(certain: Array, possible: Array) -> Array:
-        shares = np.empty((len(rules), len(certain), len(evidence.labels)))
-        for concept in downwards[::-1]:
-            below, rest = children[concept], evidence.rest[concept]
-            shares[concept] = usual[concept]
-            if len(below):
-                guess = _mean(shares[below], possible[:, below] * sizes[below], shares[concept])
-                unplaced = (rest[:-1] + _CHILDRENS_SAY * guess) / (rest[-1] + _CHILDRENS_SAY)
-                shares[concept] = _mean(shares[below], certain[:, below] * (sizes[below] > 0), unplaced)
-        return shares[downwards[0]].copy()
-
-    step = max(1, _CELLS // usual.size)
-    starts = range(0, max(len(certain), 1), step)
-    return np.vstack([answers(certain[start : start + step], possible[start : start + step]) for start in starts])
+    voices = evidence.rest[:, -1] + _CHILDRENS_SAY
+    says = usual, evidence.rest[:, :-1] / voices[:, None], _CHILDRENS_SAY / voices
+    return Forecast(evidence.labels, list(rules), parents.transposed(len(rules)), downwards, sizes, *says)
 
 
 def shares_for(rules: Sequence[Rule], evidence: Evidence, rows: Table) -> Array:
-    """`label_shares` for a table in memory."""
+    """`Forecast.shares` for a table in memory."""
     certain, possible = (
         np.array([test(rule, rows) for rule in rules]).T for test in (certain_members, possible_members)
     )
-    return label_shares(rules, evidence, certain, possible)
-
-
-def _mean(shares: Array, weights: Array, otherwise: Array) -> Array:
-    totals = weights.sum(axis=1, keepdims=True)
-    return np.where(totals > 0, np.einsum("crl,rc->rl", shares, weights) / np.maximum(totals, 1), otherwise)
+    return forecast_of(rules, evidence).shares(certain, possible)

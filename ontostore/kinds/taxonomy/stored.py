@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from ontostore.classify.holding import counts_of
 from ontostore.conditions.lookup import attribute_tests
 from ontostore.conditions.rules import Rule
+from ontostore.hierarchy.capabilities import rules_by_id
 from ontostore.kind import Packed, Unpacker
 from ontostore.kinds.taxonomy.made.model import AnyTaxonomy, MadeTaxonomy, parts_of
 from ontostore.kinds.taxonomy.made.register import Register
@@ -143,4 +144,6 @@ def lookup(model: AnyTaxonomy) -> Lookup:
     intents, keys = model.intents.take(chosen), ("id", "label", "size", "intent", "needs", "above")
     columns = *model.names_at(chosen), model.sizes[chosen].tolist(), intents.lists(model.attributes), intents.lists()
     points = [dict(zip(keys, values, strict=True)) for values in zip(*columns, above.lists(), strict=True)]
+    ruled = rules_by_id(model)
+    points = [each | dict(zip(("rule", "definition"), ruled[each["id"]], strict=True)) for each in points]
     return Lookup(columns=attribute_tests(model.meanings), points=points)

@@ -9,7 +9,7 @@ from ontostore.model.sets import Array
 
 SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
-_CLOCK = re.compile(
+CLOCK = re.compile(
     r"(?i)(?:(?P<days>-?\d+) days?,? \+?)?(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?",
     re.ASCII,
@@ -20,12 +20,12 @@ _PLAINLY_CLOCK = re.compile(r"(?i).*:.*:.*|([01]\d|2[0-4]):\d\d|.*m\.?")
 
 def are_times(texts: Sequence[str]) -> bool:
     return bool(texts) and all(
-        len(text) < 60 and _CLOCK.fullmatch(text) and _PLAINLY_CLOCK.fullmatch(text) for text in texts
+        len(text) < 60 and CLOCK.fullmatch(text) and _PLAINLY_CLOCK.fullmatch(text) for text in texts
     )
 
 
 def read_seconds(texts: Sequence[str]) -> Array:
-    return np.array([_seconds(match) if (match := _CLOCK.fullmatch(text[:60])) else np.nan for text in texts])
+    return np.array([_seconds(match) if (match := CLOCK.fullmatch(text[:60])) else np.nan for text in texts])
 
 
 def _seconds(match: re.Match[str]) -> float:

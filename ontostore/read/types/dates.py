@@ -17,7 +17,7 @@ _MONTH_NAMES = (
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: number
     for names in _MONTH_NAMES
     for number, name in enumerate(names.split(), 1)
@@ -44,6 +44,7 @@ _SPELLINGS = (
     r"(?P<year>[12]\d{3})-(?P<month>0[1-9]|1[0-2])",
     rf"{_NAME}[- ](?P<year>\d{{4}})",
 )
+SHAPES = [spelling + _TIME for spelling in _SPELLINGS]
 # A spreadsheet's count of days, from 1927 to 2091. Nothing is taken for one unless its column is known to hold dates.
 _SERIAL = re.compile(r"[1-6][0-9]{4}(?:[.,][0-9]+)?")
 _SERIAL_OF_EPOCH = 25_569
@@ -53,7 +54,7 @@ _HAS_TWO_DIGITS = re.compile(r"[0-9]{2}")
 @cache
 def _patterns() -> list[re.Pattern[str]]:
     """Compiled on first use, since most tables have no dates."""
-    return [re.compile(spelling + _TIME, re.ASCII) for spelling in _SPELLINGS]
+    return [re.compile(shape, re.ASCII) for shape in SHAPES]
 
 
 def date_readings(text: str) -> tuple[float, float] | None:
@@ -72,7 +73,7 @@ def date_readings(text: str) -> tuple[float, float] | None:
     for pattern in _patterns():
         if match := pattern.fullmatch(text):
             parts = match.groupdict()
-            month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"], 0)
+            month = int(parts["month"]) if parts["month"].isdigit() else MONTHS.get(parts["month"], 0)
             day = int(parts.get("day") or 1)
             first = _seconds(parts, month, day)
             second = _seconds(parts, day, month) if parts.get("either") else first

@@ -24,14 +24,17 @@ _TO_PLAIN = {".": (bytes.maketrans(b"(", b"-"), b",' )"), ",": (bytes.maketrans(
 _UNIT = r"[^A-Za-z]*[0-9](?: ([^\s0-9.,)][^\s.,]{0,11})|([mµckd]?[gml]|m?s|h|min|kB|MB|GB|lbs?|oz|ft|°[CF]?|%))"
 
 
-def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
+def _digits(decimal: str, thousands: str) -> str:
     grouped = rf"[1-9][0-9]{{0,2}}(?P<mark>[{thousands}' ])[0-9]{{3}}(?:(?P=mark)[0-9]{{3}})*"
     indian = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if thousands == "," else ""
-    digits = rf"(?:(?:[0-9]+|{grouped}{indian})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    return re.compile(rf"(?:(?P<accountants_minus>\()|[-+]?){digits} ?(?(accountants_minus)\))")
+    return rf"(?:(?:[0-9]+|{grouped}{indian})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
-_SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}
+_SPELLINGS = {
+    mark: re.compile(rf"(?:(?P<accountants_minus>\()|[-+]?){digits} ?(?(accountants_minus)\))")
+    for mark, digits in DIGITS.items()
+}
 
 
 def _bare(text: str, unit: str | None) -> str:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from ontostore.errors import StoreError, option
@@ -13,6 +14,10 @@ from ontostore.store.neutral import Copy
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
+
+# For a server that has answered once. A cluster can take over 20 seconds to replace its leader.
+PATIENCE_SECONDS = 30
+patience: ContextVar[float | None] = ContextVar("patience", default=None)  # in its place, in this thread or task
 
 
 class UnknownOutcomeError(StoreError):

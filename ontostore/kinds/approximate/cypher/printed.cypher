@@ -1,4 +1,4 @@
-// The printed query's middle: a row's neighbours, and the most specific concepts whose cores hold them all.
+// A row's neighbours, and the most specific concepts whose cores hold them all.
 WITH name, version, lookup, unseen,
   [cell IN cells WHERE cell.number IS NOT NULL OR cell.words <> [] | cell {.column, .words, number: CASE cell.column.kind
     WHEN 'cross' THEN CASE cell.words[0] WHEN 'yes' THEN 1.0 ELSE 0.0 END

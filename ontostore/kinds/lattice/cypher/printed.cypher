@@ -1,5 +1,7 @@
-// The printed query's middle. An object that lacks what all stored ones have is in no concept.
-$attributes
+// The most specific concepts whose attributes the row has. An object that lacks what all stored ones have is in no concept.
+WITH name, version, lookup, unseen,
+  $attributes
+  AS has
 WHERE all(attribute IN lookup.top WHERE attribute IN has)
 MATCH (top:OntostoreConcept {version: version, number: 0})
 CALL (top, has) {

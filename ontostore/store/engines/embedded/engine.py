@@ -24,6 +24,7 @@ import numpy as np
 
 from ontostore.errors import InputError, StoreError
 from ontostore.files import locked, replacing, sync, when_free
+from ontostore.hierarchy.capabilities import rules_by_id
 from ontostore.model.graph import Graph
 from ontostore.model.vocabulary import Entry
 from ontostore.store import neutral
@@ -247,7 +248,9 @@ class EmbeddedEngine(Engine):
         ids = model.ids if model.lasting else ids_in_log(catalogue).intersection(model.ids)
         labels = model.names_at(np.array([model.numbers[id] for id in ids], np.int64))[1]
         given = {id: Entry(model.own_iri(id), model.given_words.get(id, {})) for id in ids if model.given_words}
-        return str(latest), list(term_rows(catalogue, dict(zip(ids, labels, strict=True)), given).values())
+        return str(latest), list(
+            term_rows(catalogue, dict(zip(ids, labels, strict=True)), given, rules_by_id(model)).values()
+        )
 
     def close(self) -> None:
         """Only readers hold files open."""

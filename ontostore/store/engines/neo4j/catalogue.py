@@ -16,8 +16,9 @@ from ontostore.store.catalogue import Address, Catalogue, decode_catalogue
 from ontostore.store.engines.base import UnfitGraphError, UnknownOutcomeError
 from ontostore.store.engines.neo4j.change import apply_change
 from ontostore.store.engines.neo4j.labels import CollisionError, explaining_collisions
+from ontostore.store.engines.neo4j.links import close_gates
 from ontostore.store.engines.neo4j.server import Server
-from ontostore.store.engines.neo4j.terms import save_terms
+from ontostore.store.engines.neo4j.terms import rules_in, save_terms
 from ontostore.store.graph_change import GraphChange
 from ontostore.store.terms import ids_in_log, reworded
 
@@ -61,6 +62,10 @@ def lock(name: str, transaction: neo4j.Transaction) -> _Locked:
 
 
 def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change: GraphChange | None) -> None:
+    stored = decode_catalogue(locked.catalogue, f"of {name!r}")
+    moved = stored.published[-1:] != catalogue.published[-1:]
+    if moved or stored.log != catalogue.log:
+        close_gates(locked.transaction, name)
     if change:
         apply_change(change, locked.transaction)
     locked.transaction.run(
@@ -70,8 +75,6 @@ def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change
         receipts=[*locked.receipts, receipt][-_RECEIPTS_KEPT:],
     ).consume()
     list_versions(locked.transaction, catalogue)
-    stored = decode_catalogue(locked.catalogue, f"of {name!r}")
-    moved = stored.published[-1:] != catalogue.published[-1:]
     if moved or stored.linked != catalogue.linked:
         locked.transaction.run(_MATCH + "REMOVE o.settled", name=name).consume()
     if moved and catalogue.published:
@@ -79,7 +82,8 @@ def _save(locked: _Locked, name: str, catalogue: Catalogue, receipt: str, change
     if change and not stored.was_format_1:
         # A concept that comes or goes may be the successor of others.
         touched = change.concepts and change.concepts | ids_in_log(catalogue)
-        save_terms(locked.transaction, catalogue, touched | reworded(stored, catalogue))
+        was, now = (rules_in(locked.transaction, each).items() for each in (stored, catalogue))
+        save_terms(locked.transaction, catalogue, touched | {id for id, _ in was ^ now} | reworded(stored, catalogue))
     elif moved or stored.was_format_1:
         save_terms(locked.transaction, catalogue)
     elif stored.log != catalogue.log:

@@ -44,7 +44,9 @@ class Neo4jEngine(Engine):
         )
         self._server.write("MERGE (:OntostoreLock {name: 'store'})")
         held, _ = self._server.begin(
-            lambda transaction: transaction.run("MATCH (lock:OntostoreLock) SET lock.taken = timestamp()").consume()
+            lambda transaction: transaction.run(
+                "MATCH (lock:OntostoreLock {name: 'store'}) SET lock.taken = timestamp()"
+            ).consume()
         )
         try:
             yield

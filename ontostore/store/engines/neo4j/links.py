@@ -1,14 +1,24 @@
 """The IN_CONCEPT edges from the user's nodes: finding which must change, and drawing them."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import neo4j
 
 from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.neo4j.rows import fingerprint
 from ontostore.store.engines.neo4j.server import Server
-from ontostore.store.links import Claim, FoundNodes, Homes, RowKey, rows_of_nodes
+from ontostore.store.links import (
+    GATES,
+    Claim,
+    FoundNodes,
+    Homes,
+    Placing,
+    RowKey,
+    gate_name,
+    is_our_link,
+    rows_of_nodes,
+)
 from ontostore.store.terms import has_lasting_ids
 
 
@@ -16,33 +26,69 @@ class Change(NamedTuple):
     """All the links that one node is to have."""
 
     node: str
-    links: list[tuple[RowKey, str]]  # each with the id of its concept
-    seen: bytes | None  # the fingerprint of a node that has no link yet
+    links: list[tuple[dict[str, Any], str]]  # each edge's own properties, and the id of its concept
+    turn: int | None  # of the live links that it has
+    seen: bytes | None = None  # the fingerprint of a node that has no link yet
 
 
-def is_our_link(end: str) -> str:
-    return f"edge.ontology = $name AND edge.object IS NOT NULL AND ({end}:OntostoreTerm OR {end}:OntostoreConcept)"
+class _Drawn(NamedTuple):
+    key: RowKey
+    turn: int | None
+    kept: list[str] | None
+    id: str
+    version: str | None
 
 
-def planned(server: Server, catalogue: Catalogue, homes: Homes, found: FoundNodes | None) -> tuple[list[Change], int]:
+def gates_of(name: str) -> list[str]:
+    return [gate_name(name, number) for number in range(GATES)]
+
+
+def close_gates(transaction: neo4j.Transaction, name: str) -> None:
+    """Wait for every transaction that is linking nodes, and keep later ones waiting until this one ends."""
+    query = "UNWIND $gates AS name MERGE (gate:OntostoreLock {name: name}) SET gate.taken = true"
+    transaction.run(query, gates=gates_of(name)).consume()
+
+
+def last_turns(server: Server) -> dict[str, int]:
+    return dict(server.stream("MATCH (gate:OntostoreLock) WHERE gate.turn IS NOT NULL RETURN gate.name, gate.turn"))
+
+
+def planned(
+    server: Server, catalogue: Catalogue, homes: Homes, placing: Placing, found: FoundNodes | None
+) -> tuple[list[Change], int]:
     """The changes, and how many of the found nodes have links once they are made."""
-    drawn: dict[str, list[tuple[RowKey, str, str | None]]] = defaultdict(list)
-    for node, name, values, id, version in server.stream(
+    drawn: dict[str, list[_Drawn]] = defaultdict(list)
+    for node, name, values, *rest in server.stream(
         f"MATCH (n)-[edge:IN_CONCEPT]->(c) WHERE {is_our_link('c')} "
-        "RETURN elementId(n), edge.object, edge.values, c.id, c.version",
+        "RETURN elementId(n), edge.object, edge.values, edge.turn, edge.kept, c.id, c.version",
         name=catalogue.name,
     ):
-        drawn[node].append((RowKey(name, values), id, version))
-    seen = dict(found.nodes) if found else {}
-    claims = dict.fromkeys(Claim(node, key) for node, edges in drawn.items() for key, _, _ in edges)
+        if name is not None or rest[1] is not None:  # Otherwise it was deleted while it was read.
+            drawn[node].append(_Drawn(RowKey(name, values), *rest))
+    seen, version = dict(found.nodes) if found else {}, _linked_version(catalogue)
+    live = {node: edge for node, edges in drawn.items() for edge in edges if edge.turn is not None}
+    # Live links give way to a row that was read after they were drawn.
+    staying = {
+        node: edge
+        for node, edge in live.items()
+        if not (found and node in seen and found.is_later_than(catalogue.name, edge.turn or 0))
+    }
+    changes = [
+        Change(node, [({"turn": edge.turn, "kept": edge.kept}, id) for id in ids], edge.turn)
+        for (node, edge), ids in zip(
+            staying.items(), placing([tuple(each.kept or ()) for each in staying.values()]), strict=True
+        )
+        if sorted((each.id, each.version) for each in drawn[node]) != sorted((id, version) for id in ids)
+    ]
+    claims = dict.fromkeys(Claim(node, each.key) for node, edges in drawn.items() if node not in live for each in edges)
     wanted: dict[str, set[tuple[RowKey, str]]] = defaultdict(set)
     for node, rows in rows_of_nodes(claims, found, homes).items():
         wanted[node].update((row, id) for row in rows for id in homes[row])
-    version, changes = _linked_version(catalogue), []
-    for node in drawn | seen:
-        edges, links = drawn.get(node, []), wanted[node]
+    for node in (each for each in drawn | seen if each not in staying):
+        edges, links = [(each.key, each.id, each.version) for each in drawn.get(node, ())], wanted[node]
         if len(edges) != len(links) or set(edges) != {(*link, version) for link in links}:
-            changes.append(Change(node, list(links), None if edges else seen[node]))
+            own = [({"object": key.name, "values": key.values}, id) for key, id in links]
+            changes.append(Change(node, own, live[node].turn if node in live else None, None if edges else seen[node]))
     return changes, sum(bool(wanted[node]) for node in seen)
 
 
@@ -55,7 +101,8 @@ def draw(changes: list[Change], catalogue: Catalogue, transaction: neo4j.Transac
     """Returns how many nodes were left out.
 
     An element id may have passed to another node since it was read. So a node must prove to be the one that was
-    meant: by an edge of ours, or else by looking as it did, or by still holding its row's name.
+    meant: by an edge of ours, or else by looking as it did, or by still holding its row's name. One that the printed
+    query has linked meanwhile stays as it is.
     """
     new = [change.node for change in changes if change.seen]
     now = {
@@ -63,19 +110,20 @@ def draw(changes: list[Change], catalogue: Catalogue, transaction: neo4j.Transac
         for (node,) in transaction.run("UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id RETURN n", ids=new)
     }
     rows = [
-        [node, [[*key, id] for key, id in links], bool(seen)]
-        for node, links, seen in changes
-        if not seen or _is_same(now.get(node), seen, links[0][0].name)
+        [node, links, bool(seen), turn]
+        for node, links, turn, seen in changes
+        if not seen or _is_same(now.get(node), seen, links[0][0]["object"])
     ]
     version = _linked_version(catalogue)
     target = "OntostoreConcept {version: $version," if version else "OntostoreTerm {ontology: $name,"
     transaction.run(
-        "UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[0] "
+        "UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[0] SET n.ontostore_lock = true REMOVE n.ontostore_lock "
         f"WITH n, row, [(n)-[edge:IN_CONCEPT]->(c) WHERE {is_our_link('c')} | edge] AS old "
-        "WHERE row[2] OR old <> [] "
+        "WHERE (row[2] OR old <> []) AND all(edge IN old WHERE coalesce(edge.turn, -1) = coalesce(row[3], -1)) "
         "FOREACH (edge IN old | DELETE edge) "
-        f"WITH n, row UNWIND row[1] AS link MATCH (c:{target} id: link[2]}}) "
-        "CREATE (n)-[:IN_CONCEPT {ontology: $name, object: link[0], values: link[1]}]->(c)",
+        f"WITH n, row UNWIND row[1] AS link MATCH (c:{target} id: link[1]}}) "
+        "CREATE (n)-[:IN_CONCEPT {ontology: $name, object: link[0].object, values: link[0].values, "
+        "turn: link[0].turn, kept: link[0].kept}]->(c)",
         rows=rows,
         name=catalogue.name,
         version=version,

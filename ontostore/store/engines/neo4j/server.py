@@ -23,7 +23,7 @@ from neo4j.exceptions import (
 )
 
 from ontostore.errors import InputError, StoreError
-from ontostore.store.engines.base import Row
+from ontostore.store.engines.base import PATIENCE_SECONDS, Row, patience
 
 T = TypeVar("T")
 
@@ -31,8 +31,6 @@ _SCHEMES = [scheme + security for scheme in ("bolt", "neo4j") for security in ("
 
 # A wrong address must fail within five seconds, start-up included.
 _HANDSHAKE_SECONDS = 3.5
-# For a server that has answered once. A cluster can take over 20 seconds to replace its leader.
-PATIENCE_SECONDS = 30
 
 # The driver would print its own line beside our message.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -170,7 +168,7 @@ class Server:
                 break
             except OutageError:
                 self._failing_since = since = self._failing_since or time.monotonic()
-                if failures and time.monotonic() - since > PATIENCE_SECONDS:
+                if failures and time.monotonic() - since > (patience.get() or PATIENCE_SECONDS):
                     raise
                 time.sleep(min(failures / 4, 2))
         self._failing_since = None

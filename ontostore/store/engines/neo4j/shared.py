@@ -21,12 +21,12 @@ from ontostore.store.engines.neo4j.labels import (
     switch_labels,
 )
 from ontostore.store.engines.neo4j.lease import Lease
-from ontostore.store.engines.neo4j.links import draw, is_our_link, planned
+from ontostore.store.engines.neo4j.links import draw, gates_of, planned
 from ontostore.store.engines.neo4j.load import IS_OUR_EDGE, Writer, batches
 from ontostore.store.engines.neo4j.server import Server
 from ontostore.store.engines.neo4j.terms import save_terms, wrong_terms
 from ontostore.store.graph_change import GraphChange
-from ontostore.store.links import FoundNodes, Homes, Relinked, SupersededError
+from ontostore.store.links import FoundNodes, Homes, Placing, Relinked, SupersededError, is_our_link
 from ontostore.store.terms import has_lasting_ids
 
 T = TypeVar("T")
@@ -145,8 +145,10 @@ class SharedGraph:
         rows = self.server.read("MATCH (o:OntostoreOntology) WHERE o.settled IS NULL RETURN o.name AS name")
         return [row["name"] for row in rows]
 
-    def settle(self, catalogue: Catalogue, homes: Homes, found: FoundNodes | None, lease: str) -> Relinked:
-        """Link each node to the concepts of its row."""
+    def settle(
+        self, catalogue: Catalogue, homes: Homes, placing: Placing, found: FoundNodes | None, lease: str
+    ) -> Relinked:
+        """Link each node to the concepts of its row, or of the values that its live links have kept."""
         name = catalogue.name
 
         def commit(work: Callable[[Catalogue, neo4j.Transaction], T]) -> T:
@@ -159,7 +161,7 @@ class SharedGraph:
             with explaining_collisions():
                 return self._leases[lease].commit_once(name, while_current)
 
-        (changes, linked), changed = planned(self.server, catalogue, homes, found), 0
+        (changes, linked), changed = planned(self.server, catalogue, homes, placing, found), 0
         for start in range(0, len(changes), _LINKS_PER_BATCH):
             report("Linking", start, len(changes))
             changed += commit(partial(draw, changes[start : start + _LINKS_PER_BATCH]))
@@ -198,6 +200,10 @@ def _finish(catalogue: Catalogue, transaction: neo4j.Transaction) -> None:
     ):
         save_terms(transaction, catalogue)
     list_versions(transaction, catalogue)
+    if not catalogue.published:
+        transaction.run(
+            "MATCH (gate:OntostoreLock) WHERE gate.name IN $gates DELETE gate", gates=gates_of(catalogue.name)
+        )
     transaction.run(
         "MATCH (o:OntostoreOntology {name: $name}) SET o.settled = true REMOVE o.terms_of", name=catalogue.name
     ).consume()

@@ -5,8 +5,9 @@ from typing import Any
 
 import neo4j
 
+from ontostore.hierarchy.capabilities import Ruled
 from ontostore.model.vocabulary import read_entry
-from ontostore.store.catalogue import Catalogue
+from ontostore.store.catalogue import Address, Catalogue
 from ontostore.store.engines.neo4j.labels import has_bare_labels, labelling
 from ontostore.store.engines.neo4j.server import Server
 from ontostore.store.terms import has_lasting_ids, ids_in_log, term_rows
@@ -22,6 +23,16 @@ def _latest(catalogue: Catalogue) -> str:
 def _run(where: Server | neo4j.Transaction, catalogue: Catalogue, query: str, **parameters: Any) -> list[Any]:
     run = where.stream if isinstance(where, Server) else where.run
     return list(run(query, name=catalogue.name, version=_latest(catalogue), **parameters))
+
+
+def rules_in(where: Server | neo4j.Transaction, catalogue: Catalogue) -> dict[str, Ruled]:
+    """Of the latest version's concepts, as the printed query looks them up."""
+    query = (
+        "MATCH (p:OntostorePoint {of: $of}) WHERE p.number >= 0 AND p['rule'] IS NOT NULL "
+        "RETURN p.id, p.rule, p.definition"
+    )
+    found = _run(where, catalogue, query, of=str(Address(catalogue.name, max(catalogue.published, default=0))))
+    return {id: (rule, definition) for id, rule, definition in found}
 
 
 def wrong_terms(
@@ -48,7 +59,7 @@ def wrong_terms(
             ids=list(ids_in_log(catalogue) | wanted | (only if only and lasting else set())),
         )
     given = {id: read_entry(source) for id, _, source in concepts if source}
-    rows = term_rows(catalogue, {id: label for id, label, *_ in concepts}, given)
+    rows = term_rows(catalogue, {id: label for id, label, *_ in concepts}, given, rules_in(where, catalogue))
     rows = {id: row for id, row in rows.items() if only is None or id in only}
 
     def is_right(id: str) -> bool:

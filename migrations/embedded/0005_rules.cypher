@@ -1,0 +1,1 @@
+ALTER TABLE Term ADD rule STRING;
