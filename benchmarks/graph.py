@@ -22,10 +22,10 @@ from benchmarks.measure import duration, run_process, table
 from benchmarks.store import new_mushrooms
 from ontostore.files import query_beside
 from ontostore.kinds.approximate.lookup import MOST_VALUES
-from ontostore.store import engines
+from ontostore.store.engines.neo4j import reader
 from tests.neo4j_server import JarServer
 
-NODES = 100_000
+NODES, BATCH = 100_000, 10_000
 Row = dict[str, Any]
 
 
@@ -80,13 +80,28 @@ def queries(store: ontostore.Store, session: neo4j.Session, data: Path | None) -
     if data:
         source = data / "transactions" / "mushroom.dat"
         numbers = {name: at for at, name in enumerate(store.save("mushroom", ontostore.build(source)).attributes)}
-        ours = query_beside(engines.__file__, "classify_neo4j").replace(":Concept", ":OntostoreConcept")
+        ours = query_beside(reader.__file__, "walk_down").replace(":Concept", ":OntostoreConcept")
         times = medians(
             [dict.fromkeys(row, True) for row in new_mushrooms(source, 600)],
             printed(store, session, "mushroom"),
-            lambda row: session.run(ours, version="mushroom@1", rows=[[numbers[each] for each in row]]).data(),
+            lambda row: session.run(ours, version="mushroom@1", has=[numbers[each] for each in row]).data(),
         )
         lines.append(line("mushroom's lattice ÷ the query that `classify` runs", *times, "at most 1.5"))
+    return lines
+
+
+def on_write(store: ontostore.Store, session: neo4j.Session) -> list[list[object]]:
+    """One transaction creates the nodes, and the other also links them and returns their concepts."""
+    rows, lines = customers(BATCH, 3), []
+    create = "UNWIND $rows AS each CREATE (node:Written) SET node = each"
+    for what, options in {"a taxonomy": {}, "a taxonomy with a label": {"label": "region"}}.items():
+        stored = store.save("written", ontostore.taxonomy(pd.DataFrame(customers(5_000, 0)), **options))
+        rest = store.cypher("written", link=True).partition("\n")[2]
+        queries = create, f"{create} WITH 'written' AS name, node, {{}} AS row\n{rest}"
+        ways = (lambda _, query=query: session.run(query, rows=rows).values() for query in queries)
+        creating, ours = medians([{}] * 16, *ways)
+        lines.append([what, stored.counts.concepts, duration(creating), duration(ours), ours / creating, "at most 5"])
+        session.run("MATCH (n:Written) CALL (n) { DETACH DELETE n } IN TRANSACTIONS").consume()
     return lines
 
 
@@ -126,12 +141,14 @@ def run(data: Path | None) -> str:
                 neo4j.GraphDatabase.driver(server.url, auth=("neo4j", server.password)) as driver,
                 driver.session(database="neo4j") as session,
             ):
+                written = on_write(store, session)
                 linked, asked = linking(server.url, session), queries(store, session, data)
         finally:
             server.stop()
     return "\n\n".join(
         [
             table(["the printed query for", "ours", "baseline", "ratio", "target"], asked),
+            table([f"{BATCH:,} new nodes in", "concepts", "creating", "and linking", "ratio", "target"], written),
             table([f"on {NODES:,} of the user's nodes", "time", "our memory", "nodes linked"], linked),
         ]
     )

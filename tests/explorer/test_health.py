@@ -33,8 +33,9 @@ def test_a_damaged_folder_is_unavailable(tmp_path):
 
 def test_neo4j_goes_away_falls_silent_and_comes_back(neo4j_location, monkeypatch):
     monkeypatch.setattr(server, "PATIENCE_SECONDS", 600)  # so that whatever waits for it cannot pass
-    relay, heard = Relay(neo4j_location), threading.Event()
+    heard = threading.Event()
     with (
+        Relay(neo4j_location) as relay,
         ontostore.connect(relay.url) as store,
         serving(store) as url,
         httpx.Client(base_url=url, timeout=30, trust_env=False) as client,
@@ -45,11 +46,10 @@ def test_neo4j_goes_away_falls_silent_and_comes_back(neo4j_location, monkeypatch
 
         assert statuses("/ontologies") == [200, 200]
         relay.down = True
-        relay.reset()
+        relay.cut_all()
         assert statuses("/ontologies") == [503, 503]
         assert client.get("/health").json() == {"status": "unavailable"}
         relay.down, relay.before_login = False, heard.wait
         assert statuses() == [503]
         heard.set()
         assert statuses("/ontologies") == [200, 200]
-    relay.close()

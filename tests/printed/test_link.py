@@ -146,7 +146,7 @@ LEARNT = {
 }
 
 
-def test_it_takes_every_value_that_learning_took(mine, neo4j_store, name):
+def test_neo4j_takes_every_value_that_learning_took(mine, neo4j_store, name):
     mine.run("MATCH (n:Mine) DELETE n")
     rows = [{key: own[n % len(own)] for key, own in LEARNT.items()} | {"name": f"thing {n}"} for n in range(60)]
     mine.run(

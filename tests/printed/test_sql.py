@@ -4,6 +4,7 @@ import os
 import sqlite3
 
 import duckdb
+import numpy as np
 import psycopg
 import pyarrow as pa
 import pytest
@@ -12,7 +13,7 @@ from psycopg import sql
 from sqlglot.dialects import DIALECTS
 
 import ontostore
-from ontostore.export.rules.sql import cells, prediction
+from ontostore.export.rules.sql import prediction
 from tests.conftest import EXAMPLES
 from tests.neo4j_server import NoServerError
 from tests.postgres_server import postgres
@@ -110,8 +111,7 @@ def test_it_reads_a_column_as_the_stored_one_was_read(asked, columns, recipe, ne
     assert len({str(each) for each in expected}) > 1
 
 
-def test_very_many_conditions_and_a_name_that_is_taken(asked, monkeypatch):
-    monkeypatch.setattr(cells, "_MOST_VALUES", 30)
+def test_many_paths_and_a_name_that_is_taken(asked):
     rows = pa.table(
         {"prediction": [f"Aisle {each // 33} > Shelf {each // 6}" for each in range(330)], "y": ["p", "p", "q"] * 110}
     )
@@ -159,3 +159,15 @@ def test_what_has_no_sql_says_why(run, monkeypatch):
         assert reason in run("sql", *words, "--table", "t", status=2).err
     assert "shop.products" in run("sql", "fruit", "--table", "a..b", "--no-prediction", status=2).err
     assert "prediction" not in run("sql", "fruit", "--table", "t", "--no-prediction", "--json").json["query"]
+
+
+@pytest.mark.parametrize("label", [None, "kind"])
+def test_a_plain_tree_with_gaps(asked, label):
+    rows = duckdb.read_csv(EXAMPLES / "fruit.csv").df()
+    ontology = ontostore.taxonomy(rows, label=label)
+    gappy = rows[list(ontology.schema.kinds)].mask(lambda each: np.random.default_rng(0).random(each.shape) < 0.2)
+    table = pa.Table.from_pandas(gappy.assign(n=0))
+    table = table.cast(
+        pa.schema((each.name, pa.string() if "string" in str(each.type) else each.type) for each in table.schema)
+    )
+    assert asked(ontology, table)[1] == [each[: 3 if label else 2] for each in answers_of(ontology, table)]

@@ -22,11 +22,11 @@ class Relay:
 
     def __init__(self, server_url, login_seconds=0):
         target = urlsplit(server_url)
-        self._target, self._login_seconds = (target.hostname, target.port), login_seconds
+        self._target = target.hostname, target.port
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"bolt://127.0.0.1:{self._listener.getsockname()[1]}"
         self._pairs = []
-        self.down = False
+        self.down, self.before_login = False, lambda: time.sleep(login_seconds)
         self.cut_at(None)
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -59,7 +59,7 @@ class Relay:
         with suppress(OSError):
             while data := client.recv(1 << 16):
                 if HELLO in data[:8]:
-                    time.sleep(self._login_seconds)
+                    self.before_login()
                 if self._after in data:
                     self._after = b""
                 if self._left and not self._after and data.endswith(COMMIT):
@@ -82,6 +82,9 @@ class Relay:
         if fate == "late":
             time.sleep(0.1)
             server.sendall(commit)
+
+    def cut_all(self):
+        _cut(*(end for pair in self._pairs for end in pair))
 
     def __enter__(self):
         return self

@@ -28,7 +28,7 @@ from ontostore.text.spellings import likeness
 from ontostore.text.tokens import STEP, spaced
 
 _COMMON = 50  # categories of a column, which are taken as they are written without a second look
-_MOST_VALUES = 1_500  # PostgreSQL allows a step 1,664 columns. Any further test is made wherever it is needed.
+_GREATEST = 1e308  # In SQL, NaN is greater than any number.
 _NULL = exp.null()
 
 
@@ -44,25 +44,18 @@ class Cells:
             for column in table.columns
             if column.name in asked
         }
-        self._steps, self._flag = steps, cache(self._new_flag)
-
-    def _new_flag(self, condition: Condition) -> exp.Expr:
-        """A number, since not every database has a column of booleans."""
-        flag = case((self._cells[condition.column].test(condition), exp.convert(1)), otherwise=exp.convert(0))
-        return self._steps.value("test", flag) if len(self._steps) < _MOST_VALUES else flag
 
     def meets(self, rule: Iterable[Condition]) -> exp.Expr:
-        return all_of(self._flag(each).eq(1) for each in rule)
+        """It may be NULL where it is not true."""
+        return all_of(self._cells[each.column].test(each) for each in rule)
 
-    def does_not_meet(self, rule: Iterable[Condition]) -> exp.Expr:
-        return any_of(self._flag(each).eq(0) for each in rule)
-
-    def may_meet(self, rule: Iterable[Condition]) -> exp.Expr:
-        return all_of(any_of([self._flag(each).eq(1), self._cells[each.column].value.is_(_NULL)]) for each in rule)
+    def lacks(self, condition: Condition) -> exp.Expr:
+        value = self._cells[condition.column].value
+        return any_of([value.is_(_NULL), *[value >= double(_GREATEST)] * (condition.kind == "number")])
 
 
 class _Cell:
-    """Its `value` is NULL where it is missing."""
+    """Its `value` is NULL, or NaN, where it is missing."""
 
     def __init__(
         self,
@@ -81,37 +74,42 @@ class _Cell:
         known = reading.get("words", ())
         self._folds = not recipe.column(column.name).exact and len(set(map(likeness, known))) == len(known)
         self._words = list(dict.fromkeys(word for each in asked for word in each.values))
+        self.test = cache(self._test)
         read = {"number": self._number, "date": self._date, "cross": self._cross, "category": self._category}
         self.value = steps.value("cell", (read | {"text": self._text}).get(column.kind, self._marked)())
 
-    def test(self, condition: Condition) -> exp.Expr:
+    def _test(self, condition: Condition) -> exp.Expr:
         value, kind = self.value, condition.kind
-        if condition.is_interval:
-            written = double if kind == "number" else self._moment
-            least = [] if condition.min is None else [value >= written(condition.min)]
-            return all_of(least + ([] if condition.below is None else [value < written(condition.below)]))
+        if kind == "number":
+            return self._within(*condition.ends)
+        if kind == "date":
+            least = [] if condition.min is None else [value >= self._moment(condition.min)]
+            return all_of(least + ([] if condition.below is None else [value < self._moment(condition.below)]))
         if kind == "cross":
             return value.eq(int(condition.yes))
         forms = dict.fromkeys(form for word in condition.values for form in self._forms(word))
         if kind == "category":
             return value.isin(*dict.fromkeys([*condition.values, *forms]))
-        start, end = {"text": (" ", " "), "tags": (LIST_MARK, LIST_MARK), "path": (LIST_MARK, ">")}[kind]
-        return any_of(self._sql(self._flavour.contains, x=value, part=start + each + end) for each in forms)
+        if kind == "text":  # The search is slow, so it is made once.
+            found = case((exp.RegexpLike(this=value, expression=exp.convert(f" ({'|'.join(forms)}) ")), exp.convert(1)))
+            return self._steps.value("words", found).eq(1)
+        end = ">" if kind == "path" else LIST_MARK
+        return any_of(self._sql(self._flavour.contains, x=value, part=LIST_MARK + each + end) for each in forms)
 
     def _number(self) -> exp.Expr:
-        """NaN is greater than all. A column of 32-bit floats holds 0.7 as a little less, and means 0.7."""
-        number, ends = (
-            self._sql("CAST(:x AS DOUBLE)", x=self._source),
-            {end for each in self._asked for end in each.ends},
-        )
+        number, gaps = self._sql("CAST(:x AS DOUBLE)", x=self._source), self._reading["numeric_gaps"]
+        return case((number.isin(*map(double, gaps)).not_(), number)) if gaps else number
+
+    def _within(self, low: float, high: float) -> exp.Expr:
+        """A column of 32-bit floats holds 0.7 as a little less, and means 0.7."""
+        value = self.value
         with np.errstate(over="ignore"):
-            rounded = {float(short): end for end in sorted(ends) if float(str(short := np.float32(end))) == end}
-        number = self._steps.value("number", number)
-        return case(
-            *((number.eq(double(gap)), _NULL) for gap in self._reading["numeric_gaps"]),
-            *((number.eq(double(short)), double(end)) for short, end in rounded.items() if short < end),
-            (number < double(1e308), number),
-        )
+            as_low, as_high = (
+                [double(float(short))] if float(str(short := np.float32(end))) == end > float(short) else []
+                for end in (low, high)
+            )
+        least = [any_of([value >= double(low), *map(value.eq, as_low)])] if np.isfinite(low) else []
+        return all_of([*least, value < double(min(high, _GREATEST)), *map(value.neq, as_high)])
 
     def _date(self) -> exp.Expr:
         return self._sql(self._flavour.moment, x=self._source)

@@ -1,11 +1,15 @@
-"""A `Forecast` in SQL. A row's whole vote starts at the top and flows down, and each concept casts what stays in it."""
+"""A `Forecast` in SQL."""
+
+from functools import cache
 
 from sqlglot import exp
 
 from ontostore.classify.forecast import TIE, Forecast
 from ontostore.errors import TooLargeError, option
 from ontostore.export.rules.sql.cells import Cells
-from ontostore.export.rules.sql.steps import Steps, case, double, joined, sum_of
+from ontostore.export.rules.sql.steps import Steps, all_of, case, double, joined, sum_of
+from ontostore.model.condition import Condition
+from ontostore.model.sets import Array
 
 _MOST_CONCEPTS, _MOST_LABELS, _MOST_TERMS = 200, 300, 20_000
 _ZERO, _ONE = exp.convert(0), exp.convert(1)
@@ -27,31 +31,39 @@ def predicted(forecast: Forecast, cells: Cells, steps: Steps) -> exp.Expr:
     return case(*((chance >= best, exp.convert(label)) for chance, label in zip(chances, forecast.labels, strict=True)))
 
 
-def _votes(forecast: Forecast, cells: Cells, steps: Steps) -> list[tuple[exp.Expr, list[float]]]:
-    """Shares of the row's vote, each with how it is cast among the labels."""
+def _votes(forecast: Forecast, cells: Cells, steps: Steps) -> list[tuple[exp.Expr, Array]]:
+    """A row's vote flows down from the top. Each share that stays in a concept comes with how that casts it."""
+
+    @cache
+    def state(condition: Condition) -> exp.Expr:
+        met = (cells.meets([condition]), exp.convert(2))
+        return steps.value("test", case(met, (cells.lacks(condition), _ONE), otherwise=_ZERO))
+
+    def reaches(concept: int, least: int) -> exp.Expr:
+        return all_of(state(each) >= least for each in forecast.rules[concept])
+
     top, votes = int(forecast.downwards[0]), []
     inflows: dict[int, list[exp.Expr]] = {top: [exp.cast(_ONE, "DOUBLE")]}
     for concept in (each for each in forecast.downwards.tolist() if each in inflows):
-        flow, usual = sum_of(inflows[concept]), forecast.usual[concept]
-        flow = flow if concept == top else steps.value("flow", flow)
-        if not len(forecast.children[concept]):
-            votes.append((flow, usual.tolist()))
+        flow = sum_of(inflows[concept]) if concept == top else steps.value("flow", sum_of(inflows[concept]))
+        children, usual, unplaced = (
+            forecast.children[concept].tolist(),
+            forecast.usual[concept],
+            forecast.unplaced[concept],
+        )
+        alone = unplaced + forecast.passed_on[concept] * usual if children else usual
+        if not (sizes := {each: int(forecast.sizes[each]) for each in children if forecast.sizes[each]}):
+            votes.append((flow, alone))
             continue
-        sizes = {
-            each: int(forecast.sizes[each]) for each in forecast.children[concept].tolist() if forecast.sizes[each]
-        }
-        meets, may_meet = ({each: way(forecast.rules[each]) for each in sizes} for way in (cells.meets, cells.may_meet))
-        certain = steps.value("certain", sum_of(case((each, _ONE), otherwise=_ZERO) for each in meets.values()))
-        weights = (case((may_meet[each], exp.convert(size)), otherwise=_ZERO) for each, size in sizes.items())
+        certain = steps.value("certain", sum_of(case((reaches(each, 2), _ONE), otherwise=_ZERO) for each in sizes))
+        weights = (case((reaches(each, 1), exp.convert(size)), otherwise=_ZERO) for each, size in sizes.items())
         possible = steps.value("possible", case((certain.eq(0), sum_of(weights)), otherwise=_ZERO))
-        passed_on = float(forecast.passed_on[concept])
         for each, size in sizes.items():
-            by_chance = flow * double(passed_on * size) / possible
-            inflow = case(
-                (meets[each], flow / certain), ((possible > 0).and_(may_meet[each]), by_chance), otherwise=_ZERO
+            by_chance = (
+                (possible > 0).and_(reaches(each, 1)),
+                flow * double(forecast.passed_on[concept] * size) / possible,
             )
-            inflows.setdefault(each, []).append(inflow)
-        alone = forecast.unplaced[concept] + passed_on * usual
-        for test, says in ((possible > 0, forecast.unplaced[concept]), ((certain + possible).eq(0), alone)):
-            votes.append((steps.value("vote", case((test, flow), otherwise=_ZERO)), says.tolist()))
+            inflows.setdefault(each, []).append(case((reaches(each, 2), flow / certain), by_chance, otherwise=_ZERO))
+        for test, says in ((possible > 0, unplaced), ((certain + possible).eq(0), alone)):
+            votes.append((steps.value("vote", case((test, flow), otherwise=_ZERO)), says))
     return votes

@@ -7,7 +7,8 @@ from sqlglot import exp
 
 from ontostore.export.rules.sql.dialects import Flavour
 
-_ROWS, _PACKED = "ontostore_rows", "ontostore_row"
+_OURS = "ontostore_"
+_ROWS, _PACKED = f"{_OURS}rows", f"{_OURS}row"
 _AT_ONCE = 40
 
 
@@ -17,9 +18,6 @@ class Steps:
         self._step_of: dict[str, int] = {}
         self._steps: list[list[exp.Expr]] = []
 
-    def __len__(self) -> int:
-        return len(self._step_of)
-
     def source(self, name: str) -> exp.Expr:
         """One of the table's columns. Only the first step has them."""
         return exp.column(name, _ROWS, quoted=True)
@@ -27,7 +25,7 @@ class Steps:
     def value(self, sort: str, expression: exp.Expr) -> exp.Expr:
         """A column that holds it, in the first step that has all that it needs."""
         needed = [self._step_of[each.name] for each in expression.find_all(exp.Column) if not each.table]
-        name = f"ontostore_{sort}_{len(self._step_of)}"
+        name = f"{_OURS}{sort}_{len(self._step_of) + 1}"
         step = self._step_of[name] = max(needed, default=-1) + 1
         self._steps += [[]] * (step == len(self._steps))
         self._steps[step].append(exp.alias_(expression, name, copy=False))
