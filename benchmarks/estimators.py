@@ -1,5 +1,5 @@
-"""`OntologyClassifier` beside scikit-learn's tree of 30 leaves and its forest, on that library's own tables, by five-fold
-cross-validation. Nothing was tuned to them. A cell has the accuracy, the log loss and the time of one fit.
+"""`OntologyClassifier` beside scikit-learn's tree of 30 leaves and its forest, on that library's own tables, by
+five-fold cross-validation. A cell has the accuracy, the log loss and the time of one fit.
 """
 
 from pathlib import Path

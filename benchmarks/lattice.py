@@ -11,12 +11,12 @@ from time import perf_counter
 from benchmarks.contexts import afresh, categories, paper_context, transactions
 from benchmarks.measure import Timed, best_time, duration, run_process, table
 from benchmarks.peers import OTHERS, PYFIM, run_peer
+from ontostore.enumeration.auto import auto_order
+from ontostore.enumeration.fast.root import lay_out
 from ontostore.kernels import compiled
 from ontostore.kernels.thread_pool import KernelPool, usable_cores
-from ontostore.kinds.lattice.algorithms.auto import auto_order
-from ontostore.kinds.lattice.algorithms.fast.root import lay_out
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from tests.lattice.contexts import random_context
 
 Case = tuple[str, Context, int]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ontostore.api.approximate import approximate
     from ontostore.api.build import build
     from ontostore.api.cypher import Cypher
+    from ontostore.api.factors import factors
     from ontostore.api.history import authoring
     from ontostore.api.ontology import Ontology
     from ontostore.api.store import Store, connect
@@ -31,6 +32,7 @@ __all__ = [
     "authoring",
     "build",
     "connect",
+    "factors",
     "import_",
     "taxonomy",
 ]
@@ -40,6 +42,7 @@ _MODULE_OF = {
     "approximate": "approximate",
     "authoring": "history",
     "build": "build",
+    "factors": "factors",
     "taxonomy": "taxonomy",
     "import_": "vocabulary",
     "Cypher": "cypher",

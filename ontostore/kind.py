@@ -90,7 +90,7 @@ class Kind(Generic[Model]):
     order_flaws: Callable[[Model], Iterator[str]]  # what is wrong with its order, once the shapes are right
 
     lookup: Callable[[Model], Lookup]
-    printed_query: str  # its own part, from a row's `cells` to each `concept`; `$attributes` stands for a shared step
+    printed_query: str  # its own part: from the attributes that a row `has`, or else its `cells`, to each `concept`
 
     # Where the concepts stay as the rows change: the graph without its objects, which is all that classifying needs.
     # A folder writes either graph only when it is asked for, and Neo4j changes such a graph in place.

@@ -10,6 +10,7 @@ import ontostore
 from ontostore import cli
 from ontostore.api.curator import Curator
 from ontostore.cli.parameters import parser_for
+from ontostore.estimators import OntologyClassifier
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 
@@ -26,7 +27,7 @@ animals = store.save("animals", ontostore.build("examples/animals.csv"))
 MEMBERS = {
     ontostore.Ontology: "kind counts concepts labels covers attributes iter_concepts diff bounds overlaps holdout "
     "review match classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours "
-    "write_answers find rules export to_rdflib draw to_dataframe to_networkx scheme",
+    "write_answers find rules export to_rdflib sql draw to_dataframe to_networkx scheme",
     ontostore.StoredOntology: "reference tag query label",
     ontostore.Store: "save get list versions add update remove revert log undo release curate merge diff cypher "
     "losses drop archive dump restore check migrate close",
@@ -42,6 +43,7 @@ def public_names():
         yield name, named[name]
         for member in MEMBERS.get(named[name], "").split():
             yield f"{name}.{member}", inspect.getattr_static(named[name], member)
+    yield "estimators.OntologyClassifier", OntologyClassifier
     for name in ontostore.rough.__all__:
         yield f"rough.{name}", getattr(ontostore.rough, name)
 

@@ -58,7 +58,7 @@ def test_examples_do_what_the_page_shows(page, tmp_path, monkeypatch, capsys, re
         if language == "cypher":
             query = block.replace("// the rest of the printed query", out.partition("\n")[2])
             found = request.getfixturevalue("driver").execute_query(query).records
-            assert [", ".join(map(str, row)) for row in found] == rows.splitlines()
+            assert re.fullmatch(pattern_of(rows), "".join(", ".join(map(str, row)) + "\n" for row in found)), found
             continue
         if language == "python":
             exec(compile(block, page.name, "exec"), variables)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ontostore.api.ontology import Ontology
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined
+from ontostore.hierarchy.capabilities import Defined, with_stability
 from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.kept import kept_of
 from ontostore.model.answers import EXAMPLES, Concept
@@ -90,6 +90,7 @@ def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
     parents, children = ontology.model.parents_of([number]), ontology.model.children_of([number])
     curated = ontology.curated
     concept, *others = concepts_in_order(curated, [number, *parents, *children[:limit]])
+    (concept,) = with_stability(ontology.model, [concept], [number])
     related = concepts_in_order(curated, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)])
     kin = others[: len(parents)], others[len(parents) :], len(children)
     return ConceptPage(concept, *kin, _shared(curated, number), related, kept_of(curated, concept.id))

@@ -25,7 +25,7 @@ from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
 from ontostore.implications import Rules, rules
 from ontostore.kinds import kind_named
-from ontostore.model.answers import Bounds, Classification, Concept, Counts, Diff, Holdout, Overlap
+from ontostore.model.answers import Bounds, Classification, Concept, Counts, Coverage, Diff, Holdout, Overlap, Reducts
 from ontostore.model.curation import Curation
 from ontostore.model.findings import Match, Review
 from ontostore.model.history import Logged, Release
@@ -213,6 +213,32 @@ class Ontology(Questions):
             warn(note, stacklevel=2)
         return found
 
+    def coverage(self, path: FilePath | BinaryIO | None = None) -> Coverage:
+        """Each object's factors, and the crosses that those leave over. With a `path`, it is also written as CSV.
+
+        >>> ontostore.factors("examples/permissions.csv", cover=0.98).coverage().left_over
+        {'u07': ['approve payments']}
+        """
+        from ontostore.api.coverage import coverage_of, coverage_table
+
+        found = coverage_of(self.model)
+        if path is not None:
+            self._send(path, [coverage_table(found, self.curated)])
+        return found
+
+    def reducts(self, *, rows: bool = False, max_reducts: int = 20, time_limit: float = 10) -> Reducts:
+        """The `core`, and the smallest sets of columns that tell the labels apart as well as all columns do.
+
+        Without a label column, or with `rows`, they tell the rows apart. After `time_limit` seconds it gives a small
+        set, and `smallest` is false.
+
+        >>> instruments.reducts().core
+        ['sound_source', 'action', 'material', 'keyboard', 'valves', 'frets', 'pitched']
+        """
+        from ontostore.implications.reducts import reducts
+
+        return reducts(self.model, rows, max_reducts, time_limit)
+
     @property
     def scheme(self) -> Scheme:
         """What `Curator.scheme` has stored, by its keywords."""
@@ -311,6 +337,7 @@ class Ontology(Questions):
         levels: int | None = None,
         max_concepts: int | None = None,
         max_names: int | None = None,
+        stable: bool = False,
         mark: Classification | None = None,
         since: "Ontology | None" = None,
         title: str | None = None,
@@ -319,6 +346,7 @@ class Ontology(Questions):
 
         - `around` is a concept to draw with its neighbours, up to `levels` steps away.
         - `max_concepts` limits the concepts that are drawn, and `max_names` the names at each.
+        - `stable` chooses a lattice's most stable concepts, and not its largest.
         - `mark` shows where a classified object lands, and `since` what has changed since an earlier version.
 
         >>> instruments.draw("instruments.svg")
@@ -326,7 +354,7 @@ class Ontology(Questions):
         """
         encoded = format_of(path)
         earlier = since.curated if since else None
-        diagram = diagram_of(self.curated, around, levels, max_concepts, max_names, mark, earlier, title)
+        diagram = diagram_of(self.curated, around, levels, max_concepts, max_names, mark, earlier, title, stable)
         self.write(path, [encoded(diagram)])
         return " ".join(diagram.caption)
 

@@ -45,6 +45,7 @@ def diagram_of(
     mark: Classification | tuple[Sequence[str], Sequence[str], str] | None = None,
     since: Curated[Hierarchy] | None = None,
     title: str | None = None,
+    stable: bool = False,
 ) -> Diagram:
     """`around` is a concept's number, or a name that leads to one. `mark` is an answer of `classify`, or the ids of
     an object's certain and possible concepts with its name."""
@@ -57,7 +58,7 @@ def diagram_of(
         marked = marks.changes(since, curated, compared(since, curated))
     heading = curated.reference if title is None else clean_name(title)
     centre = locate(curated, around) if isinstance(around, str) else around
-    return compose(curated, View(heading, centre, levels, max_concepts, max_names, marked))
+    return compose(curated, View(heading, centre, levels, max_concepts, max_names, marked, stable))
 
 
 _comparing = threading.Lock()

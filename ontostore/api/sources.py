@@ -58,12 +58,12 @@ def recipe_with(recipe: RecipeSource, options: FileOptions, **roles: Any) -> Rec
 
 
 def _read(
-    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None
+    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None, prefers_pairs: bool = False
 ) -> tuple[Context | Table, Recipe]:
     """With the recipe to store, which has what the cells have settled."""
     if isinstance(source, Table | Context):
         return source, recipe
-    data, settled = read_first(source, recipe, format, filed_in)
+    data, settled = read_first(source, recipe, format, filed_in, prefers_pairs)
     return data, replace(recipe, **settled)
 
 
@@ -77,7 +77,7 @@ def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, op
 
 
 def read_for_crisp(
-    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None
+    source: TableSource, recipe: Recipe, format: str | None, filed_in: Filing | None = None, prefers_pairs: bool = False
 ) -> tuple[Context | Table, Recipe, list[str]]:
     """The rows that the recipe's filters keep, the recipe to store, and notes.
 
@@ -89,7 +89,7 @@ def read_for_crisp(
             f"The recipe's [knowledge] has {' and '.join(f'`{key}`' for key in unusable)}, which only `approximate` "
             "can apply. Here it may hold `sets`, `keep_rows` and `drop_rows`."
         )
-    data, recipe = _read(source, recipe, format, filed_in)
+    data, recipe = _read(source, recipe, format, filed_in, prefers_pairs)
     kept, notes = filtered(data, recipe, checked=True)
     return kept, recipe, [*getattr(data, "notes", ()), *notes]
 

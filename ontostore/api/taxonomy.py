@@ -12,7 +12,6 @@ from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_f
 from ontostore.errors import InputError, option
 from ontostore.kinds.taxonomy.assembling import learnt
 from ontostore.kinds.taxonomy.learn import check_max_concepts
-from ontostore.model.recipe import TaxonomyRecipe
 from ontostore.prepare import describe_columns
 from ontostore.prepare.contexts import as_table
 from ontostore.text.names import split_names
@@ -52,7 +51,9 @@ def taxonomy(
     if not table.objects:
         raise InputError("There are no objects to group. Give a source that has some.")
     columns = split_names([by] if isinstance(by, str) else by, [column.name for column in table.columns])
-    settled = replace(settled, taxonomy=TaxonomyRecipe(tuple(columns) or asked.by, max_concepts or asked.max_concepts))
+    settled = replace(
+        settled, taxonomy=replace(asked, by=tuple(columns) or asked.by, max_concepts=max_concepts or asked.max_concepts)
+    )
     if len((model := learnt(table, settled, notes=notes)).rules) == 1 and settled.taxonomy.max_concepts != 1:
         notes.append(
             f"No split says more than chance would, so there is only the top. To split by a column anyway, name it "

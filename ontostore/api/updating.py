@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from ontostore.api.coverage import coverage_lines, coverage_of
 from ontostore.api.linking import Linking
 from ontostore.api.ontology import Ontology
 from ontostore.api.publishing import Draft
@@ -97,7 +98,11 @@ def with_rows(
         model, successors = inheriting(Curated(model, earlier.curation), learnt)
     found = drift(earlier, model, rows.came_from)
     origin = replace(origin, based_on=(base.reference,), size_options=size)
-    return Draft(model, origin, rows.notes + drift_notes(found, model), successors=successors, drift=found)
+    notes = rows.notes + drift_notes(found, model)
+    notes += (
+        coverage_lines(coverage_of(model), 5) if model.recipe.taxonomy.cover and isinstance(model, Editable) else ()
+    )
+    return Draft(model, origin, notes, successors=successors, drift=found)
 
 
 def holds_vocabulary(stored: StoredOntology) -> bool:

@@ -59,15 +59,18 @@ class Reading(TypedDict, total=False):
     ]
 
 
-class FirstReading(Reading, total=False):
+class Unlabelled(Reading, total=False):
     """For a table that no stored recipe is about."""
 
     id: Annotated[str | None, Option("--id", metavar="COLUMN", help='The column that names the rows. "" numbers them.')]
+    ignore: Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
+    recipe: Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
+
+
+class FirstReading(Unlabelled, total=False):
     label: Annotated[
         str | None, Option("--label", metavar="COLUMN", help="A column to name concepts by and to predict.")
     ]
-    ignore: Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="A column to leave out. Repeatable.")]
-    recipe: Annotated[Path | None, Option("--recipe", metavar="FILE.toml", help="How to read and scale the columns.")]
 
 
 MinSupport = Annotated[
@@ -87,19 +90,22 @@ Has = Annotated[list[str] | None, Option("--has", metavar="A,B", help="Attribute
 Row = Annotated[list[str] | None, Option("--row", metavar="COLUMN=VALUE", help="One value of a new row. Repeatable.")]
 
 
-class Making(FirstReading, total=False):
+class Storing(Unlabelled, total=False):
     """Of the commands that make an ontology."""
 
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The ontology's name. By default the file's.")]
-    holdout: Annotated[
-        float | None, Option(metavar="SHARE", help="Also report how well such a share of rows is predicted unseen.")
-    ]
     cypher: Cypher
     server: Server
     link: Link
     message: Message
     store: StoreOption
     as_json: Json
+
+
+class Making(FirstReading, Storing, total=False):
+    holdout: Annotated[
+        float | None, Option(metavar="SHARE", help="Also report how well such a share of rows is predicted unseen.")
+    ]
 
 
 class Describing(TypedDict, total=False):

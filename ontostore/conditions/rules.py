@@ -1,7 +1,7 @@
 """The rule that defines a concept of a taxonomy: conditions on columns that must all hold."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ontostore.errors import InputError
@@ -41,7 +41,7 @@ def _merged(column: str, conditions: list[Condition]) -> list[Condition]:
     elif kind in SET_KINDS:
         if all(sets):
             asked = {_shortest(column, kind, values) for values in sets}
-            narrowest = (each for each in asked if not any(other.implies(each) for other in asked - {each}))
+            narrowest = (each for each, stricter in implied_by(asked).items() if len(stricter) == 1)
             return sorted(narrowest, key=lambda each: each.values)
         reason = "have a value from an empty list"
     elif kind == "category":
@@ -73,6 +73,18 @@ def _shortest(column: str, kind: ColumnKind, values: frozenset[str]) -> Conditio
 def implies(rule: Rule, other: Rule) -> bool:
     """Whether every row that could ever meet `rule` meets `other`."""
     return all(any(mine.implies(theirs) for mine in rule) for theirs in other)
+
+
+def implied_by(conditions: Collection[Condition]) -> dict[Condition, list[Condition]]:
+    """For each of one column's conditions, those that imply it, itself included. There may be thousands of tags."""
+    by_value: dict[str, list[Condition]] = {}
+    for each in conditions:
+        for value in with_those_above(each.values[:1]) if each.kind == "path" else each.values[:1] or [""]:
+            by_value.setdefault(value, []).append(each)
+    return {
+        each: [other for value in each.values or [""] for other in by_value.get(value, ()) if other.implies(each)]
+        for each in conditions
+    }
 
 
 def beyond(rule: Rule, others: Iterable[Rule]) -> Rule:

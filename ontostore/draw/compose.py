@@ -17,6 +17,7 @@ from ontostore.model.graph import ancestry
 from ontostore.model.labels import labels_in
 from ontostore.text.formatting import counted, listed
 
+_STABLE = 20  # concepts
 _SMALL = 12  # concepts
 _FEW_OBJECTS = 100
 _ROOM_FOR_EXAMPLES = 24  # concepts of a tree
@@ -38,6 +39,7 @@ class View:
     max_concepts: int | None = None
     max_names: int | None = None  # in one label
     marking: Marking = field(default_factory=Marking)
+    stable: bool = False  # the most stable concepts
 
 
 def compose(curated: Curated[Hierarchy], view: View) -> Diagram:
@@ -133,6 +135,12 @@ def _choose(hierarchy: Hierarchy, view: View) -> Excerpt:
         raise InputError("Draw either the top levels or around one concept, not both.")
     if any(count is not None and count < 1 for count in (view.levels, view.max_concepts, view.max_names)):
         raise InputError("The numbers of levels, concepts and names to draw must be at least 1.")
+    if view.stable:
+        if not isinstance(hierarchy, Closed) or view.around is not None or view.levels is not None:
+            raise InputError(
+                "Only a lattice can be drawn by stability, and then neither by levels nor around a concept."
+            )
+        return excerpt.most_stable(hierarchy, excerpt.checked_limit(view.max_concepts or _STABLE))
     most = view.max_concepts or whole_up_to(hierarchy)
     if view.levels is not None:
         return excerpt.top_levels(hierarchy, view.levels, excerpt.checked_limit(most))

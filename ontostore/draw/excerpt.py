@@ -55,6 +55,13 @@ def top(hierarchy: Hierarchy, limit: int) -> Excerpt:
     return Excerpt(list(levels), "the largest that fit side by side" if skipped else "the largest")
 
 
+def most_stable(hierarchy: Closed, limit: int) -> Excerpt:
+    """The top, and those with the highest lower bounds. For many those are 1, and then the margin decides."""
+    others = np.arange(1, hierarchy.empty_bottom or len(hierarchy.parents))
+    low, _, margins = hierarchy.stability(others).T
+    return Excerpt([0, *np.sort(others[np.lexsort((-margins, -low))[: limit - 1]]).tolist()], "the most stable")
+
+
 def top_levels(hierarchy: Hierarchy, levels: int, limit: int) -> Excerpt:
     """The concepts within `levels` covers of the top."""
     shown, level = {0}, [0]

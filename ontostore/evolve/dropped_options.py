@@ -17,7 +17,13 @@ def _given(model: Hierarchy, size: SizeOptions) -> dict[str, str]:
     recipe, plain = model.recipe, structs.asdict(Recipe())
     by = ",".join(recipe.taxonomy.by) or None
     most = size.max_concepts or recipe.taxonomy.max_concepts or recipe.similarity.max_concepts
-    values = {"min_support": size.min_support, "aoc": size.aoc or None, "by": by, "max_concepts": most}
+    values: dict[str, object] = {
+        "min_support": size.min_support,
+        "aoc": size.aoc or None,
+        "by": by,
+        "max_concepts": most,
+    }
+    values |= {"cover": recipe.taxonomy.cover}
     values |= {name: getattr(recipe, name) for name in _OPTIONS}
     given = {name: option(name, value) for name, value in values.items() if value is not None}
     given |= {f"ignore {name}": option("ignore", name) for name in recipe.ignore}

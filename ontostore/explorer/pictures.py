@@ -38,6 +38,7 @@ def _diagram(
     stored: Stored,
     around: Annotated[str | None, Query(description="The id of a concept to draw around")] = None,
     levels: Annotated[int | None, Query(description="How many levels below the top to draw")] = None,
+    stable: Annotated[bool, Query(description="Draw a lattice's most stable concepts")] = False,
     lands: Ids = None,
     possible: Ids = None,
     newcomer: Annotated[str, Query(max_length=200, description="What to call the object that lands")] = "",
@@ -46,7 +47,9 @@ def _diagram(
     curated, landing = stored.curated, (lands or (), possible or (), clean_name(newcomer))
     earlier = None if since is None else store.get(f"{stored.name}@{since}").curated
     centre = None if around is None else curated.number_of(around)
-    return diagram_of(curated, centre, levels, mark=landing if lands or possible else None, since=earlier)
+    return diagram_of(
+        curated, centre, levels, mark=landing if lands or possible else None, since=earlier, stable=stable
+    )
 
 
 Drawn = Annotated[Diagram, Depends(_diagram)]

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ontostore.errors import import_extra
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined, Rough
+from ontostore.hierarchy.capabilities import Closed, Defined, Rough
 from ontostore.hierarchy.curated import Curated
 
 if TYPE_CHECKING:
@@ -32,6 +34,13 @@ def _columns(curated: Curated[Hierarchy]) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {"id": model.ids, "label": curated.labels, "size": model.sizes.tolist()}
     if isinstance(model, Defined):
         columns["intent"] = model.intents.lists(model.attributes)
+    if isinstance(model, Closed):
+        low, high, margins = model.stability(np.arange(len(concepts))).T
+        columns |= {
+            "stability": low.tolist(),
+            "stability_at_most": high.tolist(),
+            "stability_margin": margins.astype(int).tolist(),
+        }
     if not isinstance(model, Rough):
         return columns | {"objects": model.homes.transposed(len(concepts)).lists(model.objects)}
     return columns | {

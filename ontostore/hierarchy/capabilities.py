@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.model.answers import Concept
@@ -36,6 +37,10 @@ class Closed(Defined):
     crosses: Context  # which object has which attribute
     introducers: Array  # for each attribute, the concept of all that have it, or -1 if that is pruned
     pruned: Pruning
+
+    @abstractmethod
+    def stability(self, concepts: Array) -> Array:
+        """For each: the lower and the upper bound of its stability, and its margin."""
 
     @abstractmethod
     def meaning(self, concept: int) -> tuple[str, ...] | None:
@@ -139,6 +144,17 @@ class Stating(Editable):
     @abstractmethod
     def as_imported(self) -> Self:
         """The same objects in its vocabulary, without any edit or rule."""
+
+
+def with_stability(model: Hierarchy, concepts: Sequence[Concept], numbers: Sequence[int]) -> Sequence[Concept]:
+    if not isinstance(model, Closed):
+        return concepts
+    return [
+        replace(
+            concept, stability=low, stability_bounds=(low, high) if low < high else None, stability_margin=int(margin)
+        )
+        for concept, (low, high, margin) in zip(concepts, model.stability(np.array(numbers)).tolist(), strict=True)
+    ]
 
 
 def typed_rule(model: Hierarchy, concept: int) -> str:

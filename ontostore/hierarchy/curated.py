@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError, NotFoundError, not_found
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Closed, Editable, Stating
+from ontostore.hierarchy.capabilities import Closed, Editable, Stating, with_stability
 from ontostore.model.answers import EXAMPLES, Bounds, Concept, NearMiss, Overlap
 from ontostore.model.concept_words import LISTED, Field, Words, all_texts, overlaid, shown, tags_for
 from ontostore.model.curation import Curation, Gone
@@ -165,7 +165,9 @@ class Curated(Generic[Model]):
         """Every concept, from the top down."""
         model, count = self.model, len(self.model.parents)
         for start in range(0, count, _BLOCK):
-            for number, concept in self._worded(list(range(start, min(start + _BLOCK, count)))):
+            numbers = list(range(start, min(start + _BLOCK, count)))
+            concepts = with_stability(model, [concept for _, concept in self._worded(numbers)], numbers)
+            for number, concept in zip(numbers, concepts, strict=True):
                 certain = model.object_names(model.members(number))
                 if concept.possible_size is None:
                     yield replace(concept, extent=certain)

@@ -6,9 +6,9 @@ give every other association: along a chain of covers the confidences multiply.
 
 import numpy as np
 
+from ontostore.enumeration.auto import auto_order
 from ontostore.implications.limits import Limits, PastLimitError
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.auto import auto_order
 from ontostore.model.answers import Implication
 from ontostore.model.context import Context
 

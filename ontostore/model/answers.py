@@ -26,6 +26,9 @@ class Concept(Struct, frozen=True, omit_defaults=True):
     upper: list[str] | None = None
     rule: list[dict[str, Any]] | None = None  # of a taxonomy's concept: the conditions that must all hold
     typical: list[str] | None = None  # what else most of its members have
+    stability: float | None = None  # of a lattice's concept; the lower bound, if it has `stability_bounds`
+    stability_bounds: tuple[float, float] | None = None  # where the exact value is too costly
+    stability_margin: int | None = None  # the fewest members without which it would share a further attribute
     definition: str | None = None
     names: dict[str, str] | None = None  # from here on, a curator's: the labels by language tag
     synonyms: list[str] | None = None
@@ -286,3 +289,26 @@ class Implication(Struct, frozen=True, gc=False, rename={"premise": "if", "concl
     conclusion: list[str]  # without the attributes of the premise
     support: int  # the objects that have both sides
     confidence: float = 1.0  # their share of the objects that have the premise
+
+
+class Coverage(Struct, frozen=True):
+    """How a taxonomy's rules explain the crosses of its rows. Objects go by their names."""
+
+    crosses: int
+    covered: int
+    objects: dict[str, list[str]]  # for each, the ids of all the concepts with rules that hold it
+    left_over: dict[str, list[str]]  # for those that have any, the attributes that none of those concepts gives them
+
+
+class Reducts(Struct, frozen=True):
+    """The columns that it takes to tell the labels apart or, without a `label`, the rows."""
+
+    label: str | None
+    rows: int
+    determined: int  # the rows that no row with another label equals in all the columns
+    core: list[str]  # the columns that every such set has
+    reducts: list[list[str]]  # the smallest sets that were found
+    smallest: bool  # it is proved that none is smaller
+    complete: bool  # and that there is no other of that size
+    lower_bound: int  # no set is smaller than this
+    losses: dict[str, int]  # for each column, how many fewer rows are determined when only it is left out

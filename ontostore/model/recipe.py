@@ -41,6 +41,9 @@ class ColumnRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 class TaxonomyRecipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     by: tuple[str, ...] = ()  # the columns to split by first
     max_concepts: Annotated[int, Meta(ge=1, le=MOST_CONCEPTS)] | None = None  # with the top
+    # With this, the concepts are the fewest factors that cover that share of the crosses, as far as the seconds allow.
+    cover: Annotated[float, Meta(gt=0, le=1)] | None = None
+    time_limit: Annotated[float, Meta(gt=0)] | None = None
 
 
 class Recipe(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

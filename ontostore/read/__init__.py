@@ -16,7 +16,7 @@ from ontostore.read.formats import FORMATS, opener
 from ontostore.read.formats.json_records import holds_records
 from ontostore.read.formats.memory import records_sheet
 from ontostore.read.layout.objects import one_row_each
-from ontostore.read.layout.pairs import checked_for_pairs, is_headed_as_pairs, pairs_context
+from ontostore.read.layout.pairs import checked_for_pairs, is_headed_as_pairs, may_be_pairs, pairs_context
 from ontostore.read.names import ColumnFinder
 from ontostore.read.new_rows import Purpose, further_table
 from ontostore.read.recipe import read_recipe
@@ -46,7 +46,7 @@ def read_data(source: Any, recipe: Recipe, *, format: str | None = None) -> Cont
 
 
 def read_first(
-    source: Any, recipe: Recipe, format: str | None, filed_in: Filing | None = None
+    source: Any, recipe: Recipe, format: str | None, filed_in: Filing | None = None, prefers_pairs: bool = False
 ) -> tuple[Context | Table, dict[str, Any]]:
     """As `read_data`, with the keys of a recipe that the cells have settled, and that hold for later files."""
     opened = (
@@ -61,7 +61,9 @@ def read_first(
     if isinstance(opened, Context):
         _refuse_columns(opened, recipe, recipe.id)
         return _without_attributes(opened, recipe.ignore), {}
-    sheet, settled = one_row_each(opened, recipe, None)
+    pairs = {"pairs": True} if prefers_pairs and recipe.pairs is None and may_be_pairs(opened, recipe) else {}
+    sheet, settled = one_row_each(opened, recipe := replace(recipe, **pairs), None)
+    settled |= pairs
     return first_table(sheet, recipe, filed_in) if filed_in else _first_data(sheet, recipe), settled
 
 

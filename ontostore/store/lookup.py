@@ -7,6 +7,7 @@ from textwrap import indent
 
 from ontostore.files import query_beside
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Defined
 from ontostore.kinds import kind_named
 from ontostore.model.lookup import Lookup
 from ontostore.read.raw_values import readings
@@ -30,9 +31,10 @@ def lookup_of(model: Hierarchy, graph: str) -> Lookup:
 def printed_query(kind_name: str, link: bool = False) -> str:
     """Its first line alone names the parameters, so that a user can put lines of their own in its place."""
     kind = kind_named(kind_name)
+    by_attributes = issubclass(kind.hierarchy, Defined)
     own = {
         "placing": kind.printed_query,
-        "likeness": "$attributes\n" if "$attributes" in kind.printed_query else "kept\n",
+        "described": "$attributes\n" if by_attributes else "cells\n",
         "end": _TERM if kind.hierarchy.lasting else "WITH concept AS end, place\n",
     }
 
@@ -43,6 +45,7 @@ def printed_query(kind_name: str, link: bool = False) -> str:
 
     return Template(with_steps(query_beside(__file__, "link" if link else "classify"))).safe_substitute(
         kind=repr(kind_name),
+        description="has" if by_attributes else "cells",
         gates=GATES,
         is_our_link=is_our_link("end", "name"),
     )

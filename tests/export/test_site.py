@@ -6,6 +6,7 @@ from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, URIRef
 
 import ontostore
 from ontostore.export import site
+from ontostore.export.site import finding
 from ontostore.progress import listening
 from tests.conftest import EXAMPLES
 from tests.explorer.conftest import browser  # noqa: F401
@@ -247,3 +248,11 @@ def test_the_scheme_is_on_the_first_page(folder):
     shop().export(folder, "site", base_iri=BASE, title="The shop", description="What it sells.", creator="Its owners")
     assert all(each in text_at(folder, "index.html") for each in ("The shop", "What it sells.", "Its owners", "Herbs"))
     assert str(Graph().parse(folder / "index.ttl").value(URIRef(BASE[:-1]), DCTERMS.title)) == "The shop"
+
+
+def test_a_long_list_leads_to_the_list_of_another_language(folder, monkeypatch):
+    monkeypatch.setattr(finding, "_ENTRIES", 2)
+    ontostore.import_(GARDEN).export(folder, "site")
+    with hosting(folder) as host:
+        assert crawl(*host)[1] == []
+    assert len(list(folder.glob("-/a-z/*/index.html"))) > len(list(folder.glob("-/a-z/*/index.de.html"))) > 0

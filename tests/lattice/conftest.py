@@ -1,7 +1,7 @@
 import pytest
 
 from ontostore import kernels
-from ontostore.kinds.lattice.algorithms.fast.root import lay_out
+from ontostore.enumeration.fast.root import lay_out
 
 
 @pytest.fixture

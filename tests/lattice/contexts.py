@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ontostore.kinds.lattice.model import Lattice, Order
+from ontostore.kinds.lattice.model import Lattice
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
+from ontostore.model.order import Order
 from ontostore.model.sets import Sets
 from tests import naive
 

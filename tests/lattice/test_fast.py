@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from ontostore import kernels
+from ontostore.enumeration import fast
+from ontostore.enumeration.dual import dual_order
+from ontostore.enumeration.fast import concepts, fast_order
+from ontostore.enumeration.plain import plain_order
 from ontostore.kernels import words
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms import fast
-from ontostore.kinds.lattice.algorithms.dual import dual_order
-from ontostore.kinds.lattice.algorithms.fast import concepts, fast_order
 from ontostore.kinds.lattice.algorithms.generators import generators_by_extents, generators_by_parents
-from ontostore.kinds.lattice.algorithms.plain import plain_order
 from tests.lattice.contexts import context_of, random_context, same_order, tangled_context
 
 LIMIT = 10**6

@@ -9,10 +9,11 @@ from pathlib import Path
 import numba
 import pytest
 
+from ontostore.enumeration import bitsets
 from ontostore.kernels import compiled, kernel
 from ontostore.kernels.cache import source_files
 from ontostore.kernels.compiler import Compiled
-from ontostore.kinds.lattice.algorithms import bitsets, build_lattice
+from ontostore.kinds.lattice.algorithms import build_lattice
 from ontostore.kinds.lattice.algorithms.paper import nourine
 from ontostore.progress import listening
 from tests.lattice.contexts import random_context

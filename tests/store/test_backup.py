@@ -8,7 +8,7 @@ import pytest
 
 import ontostore
 from ontostore import InputError, StoreError
-from ontostore.kinds.lattice.model import Order
+from ontostore.model.order import Order
 from ontostore.store import migrations, neutral
 from ontostore.store.engines.embedded import graph_file
 from ontostore.store.soundness import flaws_of

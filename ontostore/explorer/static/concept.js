@@ -72,6 +72,17 @@ function meaning({ rule, intent }) {
   );
 }
 
+function stability({ size, stability: low, stability_bounds: bounds, stability_margin: margin }) {
+  if (low == null || size === 0) return false;
+  const shares = new Set((bounds ?? [low]).map((share) => `${Math.floor(share * 1000 + 1e-6) / 10}%`));
+  const without = margin < size ? ` Without ${counted(margin, "member")}, the rest would share more.` : "";
+  return section(
+    "Stability",
+    null,
+    element("p", {}, `${[...shares].join(" to ")} of the subsets of its members share just these attributes.${without}`),
+  );
+}
+
 function overlapList(reference, overlaps) {
   const concepts = overlaps.map(({ concept, ...shared }) => ({ ...concept, shared }));
   const examples = ({ shared }) =>
@@ -141,6 +152,7 @@ export function conceptPanel(overview, page, members, tools) {
       { class: "facts" },
       meaning(concept),
       concept.typical?.length > 0 && section(concept.rule ? "Also typical" : "Typical", null, chips(concept.typical, "plain")),
+      stability(concept),
       otherWords(concept),
       mappings(concept),
       Object.keys(members.labels).length > 0 &&

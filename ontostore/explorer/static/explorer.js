@@ -86,6 +86,8 @@ function showHeading(next) {
   byId("nearby").hidden = !overview.drawn_whole;
   byId("nearby").disabled = !next.place.id && next.marks.size > 0; // All marks are drawn, until a concept is chosen.
   byId("nearby").ariaPressed = String(Boolean(next.place.nearby));
+  byId("stable").hidden = overview.kind !== "lattice" || next.marks.size > 0;
+  byId("stable").ariaPressed = String(Boolean(next.place.stable));
   byId("update").hidden = !isEditable(next);
   fill(
     byId("older"),
@@ -198,7 +200,8 @@ byId("ontology").addEventListener("change", ({ target }) => {
   enter(`${name}@${versions.at(-1)}`);
 });
 byId("version").addEventListener("change", ({ target }) => chooseVersion(target.value));
-byId("nearby").addEventListener("click", () => go({ nearby: place().nearby ? null : "yes" }));
+byId("nearby").addEventListener("click", () => go({ nearby: place().nearby ? null : "yes", stable: null }));
+byId("stable").addEventListener("click", () => go({ stable: place().stable ? null : "yes", nearby: null }));
 for (const view of ["tree", "diagram"]) byId(`view-${view}`).addEventListener("click", () => go({ view }));
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-concept], a[data-version]");

@@ -28,7 +28,8 @@ function existing(ontologies, reference, notices) {
   return latest;
 }
 
-function pictureQuery(overview, { id, since, nearby, tab }, answer) {
+function pictureQuery(overview, { id, since, nearby, stable, tab }, answer) {
+  if (stable && overview.kind === "lattice" && !answer && !since) return { stable: true };
   const ids = (concepts) => concepts.slice(0, MOST_MARKS).map((concept) => concept.id);
   const isPart = nearby ? id || !(answer || since) : !overview.drawn_whole && id && id !== overview.top;
   const around = isPart ? (id ?? overview.top) : null;

@@ -2,7 +2,7 @@
 import { at, conceptPath, ontologyPath, withQuery } from "./server.js";
 
 // `classify` is the JSON of a new object, `view` is tree or diagram, and `tab` is a panel's id.
-const PARAMETERS = ["since", "classify", "nearby", "view", "tab"];
+const PARAMETERS = ["since", "classify", "nearby", "stable", "view", "tab"];
 
 export function place() {
   const [, reference, , id] = location.pathname.slice(at("").length).split("/").map(decodeURIComponent);

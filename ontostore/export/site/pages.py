@@ -44,11 +44,12 @@ class Pages:
         self._naming = naming = Naming(content, language)
         self._finding, self._script = Finding(naming), f"{OWN}/concepts.{language}.js"
         labels = naming.best(content.whole, "label")
+        self._languages = [(each, file_of(content, each)) for each in sorted(content.languages)]
         self._site = {
             "title": next(iter(self._said(_TITLES) or labels), Text(content.outline.publication.name)),
             "language": language,
             "file": naming.file,
-            "languages": [(each, file_of(content, each)) for each in sorted(content.languages)],
+            "languages": self._languages,
             "script": self._script,
             "issue": issues[-1],
         }
@@ -110,7 +111,11 @@ class Pages:
         yield self._script, self._finding.script()
         folders = {title: f"{OWN}/a-z/{f'{place}/' * (place > 1)}" for place, title in enumerate(alphabet, 1)}
         for title, entries in alphabet.items():
-            yield self._page("alphabet.html", folders[title], letters=title, pages=folders, entries=entries)
+            # Another language may have fewer pages.
+            others = [(tag, "../" * (folders[title].count("/") - 2) + file) for tag, file in self._languages]
+            yield self._page(
+                "alphabet.html", folders[title], letters=title, pages=folders, entries=entries, languages=others
+            )
         yield self._page("releases.html", f"{OWN}/releases/", issues=self._issues[::-1])
         terms = dict(zip(content.outline.ids, content.terms, strict=False)) | {
             id: term for term, id in content.retired.items()

@@ -9,10 +9,12 @@ import numpy as np
 
 from ontostore.hierarchy.base import derived
 from ontostore.hierarchy.capabilities import Closed
+from ontostore.kinds.lattice.stability import columns_of, stability_of
 from ontostore.model.calibration import Calibration
 from ontostore.model.context import Context
 from ontostore.model.labels import labels_in
 from ontostore.model.objects import Objects
+from ontostore.model.order import Order
 from ontostore.model.recipe import Recipe
 from ontostore.model.scaling import Scaling
 from ontostore.model.sets import Array, Sets, hashes_of, offsets_of
@@ -23,15 +25,6 @@ from ontostore.text.names import id_of
 
 # Per-concept text is made a block at a time, so that its Python lists stay small.
 _BLOCK = 4096
-
-
-@dataclass(frozen=True, eq=False)
-class Order:
-    """Concepts and covers. Larger concepts come first, so the top is 0 and parents precede their children."""
-
-    intents: Sets
-    sizes: Array  # int32: the number of objects in each extent
-    parents: Sets  # each concept's upper covers
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +86,13 @@ class Lattice(Closed):
 
     def concept_of_attribute(self, attribute: int) -> int:
         return int(self.attribute_concepts[attribute])
+
+    @cached_property
+    def _column_bits(self) -> Array:
+        return columns_of(self.context)
+
+    def stability(self, concepts: Array) -> Array:
+        return stability_of(self.context, self.order.intents.take(concepts), self._column_bits).round(12)
 
     def meaning(self, concept: int) -> tuple[str, ...] | None:
         shown = self.generators[concept].tolist()

@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from ontostore.conditions.lookup import attribute_tests
 from ontostore.kind import Packed, Unpacker
-from ontostore.kinds.lattice.model import Lattice, Order
+from ontostore.kinds.lattice.model import Lattice
 from ontostore.model.calibration import Calibration
 from ontostore.model.condition import Condition
 from ontostore.model.context import Context
 from ontostore.model.graph import Edges, Graph, Lists, Nodes, Property
 from ontostore.model.labels import labels_in
 from ontostore.model.lookup import Lookup
+from ontostore.model.order import Order
 from ontostore.model.scaling import Attribute, Scaling
 from ontostore.model.sets import Array, Sets, offsets_of, within
 from ontostore.model.table import ColumnKind

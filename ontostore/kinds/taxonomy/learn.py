@@ -9,6 +9,7 @@ from ontostore.conditions.rules import Rule, canonical
 from ontostore.conditions.syntax import rule_text
 from ontostore.errors import InputError, option
 from ontostore.kinds.taxonomy.facets import Facet
+from ontostore.kinds.taxonomy.factors import factored
 from ontostore.kinds.taxonomy.growth import USUAL_MOST, Growth
 from ontostore.kinds.taxonomy.label_splits import Telling
 from ontostore.kinds.taxonomy.levels import add_levels
@@ -49,6 +50,12 @@ def learn_rules(
     `max_concepts` and `by` take the place of the recipe's. The `kept` rules are all in the result, even past
     `max_concepts`. The `banned` ones are not, though what would have been their children may be.
     """
+    if recipe.taxonomy.cover:
+        staying = [rule for rule in dict.fromkeys(map(canonical, kept)) if rule]
+        found = factored(table, recipe, staying, set(map(canonical, banned)))
+        if notes is not None:
+            notes.append(found.note)
+        return list(dict.fromkeys([(), *staying, *found.rules]))
     asked = recipe.taxonomy.max_concepts if max_concepts is None else max_concepts
     check_max_concepts(asked)
     learner = _Learner(table, recipe, [column.name for column in columns_named(by or recipe.taxonomy.by, table)], asked)

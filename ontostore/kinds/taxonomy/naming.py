@@ -10,6 +10,7 @@ from ontostore.conditions.evaluation import certain_members
 from ontostore.conditions.phrasing import Wording
 from ontostore.conditions.rules import Rule, beyond
 from ontostore.conditions.syntax import rule_text
+from ontostore.kinds.taxonomy.factors import factor_labels
 from ontostore.kinds.taxonomy.order import display_order, facet_heads, parents_of, rules_implying
 from ontostore.kinds.taxonomy.sample import sample_rows, sample_table
 from ontostore.model.condition import Condition
@@ -32,6 +33,8 @@ def labels_of(
     labels = {(): TOP_LABEL, **(given or {})}
     if labels.keys() >= set(rules):
         return [labels[rule] for rule in rules]
+    if recipe.taxonomy.cover:
+        return factor_labels(rules, labels)
     parents, heads = parents_of(rules).lists(), facet_heads(rules)
     first = (rule for rule, above in zip(rules, parents, strict=True) if [rules[at] for at in above] == [()])
     columns = Counter(rule[0].column for rule in first if len(rule) == 1 and rule not in heads)

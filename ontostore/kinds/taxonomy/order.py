@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ontostore.conditions.rules import Rule, beyond, canonical
+from ontostore.conditions.rules import Rule, beyond, canonical, implied_by
 from ontostore.conditions.syntax import rule_text
 from ontostore.model.condition import Condition
 from ontostore.model.sets import Array, Sets
@@ -19,9 +19,9 @@ def rules_implying(rules: Sequence[Rule]) -> dict[Condition, Array]:
             askers.setdefault(condition.column, {}).setdefault(condition, []).append(position)
     implying = {}
     for of_column in askers.values():
-        for condition in of_column:
+        for condition, stricter in implied_by(list(of_column)).items():
             implying[condition] = np.zeros(len(rules), bool)
-            implying[condition][[at for each, own in of_column.items() if each.implies(condition) for at in own]] = True
+            implying[condition][[at for each in stricter for at in of_column[each]]] = True
     return implying
 
 

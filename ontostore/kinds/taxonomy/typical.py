@@ -47,6 +47,9 @@ def typical_of(
 
 def _found(rules: Sequence[Rule], table: Table, recipe: Recipe, most: int) -> list[Typical]:
     order = sample_rows(table, count := len(table.objects))
+    if recipe.taxonomy.cover:  # A factor's rule says all that its members share, and the columns may be thousands.
+        lines = members_of(rules, table)
+        return [Typical((), tuple(order[mask_of(line, count)[order]][:EXAMPLES].tolist())) for line in lines]
     chosen = [evenly(order[mask_of(line, count)[order]], most) for line in members_of([(), *rules], table)]
     rows = np.unique(np.concatenate(chosen))
     everyone, *groups = (np.searchsorted(rows, each) for each in chosen)

@@ -1,5 +1,7 @@
 """Lists of pairs: each row is an object and one of its attributes."""
 
+import re
+
 import numpy as np
 
 from ontostore.errors import InputError, option
@@ -12,6 +14,7 @@ from ontostore.read.layout.looks import value_looks
 from ontostore.read.layout.rows import noted
 from ontostore.read.names import ColumnFinder, heading_words
 from ontostore.read.sheet import Cells, Sheet
+from ontostore.read.types.crosses import are_crosses, marks_in
 from ontostore.read.types.words import MISSING
 from ontostore.text.formatting import counted, in_reading_order
 
@@ -22,6 +25,16 @@ _FEW_ROWS = 12  # In fewer, it may well be chance that no row repeats.
 
 def is_headed_as_pairs(sheet: Sheet) -> bool:
     return [name.casefold().removesuffix("s") for name in sheet.columns] == ["object", "attribute"]
+
+
+def may_be_pairs(sheet: Sheet, recipe: Recipe) -> bool:
+    """Two columns, of which the first repeats, and neither has crosses or fractions."""
+    ignored = set(map(ColumnFinder(sheet.columns).get, recipe.ignore))
+    columns = [cells for name, cells in sheet.columns.items() if name not in ignored]
+    if len(columns) != 2 or recipe.columns or columns[0].different == sheet.row_count:
+        return False
+    has_fractions = any(re.fullmatch(r"-?\d+[.,]\d+", text) for cells in columns for text in cells.sample.text_set)
+    return not has_fractions and not any(are_crosses(marks_in(cells) - {""}) for cells in columns)
 
 
 def checked_for_pairs(sheet: Sheet) -> Sheet:

@@ -5,4 +5,4 @@ reduce(has = [], cell IN cells | has + CASE
     WHERE cell.column.given_by[i] IN cell.words | cell.column.attributes[i]]
   ELSE [i IN range(0, size(cell.column.attributes) - 1)
     WHERE cell.column.lows[i] <= cell.number < cell.column.highs[i] | cell.column.attributes[i]]
-END)
+END) AS has

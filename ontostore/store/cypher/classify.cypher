@@ -16,6 +16,8 @@ $cells
 WITH name, version, lookup, cells, unseen,
   CASE WHEN row IS NULL THEN 'the row is null' ELSE coalesce(misnamed, problem) END AS mistake
 WHERE mistake IS NULL OR date('ontostore: ' + mistake) IS NULL
+WITH name, version, lookup, unseen,
+  $described
 $placing
 // Each `concept` goes by its curator's label, if it has one.
 OPTIONAL MATCH (term:OntostoreTerm {ontology: name, id: concept.id})

@@ -11,6 +11,14 @@ CALL (name) {
   RETURN gate.turn AS turn
 }
 $version
+CALL (name, batch) {
+  UNWIND batch AS each
+  WITH each.node AS node
+  // This locks the node, and leaves it as it was.
+  SET node.ontostore_lock = true
+  REMOVE node.ontostore_lock
+  FOREACH (old IN [(node)-[edge:IN_CONCEPT]->(end) WHERE $is_our_link | edge] | DELETE old)
+}
 // The `fields`: each column, with the key under which this batch has it. All other properties are passed over.
 CALL (version, batch) {
   CALL (batch) {
@@ -38,10 +46,6 @@ CALL (version, batch) {
 }
 UNWIND batch AS each
 WITH name, version, lookup, turn, fields, each.node AS node, each.row AS row
-// This locks the node, and leaves it as it was.
-SET node.ontostore_lock = true
-REMOVE node.ontostore_lock
-FOREACH (old IN [(node)-[edge:IN_CONCEPT]->(end) WHERE $is_our_link | edge] | DELETE old)
 WITH name, version, lookup, turn, node, [field IN fields | [field.column, CASE
   WHEN field.key IS NOT NULL THEN coalesce(row[field.key], node[field.key])
   ELSE reduce(found = null, way IN field.ways | coalesce(found, reduce(
@@ -61,11 +65,10 @@ WITH name, version, lookup, turn, node, problem, cells, [cell IN cells WHERE cel
   cell.column.name + coalesce('\t' + toString(cell.number), reduce(line = '', word IN cell.words | line + '\t' + word))
 ] AS kept
 // Nodes that are alike are placed once.
-WITH name, version, lookup, turn, problem,
-  $likeness
-  AS likeness, collect([node, kept, cells]) AS alike
-CALL (name, version, lookup, problem, alike) {
-  WITH alike[0][2] AS cells, [] AS unseen
+WITH name, version, lookup, turn, problem, collect([node, kept]) AS alike,
+  $described
+CALL (name, version, lookup, problem, $description) {
+  WITH [] AS unseen
   WHERE problem IS NULL
   $placing
   $end

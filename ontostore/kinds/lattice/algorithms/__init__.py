@@ -1,19 +1,20 @@
 """The concept lattice of a context: whole, pruned by support, or reduced to its AOC poset."""
 
+from ontostore.enumeration.auto import auto_order
+from ontostore.enumeration.ranking import pruned
 from ontostore.errors import InputError, TooLargeError, option
 from ontostore.kernels.thread_pool import KernelPool
 from ontostore.kinds.lattice.algorithms import fitting
 from ontostore.kinds.lattice.algorithms.aoc import aoc_order
-from ontostore.kinds.lattice.algorithms.auto import auto_order
 from ontostore.kinds.lattice.algorithms.fitting import Limits
 from ontostore.kinds.lattice.algorithms.generators import generators_of
 from ontostore.kinds.lattice.algorithms.links import attribute_links, object_links, own_concepts
 from ontostore.kinds.lattice.algorithms.majority import majority_of
 from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_algorithm, check_positive
 from ontostore.kinds.lattice.algorithms.paper import paper_order
-from ontostore.kinds.lattice.algorithms.ranking import pruned
-from ontostore.kinds.lattice.model import Lattice, Order
+from ontostore.kinds.lattice.model import Lattice
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Sets
 from ontostore.model.version import Pruning
 

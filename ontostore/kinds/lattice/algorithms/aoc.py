@@ -6,12 +6,12 @@ the intents within a given one are found among those filed under its own attribu
 
 import numpy as np
 
+from ontostore.enumeration.ranking import as_bytes, canonical_order, ranks_of
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP, KernelPool, flat
 from ontostore.kernels.words import peek, pointer
-from ontostore.kinds.lattice.algorithms.ranking import as_bytes, canonical_order, ranks_of
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.progress import report
 

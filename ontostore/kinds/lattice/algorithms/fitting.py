@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontostore.enumeration.auto import auto_order
+from ontostore.enumeration.ranking import pruned
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.auto import auto_order
 from ontostore.kinds.lattice.algorithms.generators import generators_of
 from ontostore.kinds.lattice.algorithms.links import object_links
-from ontostore.kinds.lattice.algorithms.ranking import pruned
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
+from ontostore.model.order import Order
 from ontostore.model.sets import Array
 from ontostore.progress import report
 

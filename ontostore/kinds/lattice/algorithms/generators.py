@@ -9,14 +9,14 @@ from operator import and_
 
 import numpy as np
 
+from ontostore.enumeration.auto import uses_machine_code
+from ontostore.enumeration.ranking import ranks_of, rarest_first, supports_of
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.sorting import sort_items
 from ontostore.kernels.thread_pool import DONE, NEXT, STOP, KernelPool, flat
 from ontostore.kernels.words import advanced, fetch_add, peek, pointer, prefetch
-from ontostore.kinds.lattice.algorithms.auto import uses_machine_code
-from ontostore.kinds.lattice.algorithms.ranking import ranks_of, rarest_first, supports_of
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.progress import report
 

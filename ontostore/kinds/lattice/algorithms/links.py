@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontostore.enumeration.auto import uses_machine_code
+from ontostore.enumeration.ranking import as_bytes, supports_of
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP, KernelPool, flat, spans
 from ontostore.kernels.words import advanced, bit_count, fetch_add, lowest_bit, peek, pointer
-from ontostore.kinds.lattice.algorithms.auto import uses_machine_code
-from ontostore.kinds.lattice.algorithms.ranking import as_bytes, supports_of
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets, offsets_of
 
 # A word holds 63 objects, so that it is never negative and means the same to the interpreter.

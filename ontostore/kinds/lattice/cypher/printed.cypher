@@ -1,8 +1,5 @@
 // The most specific concepts whose attributes the row has. An object that lacks what all stored ones have is in no concept.
-WITH name, version, lookup, unseen,
-  $attributes
-  AS has
-WHERE all(attribute IN lookup.top WHERE attribute IN has)
+WITH * WHERE all(attribute IN lookup.top WHERE attribute IN has)
 MATCH (top:OntostoreConcept {version: version, number: 0})
 CALL (top, has) {
   // Going down the spanning tree, by the edges whose attributes it has, reaches each concept that holds it, once.

@@ -1,7 +1,4 @@
 // The most specific concepts whose rules the row meets, the smallest first.
-WITH name, version, lookup, unseen,
-  $attributes
-  AS has
 CALL (version, has) {
   MATCH (held:OntostorePoint {of: version})
   WHERE held.number >= 0 AND all(condition IN held.needs WHERE condition IN has)

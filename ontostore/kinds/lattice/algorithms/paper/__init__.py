@@ -14,15 +14,15 @@ They run on one thread, and keep every extent in memory. docs/lattices.md lists 
 
 import numpy as np
 
+from ontostore.enumeration.auto import uses_machine_code
+from ontostore.enumeration.bitsets import packed, unpacked, words_for
+from ontostore.enumeration.ranking import canonical_order, supports_of
 from ontostore.errors import TooLargeError, option
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.auto import uses_machine_code
-from ontostore.kinds.lattice.algorithms.bitsets import packed, unpacked, words_for
 from ontostore.kinds.lattice.algorithms.paper.hybrid import hybrid, pure_next_closure, pure_nourine
 from ontostore.kinds.lattice.algorithms.paper.problem import Problem
-from ontostore.kinds.lattice.algorithms.ranking import canonical_order, supports_of
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets
 
 METHODS = {"hybrid": hybrid, "nextclosure": pure_next_closure, "nourine": pure_nourine}

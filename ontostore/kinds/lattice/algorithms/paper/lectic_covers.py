@@ -5,10 +5,10 @@ The first later intent that contains B is a cover, and strikes out all that cont
 
 import numpy as np
 
+from ontostore.enumeration.bitsets import supersets
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP
 from ontostore.kernels.words import peek, pointer
-from ontostore.kinds.lattice.algorithms.bitsets import supersets
 from ontostore.kinds.lattice.algorithms.paper.problem import Concepts, Covers, Problem
 from ontostore.model.sets import Array
 

@@ -6,10 +6,10 @@ k outside B whose closure adds nothing below k.
 
 import numpy as np
 
+from ontostore.enumeration.bitsets import add, has, intersect, supersets
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP
 from ontostore.kernels.words import peek, pointer
-from ontostore.kinds.lattice.algorithms.bitsets import add, has, intersect, supersets
 from ontostore.kinds.lattice.algorithms.paper.problem import Concepts, Problem
 from ontostore.model.sets import Array
 

@@ -4,10 +4,10 @@ The family is closed under one attribute after another. They unite the complemen
 extents themselves is the same work, and shows the support at once.
 """
 
+from ontostore.enumeration.bitsets import add, empty_index, intersect, slot_of
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP
 from ontostore.kernels.words import peek, pointer
-from ontostore.kinds.lattice.algorithms.bitsets import add, empty_index, intersect, slot_of
 from ontostore.kinds.lattice.algorithms.paper.problem import Concepts, Problem
 from ontostore.model.sets import Array
 

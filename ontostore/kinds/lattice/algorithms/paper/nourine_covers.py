@@ -6,10 +6,10 @@ lead to it as it adds.
 
 import numpy as np
 
+from ontostore.enumeration.bitsets import empty_index, has, intersect, slot_of
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import DONE, STOP
 from ontostore.kernels.words import peek, pointer
-from ontostore.kinds.lattice.algorithms.bitsets import empty_index, has, intersect, slot_of
 from ontostore.kinds.lattice.algorithms.paper.problem import Concepts, Covers, Problem
 from ontostore.model.sets import Array
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ontostore.enumeration.bitsets import words_for
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.bitsets import words_for
 from ontostore.model.sets import Array
 
 

@@ -2,9 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ontostore.kernels import lean_kernel
-from ontostore.kernels.words import advanced, bit_length, hashed, pointer
-from ontostore.kinds.lattice.algorithms.fast.tree import (
+from ontostore.enumeration.fast.tree import (
     ELSEWHERE,
     HEADER_CELLS,
     INTENT_LENGTH,
@@ -12,6 +10,8 @@ from ontostore.kinds.lattice.algorithms.fast.tree import (
     STEP_COUNT,
     Tree,
 )
+from ontostore.kernels import lean_kernel
+from ontostore.kernels.words import advanced, bit_length, hashed, pointer
 from ontostore.model.sets import Array
 
 

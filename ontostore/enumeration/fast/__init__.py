@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from ontostore.kernels.thread_pool import STOP, KernelPool, new_counters, spans
-from ontostore.kinds.lattice.algorithms.fast.concepts import BRIEF_CONCEPTS, find_concepts, size_mask
-from ontostore.kinds.lattice.algorithms.fast.covers import COVER_CHUNK, Children, find_covers, list_parents
-from ontostore.kinds.lattice.algorithms.fast.inherit import STACK_ENTRY_CELLS
-from ontostore.kinds.lattice.algorithms.fast.numbering import (
+from ontostore.enumeration.fast.concepts import BRIEF_CONCEPTS, find_concepts, size_mask
+from ontostore.enumeration.fast.covers import COVER_CHUNK, Children, find_covers, list_parents
+from ontostore.enumeration.fast.inherit import STACK_ENTRY_CELLS
+from ontostore.enumeration.fast.numbering import (
     SUMMARY_CELLS,
     Numbering,
     StepIndex,
     number_concepts,
     resolve_steps,
 )
-from ontostore.kinds.lattice.algorithms.fast.tree import HEADER_CELLS, OUT_OF_RECORDS, STEP_CELLS, STEP_COUNT, Tree
-from ontostore.kinds.lattice.model import Order
+from ontostore.enumeration.fast.tree import HEADER_CELLS, OUT_OF_RECORDS, STEP_CELLS, STEP_COUNT, Tree
+from ontostore.kernels.thread_pool import STOP, KernelPool, new_counters, spans
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets
 
 _MOST_PARTS = 8

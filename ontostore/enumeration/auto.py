@@ -3,14 +3,14 @@
 from contextlib import suppress
 from math import inf
 
+from ontostore.enumeration.dual import dual_order, is_wide
+from ontostore.enumeration.fast import fast_order
+from ontostore.enumeration.fast.root import lay_out
+from ontostore.enumeration.plain import NotSmall, plain_order
 from ontostore.kernels import is_loaded
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.dual import dual_order, is_wide
-from ontostore.kinds.lattice.algorithms.fast import fast_order
-from ontostore.kinds.lattice.algorithms.fast.root import lay_out
-from ontostore.kinds.lattice.algorithms.plain import NotSmall, plain_order
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 
 
 def uses_machine_code() -> bool:

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ontostore.enumeration.fast.narrow import WIDTH
+from ontostore.enumeration.fast.wide import BEGIN, END, ROW_OVERHEAD
+from ontostore.enumeration.ranking import rarest_first
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import STOP, KernelPool, flat
 from ontostore.kernels.words import hashed, peek, pointer
-from ontostore.kinds.lattice.algorithms.fast.narrow import WIDTH
-from ontostore.kinds.lattice.algorithms.fast.wide import BEGIN, END, ROW_OVERHEAD
-from ontostore.kinds.lattice.algorithms.ranking import rarest_first
 from ontostore.model.context import Context
 from ontostore.model.sets import Array, offsets_of
 

@@ -7,6 +7,16 @@ a table holds the key and the closure of every subset of it, and rows are no lon
 
 from typing import NamedTuple
 
+from ontostore.enumeration.fast.tree import (
+    BRANCH,
+    OUT_OF_SCRATCH,
+    RECORD,
+    STEP_CELLS,
+    STEP_COUNT,
+    Writer,
+    add_concept,
+    write_step,
+)
 from ontostore.kernels import lean_kernel
 from ontostore.kernels.thread_pool import NEXT, STOP
 from ontostore.kernels.words import (
@@ -19,16 +29,6 @@ from ontostore.kernels.words import (
     hashed,
     lowest_bit,
     tally_lanes,
-)
-from ontostore.kinds.lattice.algorithms.fast.tree import (
-    BRANCH,
-    OUT_OF_SCRATCH,
-    RECORD,
-    STEP_CELLS,
-    STEP_COUNT,
-    Writer,
-    add_concept,
-    write_step,
 )
 
 WIDTH = 63

@@ -8,10 +8,7 @@ one when all the attributes that it adds to C lead to it.
 
 from typing import Any, NamedTuple
 
-from ontostore.kernels import lean_kernel
-from ontostore.kernels.thread_pool import DONE, NEXT, STOP, USED
-from ontostore.kernels.words import advanced, fetch_add, peek, pointer, prefetch
-from ontostore.kinds.lattice.algorithms.fast.inherit import (
+from ontostore.enumeration.fast.inherit import (
     CONCEPT,
     FIRST,
     FREE,
@@ -24,8 +21,8 @@ from ontostore.kinds.lattice.algorithms.fast.inherit import (
     merge_entries,
     scatter,
 )
-from ontostore.kinds.lattice.algorithms.fast.numbering import Numbering, StepIndex
-from ontostore.kinds.lattice.algorithms.fast.tree import (
+from ontostore.enumeration.fast.numbering import Numbering, StepIndex
+from ontostore.enumeration.fast.tree import (
     HEADER_CELLS,
     INTENT_LENGTH,
     OUT_OF_RECORDS,
@@ -34,6 +31,9 @@ from ontostore.kinds.lattice.algorithms.fast.tree import (
     STEP_COUNT,
     Tree,
 )
+from ontostore.kernels import lean_kernel
+from ontostore.kernels.thread_pool import DONE, NEXT, STOP, USED
+from ontostore.kernels.words import advanced, fetch_add, peek, pointer, prefetch
 from ontostore.model.sets import Array
 
 COVER_CHUNK = 8192

@@ -2,13 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from ontostore.kernels import lean_kernel
-from ontostore.kernels.thread_pool import NEXT, STOP
-from ontostore.kernels.words import advanced, fetch_add, peek, pointer
-from ontostore.kinds.lattice.algorithms.fast import narrow, wide
-from ontostore.kinds.lattice.algorithms.fast.narrow import WIDTH, Narrow
-from ontostore.kinds.lattice.algorithms.fast.root import Root
-from ontostore.kinds.lattice.algorithms.fast.tree import (
+from ontostore.enumeration.fast import narrow, wide
+from ontostore.enumeration.fast.narrow import WIDTH, Narrow
+from ontostore.enumeration.fast.root import Root
+from ontostore.enumeration.fast.tree import (
     BRANCH,
     HEADER_CELLS,
     INTENT_LENGTH,
@@ -23,7 +20,10 @@ from ontostore.kinds.lattice.algorithms.fast.tree import (
     add_concept,
     write_step,
 )
-from ontostore.kinds.lattice.algorithms.fast.wide import END, LOW_HALF, ROW_OVERHEAD, Places
+from ontostore.enumeration.fast.wide import END, LOW_HALF, ROW_OVERHEAD, Places
+from ontostore.kernels import lean_kernel
+from ontostore.kernels.thread_pool import NEXT, STOP
+from ontostore.kernels.words import advanced, fetch_add, peek, pointer
 from ontostore.model.sets import Array
 
 # Kernels do not recurse, so each concept on the current path has a frame in the scratch memory: where its parent's

@@ -5,15 +5,15 @@ The search does work for every attribute at every concept, so it is fastest alon
 
 import numpy as np
 
+from ontostore.enumeration.bitsets import packed, unpacked, words_for
+from ontostore.enumeration.fast import fast_order
+from ontostore.enumeration.fast.concepts import most_cells
+from ontostore.enumeration.fast.narrow import WIDTH
+from ontostore.enumeration.ranking import canonical_order, supports_of
 from ontostore.kernels.thread_pool import KernelPool
-from ontostore.kinds.lattice.algorithms.bitsets import packed, unpacked, words_for
-from ontostore.kinds.lattice.algorithms.fast import fast_order
-from ontostore.kinds.lattice.algorithms.fast.concepts import most_cells
-from ontostore.kinds.lattice.algorithms.fast.narrow import WIDTH
-from ontostore.kinds.lattice.algorithms.ranking import canonical_order, supports_of
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
 from ontostore.model.objects import Objects
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets, offsets_of
 from ontostore.progress import report
 

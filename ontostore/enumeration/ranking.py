@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ontostore.kinds.lattice.model import Order
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Array, Sets
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from ontostore.kinds.lattice.algorithms.ranking import canonical_order, supports_of
-from ontostore.kinds.lattice.model import Order
+from ontostore.enumeration.ranking import canonical_order, supports_of
 from ontostore.model.context import Context
+from ontostore.model.order import Order
 from ontostore.model.sets import Sets
 
 # Intersections of short extents. This many take about as long as importing numba and loading the kernels.

@@ -9,10 +9,8 @@ return where the free memory now starts, or `room` if it did not suffice.
 
 from typing import NamedTuple
 
-from ontostore.kernels import lean_kernel
-from ontostore.kernels.words import Pointer, advanced, bit_count, pointer, prefetch
-from ontostore.kinds.lattice.algorithms.fast.numbering import HELD, STEPPED, STEPS_END, SUMMARY_CELLS, StepIndex
-from ontostore.kinds.lattice.algorithms.fast.tree import (
+from ontostore.enumeration.fast.numbering import HELD, STEPPED, STEPS_END, SUMMARY_CELLS, StepIndex
+from ontostore.enumeration.fast.tree import (
     CHILD,
     HEADER_CELLS,
     INTENT_LENGTH,
@@ -20,6 +18,8 @@ from ontostore.kinds.lattice.algorithms.fast.tree import (
     STEP_COUNT,
     Tree,
 )
+from ontostore.kernels import lean_kernel
+from ontostore.kernels.words import Pointer, advanced, bit_count, pointer, prefetch
 
 # A concept that waits on the stack: its number, where its list starts and ends, and where its siblings' lists end.
 CONCEPT, FIRST, LAST, FREE = range(4)

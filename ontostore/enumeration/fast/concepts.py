@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ontostore.enumeration.fast import search
+from ontostore.enumeration.fast.narrow import WIDTH
+from ontostore.enumeration.fast.root import root_of
+from ontostore.enumeration.fast.tree import NUMBER_CHUNK, OUT_OF_NUMBERS, OUT_OF_RECORDS, STEP_CELLS, Tree
+from ontostore.enumeration.ranking import supports_of
 from ontostore.kernels.thread_pool import DONE, STOP, USED, KernelPool, new_counters
-from ontostore.kinds.lattice.algorithms.fast import search
-from ontostore.kinds.lattice.algorithms.fast.narrow import WIDTH
-from ontostore.kinds.lattice.algorithms.fast.root import root_of
-from ontostore.kinds.lattice.algorithms.fast.tree import NUMBER_CHUNK, OUT_OF_NUMBERS, OUT_OF_RECORDS, STEP_CELLS, Tree
-from ontostore.kinds.lattice.algorithms.ranking import supports_of
 from ontostore.model.context import Context
 from ontostore.model.sets import Array
 
