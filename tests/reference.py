@@ -27,7 +27,7 @@ animals = store.save("animals", ontostore.build("examples/animals.csv"))
 MEMBERS = {
     ontostore.Ontology: "kind counts concepts labels covers attributes iter_concepts diff bounds overlaps holdout "
     "review match classify classify_all iter_answers classify_table classify_to classify_object classify_neighbours "
-    "write_answers find rules export to_rdflib sql draw to_dataframe to_networkx scheme",
+    "write_answers find rules coverage reducts export to_rdflib sql draw to_dataframe to_networkx scheme",
     ontostore.StoredOntology: "reference tag query label",
     ontostore.Store: "save get list versions add update remove revert log undo release curate merge diff cypher "
     "losses drop archive dump restore check migrate close",

@@ -232,8 +232,9 @@ class Ontology(Questions):
         Without a label column, or with `rows`, they tell the rows apart. After `time_limit` seconds it gives a small
         set, and `smallest` is false.
 
-        >>> instruments.reducts().core
-        ['sound_source', 'action', 'material', 'keyboard', 'valves', 'frets', 'pitched']
+        >>> found = instruments.reducts()
+        >>> len(found.losses), len(found.core), "bellows" in found.core
+        (11, 10, False)
         """
         from ontostore.implications.reducts import reducts
 

@@ -129,19 +129,19 @@ def _smallest(rows: _Rows, core: list[int], most: int, deadline: float) -> tuple
     """Some of the smallest reducts if time allows, a size that none is below, and whether they are all of that size."""
     of_core, differences, found, size = rows.keys(core), set[int](), list[frozenset[int]](), 0
     with suppress(_OutOfTimeError):
-        while len(found) <= most:
+        while len(found) < most:
             report(f"Trying sets of {len(core) + size:,} columns")
             failures, known = 0, sorted(differences, key=lambda each: (each.bit_count(), each))
             for chosen in (each for each in _hitting(known, rows.width, size, deadline) if each not in found):
                 confused = rows.confused(of_core + rows.keys(chosen))
                 differences.update(map(bits_of, confused[np.argsort(confused.sum(axis=1), kind="stable")[:_LEARNT]]))
                 found += [chosen] * (not len(confused))
-                if (failures := failures + bool(len(confused))) >= _FAILURES + len(known) // 256 or len(found) > most:
+                if (failures := failures + bool(len(confused))) >= _FAILURES + len(known) // 256 or len(found) == most:
                     break
-            if found and not failures and len(found) <= most:
+            if found and not failures and (len(found) < most or not size):
                 return [sorted([*core, *each]) for each in found], len(core) + size, True
             size += not (failures or found)
-    return [sorted([*core, *each]) for each in found[:most]], len(core) + size, False
+    return [sorted([*core, *each]) for each in found], len(core) + size, False
 
 
 def _hitting(differences: Sequence[int], width: int, size: int, deadline: float) -> Iterator[frozenset[int]]:

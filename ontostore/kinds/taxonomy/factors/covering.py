@@ -118,7 +118,8 @@ def _forced(crosses: Array, wanted: Array) -> Array:
 
 
 def _searched(crosses: Array, wanted: Array, budget: Budget) -> Cover:
-    found = Cover(_greedy(crosses, wanted * 1.0, int(wanted.sum()), budget.most), _apart(crosses, wanted))
+    greedy = _greedy(crosses, wanted * 1.0, int(wanted.sum()), budget.most)
+    found = Cover(min(greedy, crosses.T, key=len), _apart(crosses, wanted))
     return _solved(crosses, wanted * 1.0, None, found, budget.deadline)
 
 
@@ -184,26 +185,36 @@ def _apart(crosses: Array, wanted: Array) -> int:
 
 
 def _solved(crosses: Array, weights: Array, needed: int | None, found: Cover, deadline: float) -> Cover:
-    """A set cover by all the concepts, of every cross that has a weight or of that much weight. It may give up."""
+    """A set cover by concepts, of every cross that has a weight or of that much weight. It may give up."""
     rows, columns = np.nonzero(weights)
     if len(found.extents) <= found.least or time.monotonic() >= deadline:
         return found
-    context = Context(Objects.counted(len(crosses)), list(map(str, range(crosses.shape[1]))), Sets.from_dense(crosses))
-    with KernelPool() as pool:
-        order = auto_order(context, 1, min(_MOST_CANDIDATES, _MOST_CELLS // len(rows)), pool)
-    if order is None:
+    most = min(_MOST_CANDIDATES, _MOST_CELLS // len(rows))
+    intents, ones = _all_intents(crosses, most), (weights > 0).astype(np.float32)
+    if intents is not None and needed:
+        areas = np.sort(_areas(intents, crosses, weights))[::-1]
+        found = found._replace(least=int(np.searchsorted(areas.cumsum(), needed)) + 1)
+    is_all = intents is not None and _areas(intents, crosses, ones).sum() <= _MOST_ENTRIES
+    if intents is None or not is_all:  # The likely ones may give a better cover, but no bound.
+        intents = np.vstack([intents_of(np.vstack([found.extents, crosses.T]), crosses), crosses])[:most]
+    if len(found.extents) <= found.least or _areas(intents, crosses, ones).sum() > _MOST_ENTRIES:
         return found
-    intents = order.intents.to_dense(crosses.shape[1])
     extents = _extents_of(intents, crosses)
     covering = extents.T[rows] & intents.T[columns]
-    if needed:
-        areas = np.sort(weights[rows, columns] @ Sets.from_dense(covering).matrix(len(extents)))[::-1]
-        found = found._replace(least=int(np.searchsorted(areas.cumsum(), needed)) + 1)
-    if np.count_nonzero(covering) > _MOST_ENTRIES or len(found.extents) <= found.least:
-        return found
     chosen, bound = _set_cover(covering, weights[rows, columns], needed, deadline - time.monotonic())
     best = extents[chosen] if chosen is not None and chosen.sum() < len(found.extents) else found.extents
-    return Cover(best, max(found.least, bound))
+    return Cover(best, max(found.least, bound if is_all else 0))
+
+
+def _all_intents(crosses: Array, most: int) -> Array | None:
+    context = Context(Objects.counted(len(crosses)), list(map(str, range(crosses.shape[1]))), Sets.from_dense(crosses))
+    with KernelPool() as pool:
+        order = auto_order(context, 1, most, pool)
+    return None if order is None else order.intents.to_dense(crosses.shape[1])
+
+
+def _areas(intents: Array, crosses: Array, weights: Array) -> Array:
+    return (_extents_of(intents, crosses) @ weights * intents).sum(axis=1)
 
 
 def _set_cover(covering: Array, weights: Array, needed: int | None, seconds: float) -> tuple[Array | None, int]:
