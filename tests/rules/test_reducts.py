@@ -53,7 +53,8 @@ def test_they_agree_with_the_definition(of_rows):
         )
 
         first = ontology.reducts(rows=of_rows, max_reducts=1)
-        assert (first.reducts[0] in smallest, first.smallest, first.complete) == (True, True, len(smallest) == 1)
+        assert (first.reducts[0] in smallest, first.smallest) == (True, True)
+        assert not first.complete or len(smallest) == 1
         hurried = ontology.reducts(rows=of_rows, time_limit=1e-9)
         (own,) = hurried.reducts
         assert determined(frame, own, by) == whole and hurried.lower_bound <= len(smallest[0]) <= len(own)

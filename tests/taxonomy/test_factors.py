@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from functools import reduce
 from itertools import combinations, product
 from operator import or_
@@ -122,3 +123,11 @@ def test_what_has_no_factors_says_why(run, monkeypatch):
         ontostore.build(np.eye(2, dtype=bool)).coverage()
     monkeypatch.setattr(factors, "MOST_CONCEPTS", 4)
     assert "--cover 0.8" in run("factors", PERMISSIONS, status=2).err
+
+
+def test_a_cover_without_proof_has_no_more_factors_than_columns(monkeypatch):
+    monkeypatch.setattr(covering, "_MOST_CANDIDATES", 200)
+    crosses = np.random.default_rng(0).random((80, 20)) < 0.6
+    extents, least = covering.fewest(crosses, crosses, crosses.sum(), covering.Budget(time.monotonic() + 5, 99))
+    assert least <= len(extents) <= 20
+    assert (extents.T @ covering.intents_of(extents, crosses) == crosses).all()

@@ -5,11 +5,11 @@ WITH name, version, lookup, unseen,
     WHEN 'category' THEN [i IN range(0, coalesce(size(cell.column.levels), 0) - 1)
       WHERE cell.column.levels[i] = cell.words[0] | toFloat(i)][0]
     ELSE cell.number
-  END}] AS cells
-CALL (version, lookup, cells) {
+  END}] AS valued
+CALL (version, lookup, valued) {
   // The nearest rows, by Gower's distance. Stored rows are compared in 32-bit floats, and so are these:
   // x * 536870913.0 - (x * 536870913.0 - x) is x rounded to 32 bits.
-  UNWIND [cell IN cells WHERE cell.column.places IS NOT NULL AND (cell.number IS NOT NULL
+  UNWIND [cell IN valued WHERE cell.column.places IS NOT NULL AND (cell.number IS NOT NULL
     OR cell.column.nominal OR cell.column.kind = 'tags')] AS cell
   WITH cell, cell.column AS column
   UNWIND range(0, size(column.places) - 1) AS i
@@ -32,7 +32,7 @@ CALL (version, lookup, cells) {
     END) AS beyond
   // Each word of a text or a path has a mass. The last of a column's masses is that of any word that it does not list.
   WITH terms, weight, beyond, [cell IN reduce(found = [], turn IN range(0, coalesce(lookup.with_words, 0) - 1) |
-    found + [cell IN cells WHERE cell.column.turn = turn]) | {
+    found + [cell IN valued WHERE cell.column.turn = turn]) | {
       turn: cell.column.turn, total_at: cell.column.total_at, weight: cell.column.weight,
       words: [word IN [i IN range(0, size(cell.words) - 1) WHERE NOT cell.words[i] IN cell.words[..i] | cell.words[i]] |
         ['\n' + word + '\n', cell.column.masses[
@@ -67,7 +67,7 @@ CALL (version, lookup, cells) {
   RETURN CASE WHEN distance <= lookup.reach THEN neighbours ELSE [] END AS neighbours
   UNION ALL
   // Or, where a recipe gave a tolerance, all rows that are alike in enough columns.
-  WITH [cell IN cells WHERE cell.column.place IS NOT NULL |
+  WITH [cell IN valued WHERE cell.column.place IS NOT NULL |
     cell {.number, .words, place: cell.column.place, limit: cell.column.limit, are_tags: cell.column.kind IN ['tags', 'text', 'path']}] AS given
   WHERE lookup.needed IS NOT NULL
   MATCH (point:OntostorePoint {of: version}) WHERE point.number >= 0
@@ -82,8 +82,8 @@ CALL (version, lookup, cells) {
 }
 // One of the two has found them. A row that lacks most columns is certainly in the top alone,
 // unless its words have enough weight.
-WITH name, version, unseen, size([cell IN cells WHERE cell.column.varies]) < lookup.least_known
-  AND coalesce(reduce(sum = 0.0, cell IN cells | sum + coalesce(cell.column.weight, 0.0)) < lookup.enough, true) AS scant,
+WITH name, version, unseen, size([cell IN valued WHERE cell.column.varies]) < lookup.least_known
+  AND coalesce(reduce(sum = 0.0, cell IN valued | sum + coalesce(cell.column.weight, 0.0)) < lookup.enough, true) AS scant,
   reduce(found = [], some IN collect(neighbours) | found + some) AS neighbours
 CALL (version, scant, neighbours) {
   UNWIND CASE WHEN scant THEN [] ELSE neighbours END AS neighbour
