@@ -84,7 +84,7 @@ def _reducts(path: Path) -> list[object]:
     ontology = ontostore.build(path, label=pd.read_csv(path, nrows=0).columns[-1], min_support="90%")
     ours, found = best_time(lambda: ontology.reducts(max_reducts=1))
     rows = ontology.model.table
-    theirs, reduct = _peer("reduct", x=np.array(list(codes_of(ontology.model).values())).T, y=rows.label.values)
+    theirs, reduct = _peer("reduct", x=np.array(list(codes_of(ontology.model)[0].values())).T, y=rows.label.values)
     size = f"{len(found.reducts[0])}{', proved' * found.smallest}"
     return [
         path.stem,

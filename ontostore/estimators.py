@@ -66,8 +66,10 @@ class OntologyClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the rows `X` and their classes `y`. It raises `ValueError` for rows that cannot be read."""
-        if self.kind not in _LEARNERS or (self.min_support is not None and self.kind != "lattice"):
-            raise ValueError(f"kind is one of {', '.join(_LEARNERS)}, and only a lattice takes min_support.")
+        if self.kind not in _LEARNERS:
+            raise ValueError(f"kind is one of {', '.join(_LEARNERS)}, not {self.kind!r}.")
+        if self.min_support is not None and self.kind != "lattice":
+            raise ValueError("Only a lattice takes min_support.")
         named = getattr(y, "name", None)
         y = validate_data(self, y=y)
         sheet, y = self._sheet(X, reset=True), column_or_1d(y, warn=True)

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterator
 
-from ontostore.classify.holding import sets_of_bits
 from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.curated import Curated
@@ -19,7 +18,7 @@ def coverage_of(model: Hierarchy) -> Coverage:
         raise InputError(f"Only a taxonomy has factors, and this is {model.noun}. Make one with `factors`.")
     rules = parts_of(model)[0]
     (left, crosses), names = left_over(rules.rules, rules.table, rules.recipe), list(rules.objects)
-    held = sets_of_bits(rules.holds[1:], len(names)).lists(rules.ids[1:])
+    held = [[id for id in own if id != rules.ids[0]] for own in rules.homes.lists(rules.ids)]
     unexplained = {name: own for name, own in zip(names, left.rows.lists(left.attributes), strict=True) if own}
     return Coverage(crosses, crosses - len(left.rows.members), dict(zip(names, held, strict=True)), unexplained)
 

@@ -53,7 +53,9 @@ def factors(
     (6, True)
     """
     if cover is not None and not 0 < cover <= 1:
-        raise InputError(f"{option('cover')} is a share above 0 and up to 1, such as 0.95; not {cover:g}.")
+        raise InputError(
+            f"{option('cover')} is a share above 0 and up to 1, such as 0.95 or 95%; not {100 * cover:g}%."
+        )
     if time_limit is not None and not 0 < time_limit < float("inf"):
         raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {time_limit:g}.")
     settled, source = recipe_with(recipe, reading, id=id, ignore=ignore), fetched(source)

@@ -45,6 +45,7 @@ def taxonomy(
     ['everything', 'blown', 'struck', 'plucked']
     """
     check_max_concepts(max_concepts)
+    max_concepts = max_concepts and int(max_concepts)  # A grid search gives numpy's.
     settled = recipe_with(recipe, reading, id=id, label=label, ignore=ignore)
     data, settled, notes = read_for_crisp(source := fetched(source), settled, reading.get("format"))
     table, asked = as_table(data), settled.taxonomy

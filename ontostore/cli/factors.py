@@ -100,7 +100,10 @@ def _reduct_lines(found: Reducts) -> Iterator[str]:
     if found.label:
         yield f"The {columns} determine {found.label!r} for {found.determined:,} of {counted(found.rows, 'row')}."
     else:
-        yield f"The {columns} are to tell apart those of the {counted(found.rows, 'row')} that differ."
+        yield f"There are {columns} and {counted(found.rows, 'row')}. Rows that differ are to stay apart."
+    if found.intervals:
+        yield "Numbers and dates are compared only by these intervals, which a recipe's `cuts` can set:"
+        yield from (f"  {listed(own) or f'{name}: none'}" for name, own in list(found.intervals.items())[:_SHOWN])
     if not found.smallest:
         yield f"This set of {size} does as well. It needs each, but another of {found.lower_bound:,} or more may do:"
     elif found.complete:

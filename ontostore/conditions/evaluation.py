@@ -70,4 +70,4 @@ def possible_members(rule: Rule, table: Table) -> Array:
 
 
 def _column_for(condition: Condition, table: Table) -> Column | None:
-    return next((each for each in table.columns if (each.name, each.kind) == (condition.column, condition.kind)), None)
+    return table.by_name_and_kind.get((condition.column, condition.kind))

@@ -36,7 +36,8 @@ def drift(earlier: Curated[Hierarchy], later: Hierarchy, came_from: Array) -> Dr
     has_children = np.isin(np.arange(len(later.parents)), real.members)
     changed = np.flatnonzero(came_from < 0)
     homes = later.homes_of(changed)
-    stuck = homes.count_in(has_children) == homes.sizes
+    # To be in a factor and in none below it is usual.
+    stuck = (homes.count_in(has_children) == homes.sizes) & (not later.recipe.taxonomy.cover)
     if isinstance(later, Stating):  # An object is where people want it.
         stuck &= later.filings.sizes[changed] == 0
     unplaced: dict[str, list[str]] = {}

@@ -150,9 +150,7 @@ def with_stability(model: Hierarchy, concepts: Sequence[Concept], numbers: Seque
     if not isinstance(model, Closed):
         return concepts
     return [
-        replace(
-            concept, stability=low, stability_bounds=(low, high) if low < high else None, stability_margin=int(margin)
-        )
+        replace(concept, stability=low, stability_bounds=(low, high), stability_margin=int(margin))
         for concept, (low, high, margin) in zip(concepts, model.stability(np.array(numbers)).tolist(), strict=True)
     ]
 

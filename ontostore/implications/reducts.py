@@ -41,7 +41,7 @@ def reducts(model: Hierarchy, of_rows: bool, most: int, seconds: float) -> Reduc
     if model.data is None:
         raise InputError("Reducts are sets of columns, and this ontology has none. Ask one that was made from a table.")
     deadline, table = time.monotonic() + seconds, model.table
-    codes, label = codes_of(model), None if of_rows or not table else table.label
+    (codes, intervals), label = codes_of(model), None if of_rows or not table else table.label
     known = ~label.missing if label else np.ones(len(model.objects), bool)
     if not (codes and known.any()):
         raise InputError("There is nothing to compare: it takes rows, and a column that is no text.")
@@ -53,12 +53,11 @@ def reducts(model: Hierarchy, of_rows: bool, most: int, seconds: float) -> Reduc
     found = found or [_small(rows, core)]
     listed, core_names = [[names[each] for each in own] for own in sorted(found)], [names[each] for each in core]
     counts = label.name if label else None, int(known.sum()), rows.determined
-    return Reducts(
-        *counts, core_names, listed, len(found[0]) <= least, complete, least, dict(zip(names, losses, strict=True))
-    )
+    lost = dict(zip(names, losses, strict=True))
+    return Reducts(*counts, core_names, listed, len(found[0]) <= least, complete, least, intervals, lost)
 
 
-def codes_of(model: Hierarchy) -> dict[str, Array]:
+def codes_of(model: Hierarchy) -> tuple[dict[str, Array], dict[str, list[str]]]:
     """Numbers and dates are alike within the intervals that a lattice would have. A gap is a value too."""
     assert model.data
     table = as_table(model.data)
@@ -76,7 +75,8 @@ def codes_of(model: Hierarchy) -> dict[str, Array]:
         conditions = [each.condition for each in attributes.get(column.name, ())]
         return cases(column, conditions)[0] if conditions else -column.missing.astype(np.int32)
 
-    return {each.name: coded(each).astype(np.int32) for each in table.columns if each.kind != "text"}
+    intervals = {each.name: [own.name for own in attributes.get(each.name, ())] for each in cut}
+    return {each.name: coded(each).astype(np.int32) for each in table.columns if each.kind != "text"}, intervals
 
 
 class _Rows:

@@ -26,8 +26,8 @@ class Concept(Struct, frozen=True, omit_defaults=True):
     upper: list[str] | None = None
     rule: list[dict[str, Any]] | None = None  # of a taxonomy's concept: the conditions that must all hold
     typical: list[str] | None = None  # what else most of its members have
-    stability: float | None = None  # of a lattice's concept; the lower bound, if it has `stability_bounds`
-    stability_bounds: tuple[float, float] | None = None  # where the exact value is too costly
+    stability: float | None = None  # of a lattice's concept; the lower bound, where the exact value is too costly
+    stability_bounds: tuple[float, float] | None = None  # equal, if it is exact
     stability_margin: int | None = None  # the fewest members without which it would share a further attribute
     definition: str | None = None
     names: dict[str, str] | None = None  # from here on, a curator's: the labels by language tag
@@ -311,4 +311,5 @@ class Reducts(Struct, frozen=True):
     smallest: bool  # it is proved that none is smaller
     complete: bool  # and that there is no other of that size
     lower_bound: int  # no set is smaller than this
+    intervals: dict[str, list[str]]  # for columns of numbers and dates, the attributes by which they were compared
     losses: dict[str, int]  # for each column, how many fewer rows are determined when only it is left out

@@ -206,6 +206,10 @@ class Table:
     # Tags that are the ids of the concepts that each row is filed in. Fresh from the reader, they are the file's texts.
     filed: Column | None = None
 
+    @cached_property
+    def by_name_and_kind(self) -> dict[tuple[str, str], Column]:
+        return {(each.name, each.kind): each for each in self.columns}
+
     @property
     def with_label(self) -> tuple[Column, ...]:
         """The columns, and last the label if there is one."""

@@ -99,7 +99,8 @@ def _with_new_columns(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Pur
             and not _resembles(name, absent)
         )
         wanted = was_empty or (purpose == "relearn" and not stored)
-        kind = guess_kind(reader, name) if wanted or (is_new and purpose == "add") else None
+        # Factors are to account for every cross, so one in a new column must show as left over.
+        kind = guess_kind(reader, name) if wanted or (is_new and (purpose == "add" or recipe.taxonomy.cover)) else None
         if kind is None or (kind == "text" and purpose != "relearn"):  # It may be private, so it never comes unasked.
             continue
         column = profile(reader, name, kind)

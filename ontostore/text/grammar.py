@@ -27,7 +27,8 @@ _MODALS = {"can": "cannot", "may": "may not", "will": "will not", "must": "need 
 
 def words_of(name: str) -> str:
     """`flipper_length`, `flipper-length` and `flipperLength` all give `flipper length`."""
-    is_camel = " " not in name and re.search(r"[a-z]{2}[A-Z][a-z]", name)
+    is_code = re.search(r"\w:\w|\w\.\w+\.\w", name)  # such as storage.buckets.getIamPolicy
+    is_camel = " " not in name and not is_code and re.search(r"[a-z]{2}[A-Z][a-z]", name)
     text = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda start: f" {start[0].lower()}", name) if is_camel else name
     if re.fullmatch(r"\w{2,}(-\w+)+\??", text) and not re.search(r"\d-\d", text):
         text = text.replace("-", " ")

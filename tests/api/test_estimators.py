@@ -73,3 +73,8 @@ def test_it_fits_a_pipeline_and_a_search(fruit):
     assert search.fit(rows, kinds).best_params_ == {"ontologyclassifier__max_concepts": 12}
     with pytest.raises(ValueError, match="kind is one of"):
         OntologyClassifier("tree").fit(rows, kinds)
+
+
+def test_a_grid_may_hold_numpys_integers():
+    rows = np.arange(40.0)[:, None]
+    assert OntologyClassifier(max_concepts=np.int64(4)).fit(rows, rows[:, 0] > 19).predict([[30]]).tolist() == [True]

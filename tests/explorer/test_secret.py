@@ -41,7 +41,7 @@ def test_a_shared_server_needs_a_secret_or_to_be_public(location, run, monkeypat
 def test_every_route_needs_the_secret(store, client):
     examples.taxonomy(store, "animals")
     paths = client.get("/openapi.json").json()["paths"]
-    assert len(paths) > 15
+    assert paths.pop("/health") and len(paths) > 15
     for path, method in [(each, verb) for each in paths for verb in paths[each]]:
         for reference in ("animals@1", "unknown"):
             address = path.format(reference=reference, id="fur", form="owl", extension="ttl")

@@ -186,7 +186,7 @@ def test_one_concept_is_described_as_in_the_whole(sample, syntax, tmp_path):
     ontology = sample(tmp_path)
     whole = ontology.to_rdflib("skos")
     for concept in ontology.concepts:
-        part = Graph().parse(data=describe_concept(ontology, concept.id, syntax), format=syntax)
+        part = Graph().parse(data=describe_concept(ontology, concept.id, syntax.replace("-", "")), format=syntax)
         (subject,) = set(part.subjects())
         assert subject.endswith(concept.id)
         if samples.members(concept):

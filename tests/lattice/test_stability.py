@@ -28,13 +28,13 @@ def test_it_agrees_with_the_definition(size, compiling_from, monkeypatch):
         matrix = rng.random((11, [6, 70][seed % 2])) < [0.6, 0.06][seed % 2]
         for concept in ontostore.build(matrix, **size).concepts:
             share, margin = plain(matrix, concept)
-            assert (concept.stability, concept.stability_bounds) == (pytest.approx(share, abs=1e-11), None)
+            assert (concept.stability, *concept.stability_bounds) == pytest.approx([share] * 3, abs=1e-11)
             assert concept.stability_margin == margin
 
 
 def test_where_it_is_too_costly_it_lies_within_the_bounds():
     matrix = np.random.default_rng(0).random((17, 90)) < 0.75
-    inexact = [each for each in ontostore.build(matrix, min_support=15).concepts if each.stability_bounds]
+    inexact = [each for each in ontostore.build(matrix, min_support=15).concepts if len({*each.stability_bounds}) > 1]
     for concept in inexact[:6]:
         assert (
             concept.stability == concept.stability_bounds[0] <= plain(matrix, concept)[0] <= concept.stability_bounds[1]

@@ -107,7 +107,8 @@ def test_a_bad_value_is_reported_for_its_node(mine):
     )
     mine.save()
     wrong = [
-        ("grams", each) for each in ("heavy", [1], True, float("inf"), dt.date(2020, 1, 1), "1,234", WGS84Point((1, 2)))
+        ("grams", each)
+        for each in ("heavy", "1e999", [1], True, float("inf"), dt.date(2020, 1, 1), "1,234", WGS84Point((1, 2)))
     ]
     wrong += [("picked", each) for each in ("2024-02-30", "2024-13-01T25:00", "01/02/2024", 5, "31 Foo 2024", b"x")]
     wrong += [("ripe", "perhaps"), ("kind", 1.5), ("kind", Duration(days=1))]
@@ -233,3 +234,16 @@ def test_writers_link_while_curation_and_updates_run(mine, neo4j_store, name, dr
             assert all(each.result() >= 0 for each in writers)
         mine.assert_true_links()
     assert neo4j_store.check(name).problems == []
+
+
+def test_a_node_that_had_a_row_loses_its_live_links_with_it(mine, neo4j_store, name):
+    mine.save("taxonomy")
+    for _ in range(2):
+        mine.link([{"name": "fruit 0", "grams": 2000.0}], CHANGE)
+    neo4j_store.curate(name).add("Heavy", "grams>=1000")
+    ((node,),) = mine.run("MATCH (n:Mine {name: 'fruit 0'}) REMOVE n:Mine RETURN elementId(n)")
+    links = "MATCH (n)-[edge:IN_CONCEPT]->() WHERE elementId(n) = $node RETURN edge"
+    assert mine.run(links, node=node)
+    neo4j_store.update(name)
+    assert not mine.run(links, node=node)
+    mine.run("MATCH (n) WHERE elementId(n) = $node DELETE n", node=node)

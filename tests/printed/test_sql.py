@@ -171,3 +171,12 @@ def test_a_plain_tree_with_gaps(asked, label):
         pa.schema((each.name, pa.string() if "string" in str(each.type) else each.type) for each in table.schema)
     )
     assert asked(ontology, table)[1] == [each[: 3 if label else 2] for each in answers_of(ontology, table)]
+
+
+def test_no_column_of_the_table_hides_an_answer():
+    rows = duckdb.read_csv(EXAMPLES / "fruit.csv").df().rename(columns={"skin": "Prediction"})
+    ontology = ontostore.taxonomy(rows, label="kind")
+    expected = [(each.prediction,) for each in ontology.classify_all(rows)]
+    earlier = rows.assign(**{"prediction (2)": "stale", "Concept_IDs": "stale"})
+    found = duckdb.sql(ontology.sql("earlier"))
+    assert (found["prediction (2)"].fetchall(), len(found.columns)) == (expected, len(earlier.columns) + 1)

@@ -13,6 +13,7 @@ FIXTURES = Path(__file__).parent / "format-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
 
 LABELLED = [number for number, expected in EXPECTED.items() if expected["answer"][1]]
+LATER = dict.fromkeys(["stability", "stability_bounds", "stability_margin"])  # Format 1 had none of these.
 
 
 def seen_in(stored, question):
@@ -25,7 +26,7 @@ def seen_in(stored, question):
                 "answer": [[concept.id for concept in answer.concepts], answer.prediction],
                 "header": stored.header,
                 "recipe": stored.model.recipe,
-                "concepts": stored.concepts,
+                "concepts": [msgspec.structs.replace(each, **LATER) for each in stored.concepts],
                 "covers": [[child[:6], parent[:6]] for child, parent in stored.covers],
             }
         )

@@ -54,8 +54,8 @@ def test_they_are_the_fewest_that_cover_that_share(cover):
         assert not (covered & ~matrix).any() and covered.sum() == listed.covered >= needed
         left = {(int(row) - 1, int(each) - 1) for row, own in listed.left_over.items() for each in own}
         assert left == set(map(tuple, np.argwhere(matrix & ~covered).tolist()))
-        assert listed.objects == {
-            name: [each.id for each in made.concepts[1:] if name in each.extent] for name in listed.objects
+        assert {name: set(ids) for name, ids in listed.objects.items()} == {
+            name: {each.id for each in made.classify_object(name).concepts if each.rule} for name in listed.objects
         }
 
 
@@ -131,3 +131,12 @@ def test_a_cover_without_proof_has_no_more_factors_than_columns(monkeypatch):
     extents, least = covering.fewest(crosses, crosses, crosses.sum(), covering.Budget(time.monotonic() + 5, 99))
     assert least <= len(extents) <= 20
     assert (extents.T @ covering.intents_of(extents, crosses) == crosses).all()
+
+
+def test_a_new_column_of_a_matrix_is_left_over(store, name, tmp_path):
+    (path := tmp_path / "rights.csv").write_text("user,read,write\na,1,1\nb,1,0\nc,0,1\n")
+    store.save(name, ontostore.factors(path))
+    path.write_text("user,read,write,iam.roles.setPolicy\na,1,1,0\nb,1,0,1\nc,0,1,0\n")
+    updated = store.update(name, path)
+    assert (updated.coverage().left_over, updated.drift.unplaced) == ({"b": ["iam.roles.setPolicy"]}, {})
+    assert any("iam.roles.setPolicy" in each.definition for each in store.update(name, path, relearn=True).concepts)

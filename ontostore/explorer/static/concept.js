@@ -74,7 +74,7 @@ function meaning({ rule, intent }) {
 
 function stability({ size, stability: low, stability_bounds: bounds, stability_margin: margin }) {
   if (low == null || size === 0) return false;
-  const shares = new Set((bounds ?? [low]).map((share) => `${Math.floor(share * 1000 + 1e-6) / 10}%`));
+  const shares = new Set(bounds.map((share) => `${Math.floor(share * 1000 + 1e-6) / 10}%`));
   const without = margin < size ? ` Without ${counted(margin, "member")}, the rest would share more.` : "";
   return section(
     "Stability",

@@ -31,8 +31,10 @@ _LEAST_IN_TOPICS = 0.3  # of the rows
 
 
 def check_max_concepts(asked: int | None) -> None:
-    if asked is not None and not 1 <= asked <= MOST_CONCEPTS:
-        raise InputError(f"{option('max_concepts')} counts the top, and must be from 1 to {MOST_CONCEPTS:,}.")
+    if asked is not None and asked not in range(1, MOST_CONCEPTS + 1):
+        raise InputError(
+            f"{option('max_concepts')} counts the top, and must be a whole number from 1 to {MOST_CONCEPTS:,}."
+        )
 
 
 def learn_rules(

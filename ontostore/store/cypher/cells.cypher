@@ -119,9 +119,9 @@ CALL (others) {
     collect({column: column, number: CASE WHEN NOT number IN coalesce(column.numeric_gaps, []) THEN number END, words: words})
       AS read,
     collect(CASE WHEN strange <> [] THEN column.name END) AS unseen,
-    // A new word is only unseen, and so is a new number in a column of codes.
+    // A new word is only unseen, and so is a new number in a column of codes. Infinity less itself is NaN.
     min(CASE WHEN CASE
-      WHEN kind IN ['number', 'date'] THEN items <> [] AND (number IS NULL OR abs(number) > 1.7976931348623157e308)
+      WHEN kind IN ['number', 'date'] THEN items <> [] AND (number IS NULL OR isNaN(number - number))
       // Records, or escapes, in a list that was printed.
       WHEN (column.step = '[]' OR '[]' IN column.separators)
         AND any(item IN strange WHERE coalesce(item =~ '\\[ ?["\'{].*|.*\\\\.*', false)) THEN true

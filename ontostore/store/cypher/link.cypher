@@ -17,7 +17,6 @@ CALL (name, batch) {
   // This locks the node, and leaves it as it was.
   SET node.ontostore_lock = true
   REMOVE node.ontostore_lock
-  FOREACH (old IN [(node)-[edge:IN_CONCEPT]->(end) WHERE $is_our_link | edge] | DELETE old)
 }
 // The `fields`: each column, with the key under which this batch has it. All other properties are passed over.
 CALL (version, batch) {
@@ -78,5 +77,10 @@ CALL (name, version, lookup, problem, $description) {
 }
 UNWIND alike AS each
 WITH name, turn, each[0] AS node, each[1] AS kept, ends, concepts, problem
-FOREACH (end IN ends | CREATE (node)-[:IN_CONCEPT {ontology: name, turn: turn, kept: kept}]->(end))
+WITH name, turn, node, kept, ends, concepts, problem, [(node)-[edge:IN_CONCEPT]->(end) WHERE $is_our_link | edge] AS old
+// A node that `had_row` loses its links to an update that no longer finds it.
+WITH name, turn, node, kept, ends, concepts, problem, old,
+  CASE WHEN old[0]['object'] IS NOT NULL THEN true ELSE old[0]['had_row'] END AS had_row
+FOREACH (edge IN old | DELETE edge)
+FOREACH (end IN ends | CREATE (node)-[:IN_CONCEPT {ontology: name, turn: turn, kept: kept, had_row: had_row}]->(end))
 RETURN elementId(node) AS node, concepts, problem

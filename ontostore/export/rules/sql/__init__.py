@@ -32,7 +32,8 @@ def select(curated: Curated[Hierarchy], forecast: Forecast | None, table: str, d
     answers = dict(zip(("concept_ids", "concept_labels"), concept_lists(homes, cells, flavour, steps), strict=True))
     answers |= {"prediction": predicted(forecast, cells, steps)} if forecast else {}
     query = steps.select(
-        _table(table), dict(zip(distinct_names(answers, model.schema.names), answers.values(), strict=True))
+        _table(table),
+        dict(zip(distinct_names(answers, map(str.casefold, model.schema.names)), answers.values(), strict=True)),
     )
     try:
         text = query.sql(flavour.name, pretty=True, copy=False, max_text_width=110, unsupported_level=ErrorLevel.RAISE)

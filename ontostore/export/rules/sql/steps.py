@@ -1,5 +1,6 @@
 """One SELECT in steps. Each adds some values to the rows of the one before, so that no value is worked out twice."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -34,7 +35,11 @@ class Steps:
     def select(self, table: exp.Table, answers: Mapping[str, exp.Expr]) -> exp.Select:
         """The table's columns, and then the answers."""
         flavour, rows = self._flavour, exp.to_identifier(_ROWS, quoted=True)
-        source, own = exp.alias_(table, rows, table=True), exp.Column(this=exp.Star(), table=rows)
+        source = exp.alias_(table, rows, table=True)
+        own: exp.Expr = exp.Column(this=exp.Star(), table=rows)
+
+        if flavour.name == "duckdb":  # Of two columns with one name it silently reads the first: an earlier answer.
+            own = exp.var(f"* NOT SIMILAR TO '(?i){'|'.join(map(re.escape, answers))}'")
 
         def named(values: Iterable[exp.Expr]) -> list[exp.Expr]:
             return [exp.alias_(each, name, quoted=True, copy=False) for name, each in zip(answers, values, strict=True)]

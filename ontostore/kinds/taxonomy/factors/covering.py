@@ -125,16 +125,17 @@ def _searched(crosses: Array, wanted: Array, budget: Budget) -> Cover:
 
 def _partial(crosses: Array, weights: Array, needed: int, budget: Budget) -> Cover:
     """Leaving the smallest factors out of a whole cover is often better than the greedy method."""
-    choices = [_greedy(crosses, weights, needed, budget.most)]
+    choices, least = [_greedy(crosses, weights, needed, budget.most)], min(needed, 1)
     try:
         whole = _whole(crosses, weights > 0, budget._replace(deadline=(time.monotonic() + budget.deadline) / 2))
         choices.append(_largest_first(whole.extents, crosses, weights, needed))
+        least = max(least, whole.least - int(weights.sum() - needed))  # One more factor would do for each cross left.
     except TooManyError:
         pass
     best = min(
         choices, key=lambda extents: (len(extents), -weights[_meet(extents.T, intents_of(extents, crosses))].sum())
     )
-    return _solved(crosses, weights, needed, Cover(best, min(needed, 1)), budget.deadline)
+    return _solved(crosses, weights, needed, Cover(best, least), budget.deadline)
 
 
 def _largest_first(extents: Array, crosses: Array, weights: Array, needed: float) -> Array:

@@ -35,6 +35,7 @@ class _Drawn(NamedTuple):
     key: RowKey
     turn: int | None
     kept: list[str] | None
+    had_row: bool | None
     id: str
     version: str | None
 
@@ -60,21 +61,22 @@ def planned(
     drawn: dict[str, list[_Drawn]] = defaultdict(list)
     for node, name, values, *rest in server.stream(
         f"MATCH (n)-[edge:IN_CONCEPT]->(c) WHERE {is_our_link('c')} "
-        "RETURN elementId(n), edge.object, edge.values, edge.turn, edge.kept, c.id, c.version",
+        "RETURN elementId(n), edge.object, edge.values, edge.turn, edge.kept, edge['had_row'], c.id, c.version",
         name=catalogue.name,
     ):
         if name is not None or rest[1] is not None:  # Otherwise it was deleted while it was read.
             drawn[node].append(_Drawn(RowKey(name, values), *rest))
     seen, version = dict(found.nodes) if found else {}, _linked_version(catalogue)
     live = {node: edge for node, edges in drawn.items() for edge in edges if edge.turn is not None}
-    # Live links give way to a row that was read after they were drawn.
+    # Live links give way to a row that was read after they were drawn, or to the loss of the row that the node had.
     staying = {
         node: edge
         for node, edge in live.items()
-        if not (found and node in seen and found.is_later_than(catalogue.name, edge.turn or 0))
+        if not (found and found.is_later_than(catalogue.name, edge.turn or 0))
+        or not (node in seen or (edge.had_row and found.are_all))
     }
     changes = [
-        Change(node, [({"turn": edge.turn, "kept": edge.kept}, id) for id in ids], edge.turn)
+        Change(node, [({"turn": edge.turn, "kept": edge.kept, "had_row": edge.had_row}, id) for id in ids], edge.turn)
         for (node, edge), ids in zip(
             staying.items(), placing([tuple(each.kept or ()) for each in staying.values()]), strict=True
         )
@@ -123,7 +125,7 @@ def draw(changes: list[Change], catalogue: Catalogue, transaction: neo4j.Transac
         "FOREACH (edge IN old | DELETE edge) "
         f"WITH n, row UNWIND row[1] AS link MATCH (c:{target} id: link[1]}}) "
         "CREATE (n)-[:IN_CONCEPT {ontology: $name, object: link[0].object, values: link[0].values, "
-        "turn: link[0].turn, kept: link[0].kept}]->(c)",
+        "turn: link[0].turn, kept: link[0].kept, had_row: link[0].had_row}]->(c)",
         rows=rows,
         name=catalogue.name,
         version=version,
