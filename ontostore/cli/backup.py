@@ -37,11 +37,11 @@ def restore(
     """Store a dump's versions under their own numbers. Nothing is ever overwritten."""
     with ontostore.connect(store) as opened:
         restored = opened.restore(source, name=name)
-    if as_json:
-        say_json(summary_of(restored[-1]) | {"versions": [stored.version for stored in restored]})
-    else:
-        for stored in restored:
-            say_saved(stored, as_json)
+        if as_json:
+            say_json(summary_of(restored[-1]) | {"versions": [stored.version for stored in restored]})
+        else:
+            for stored in restored:
+                say_saved(stored, as_json)
 
 
 def check(
