@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ontostore.scoped import scoped
+
 Listener = Callable[[str, int | None, int | None], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("progress_listener", default=None)
@@ -17,8 +19,5 @@ def report(step: str, done: int | None = None, total: int | None = None) -> None
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
-    try:
+    with scoped(_listener, listener):
         yield
-    finally:
-        _listener.reset(token)

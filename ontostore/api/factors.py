@@ -10,6 +10,7 @@ from ontostore.api.ontology import Ontology
 from ontostore.api.origin import origin_of
 from ontostore.api.sources import FileOptions, RecipeSource, TableSource, read_for_crisp, recipe_with
 from ontostore.errors import InputError, option
+from ontostore.kinds.lattice.algorithms.options import check_time_limit
 from ontostore.kinds.taxonomy.assembling import assembled
 from ontostore.kinds.taxonomy.factors import factored
 from ontostore.model.recipe import TaxonomyRecipe
@@ -56,8 +57,7 @@ def factors(
         raise InputError(
             f"{option('cover')} is a share above 0 and up to 1, such as 0.95 or 95%; not {100 * cover:g}%."
         )
-    if time_limit is not None and not 0 < time_limit < float("inf"):
-        raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {time_limit:g}.")
+    check_time_limit(time_limit, finite=True)
     settled, source = recipe_with(recipe, reading, id=id, ignore=ignore), fetched(source)
     if settled.label:
         raise InputError("Factors explain crosses, and predict nothing. Take `label` out of the recipe.")

@@ -7,6 +7,7 @@ from threading import Semaphore, Thread
 
 from ontostore.api.store import Store
 from ontostore.errors import OntostoreError
+from ontostore.scoped import scoped
 from ontostore.store.engines.base import patience
 
 _MOST_WAITING = 8
@@ -15,11 +16,8 @@ _MOST_WAITING = 8
 @contextmanager
 def waiting_at_most(seconds: float) -> Iterator[None]:
     """For a server that has gone away to come back."""
-    token = patience.set(seconds)
-    try:
+    with scoped(patience, seconds):
         yield
-    finally:
-        patience.reset(token)
 
 
 class Probe:

@@ -36,7 +36,8 @@ def diff(
     with ontostore.connect(store) as opened:
         before, after = opened.compared(earlier, later, from_tag=from_tag, to_tag=to_tag)
         changes, (old, new), label_of = before.diff(after), map(_title, (before, after)), after.curated.label_of
-        said = [each.message for each in opened.log(after.name) if each.tag and each.tag == after.tag and each.message]
+        tag = after.tag if markdown else None
+        said = [each.message for each in opened.log(after.name) if each.tag == tag and each.message] if tag else []
     same = f"{old} and {new} have the same concepts, words and objects."
     if as_json:
         say_json(changes)

@@ -47,15 +47,13 @@ def revert(
 ) -> None:
     """Make a new version with the rows, concepts, words and stored query of an earlier one."""
     with ontostore.connect(store) as opened:
-        losses = opened.revert(reference, dry_run=True).notes
-        # A script is told and not asked, since `undo` brings the words back.
-        if losses and sys.stdin.isatty() and not (yes or dry_run):
-            confirm(ConfirmationError(" ".join(losses)))
-        elif losses:
-            note("\n".join(losses))
         if dry_run:
-            note("Nothing was stored.")
+            note("\n".join([*opened.revert(reference, dry_run=True).notes, "Nothing was stored."]))
             return
+        # A script is told and not asked, since `undo` brings the words back.
+        losses = opened.revert(reference, dry_run=True).notes if sys.stdin.isatty() and not yes else []
+        if losses:
+            confirm(ConfirmationError(" ".join(losses)))
         stored = opened.revert(reference, message=message)
         stored.notes = [each for each in stored.notes if each not in losses]
         say_saved(stored, as_json)

@@ -52,8 +52,8 @@ def _show_concept(stored: StoredOntology, number: int, as_json: bool) -> None:
         return
     lines = concept_details(page.concept, curated)
     lines += [f"  under: {curated.path_to(parent)}" for parent in stored.model.parents[number].tolist() if parent]
-    if (stability := page.concept.stability) is not None:
-        shares = " to ".join(dict.fromkeys(f"{each:.4f}" for each in page.concept.stability_bounds or [stability]))
+    if bounds := page.concept.stability_bounds:
+        shares = " to ".join(dict.fromkeys(f"{each:.4f}" for each in bounds))
         lines.append(f"  stability: {shares}, with a margin of {counted(page.concept.stability_margin or 0, 'member')}")
     lines += [f"  {name}: {text}" for name, text in page.kept]
     lines += [f"  for example: {', '.join(page.concept.examples)}"] if page.concept.examples else []

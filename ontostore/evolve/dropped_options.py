@@ -22,8 +22,8 @@ def _given(model: Hierarchy, size: SizeOptions) -> dict[str, str]:
         "aoc": size.aoc or None,
         "by": by,
         "max_concepts": most,
+        "cover": recipe.taxonomy.cover,
     }
-    values |= {"cover": recipe.taxonomy.cover}
     values |= {name: getattr(recipe, name) for name in _OPTIONS}
     given = {name: option(name, value) for name, value in values.items() if value is not None}
     given |= {f"ignore {name}": option("ignore", name) for name in recipe.ignore}

@@ -12,7 +12,7 @@ from ontostore.implications.basis import canonical_basis
 from ontostore.implications.concluding import concluding
 from ontostore.implications.fitting import WHOLE_STEPS, commonest
 from ontostore.implications.limits import MAX_RULES, SECONDS, Limits, PastLimitError
-from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_positive
+from ontostore.kinds.lattice.algorithms.options import asked_pruning, check_positive, check_time_limit
 from ontostore.model.answers import Implication
 from ontostore.model.condition import Condition
 from ontostore.model.context import Context, bits_of
@@ -46,8 +46,7 @@ def rules(
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise InputError(f"{option('min_confidence')} must be from 0 to 1, such as 0.9, not {min_confidence:g}.")
     check_positive("max_rules", max_rules)
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {time_limit:g}.")
+    check_time_limit(time_limit)
     context, scaling = _context(model)
     objects = len(context.objects)
     asked = asked_pruning(min_support, objects).min_support

@@ -13,10 +13,10 @@ from contextlib import suppress
 import numpy as np
 
 from ontostore.conditions.evaluation import cases
-from ontostore.errors import InputError, option
+from ontostore.errors import InputError
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Closed
-from ontostore.kinds.lattice.algorithms.options import check_positive
+from ontostore.kinds.lattice.algorithms.options import check_positive, check_time_limit
 from ontostore.model.answers import Reducts
 from ontostore.model.context import bits_of, places_of_bits
 from ontostore.model.sets import Array, mixed
@@ -36,8 +36,7 @@ class _OutOfTimeError(Exception):
 
 def reducts(model: Hierarchy, of_rows: bool, most: int, seconds: float) -> Reducts:
     check_positive("max_reducts", most)
-    if not seconds > 0:
-        raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {seconds:g}.")
+    check_time_limit(seconds)
     if model.data is None:
         raise InputError("Reducts are sets of columns, and this ontology has none. Ask one that was made from a table.")
     deadline, table = time.monotonic() + seconds, model.table

@@ -296,7 +296,7 @@ class Coverage(Struct, frozen=True):
 
     crosses: int
     covered: int
-    objects: dict[str, list[str]]  # for each, the ids of all the concepts with rules that hold it
+    objects: dict[str, list[str]]  # for each, the ids of the most specific concepts with rules that hold it
     left_over: dict[str, list[str]]  # for those that have any, the attributes that none of those concepts gives them
 
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from ontostore.errors import InputError
 from ontostore.model.answers import Reworded
+from ontostore.scoped import scoped
 from ontostore.text.names import clean_name
 
 AUTHOR_VARIABLE = "ONTOSTORE_AUTHOR"
@@ -95,8 +96,5 @@ def authoring(name: str | None) -> Iterator[None]:
     >>> store.log("instruments")[0].author
     'editorial team'
     """
-    token = _author.set(name)
-    try:
+    with scoped(_author, name):
         yield
-    finally:
-        _author.reset(token)

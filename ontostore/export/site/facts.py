@@ -4,10 +4,10 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from ontostore.export.site.naming import Naming, Text
-from ontostore.export.whole import is_on_the_web
+from ontostore.export.whole import IN_SCHEME, is_on_the_web
 from ontostore.hierarchy.kept import unused_of
 from ontostore.model.concept_words import MATCHES, Field
-from ontostore.model.rdf_words import HAS_TOP, OWL, SKOS, TYPE
+from ontostore.model.rdf_words import HAS_TOP, OWL, TYPE
 from ontostore.model.triples import literal_parts
 
 _MOST_OBJECTS = 500
@@ -83,11 +83,7 @@ def further_rows(naming: Naming, term: str, left_out: Container[str] = ()) -> li
     form = content.form if term in content.numbers else "skos"
     rows: dict[str, list[list[Text]]] = {}
     for predicate, value in unused_of(term, content.words(term), content.about, form):
-        if (
-            predicate not in left_out
-            and predicate != HAS_TOP
-            and (predicate, value) != (f"{SKOS}inScheme", content.whole)
-        ):
+        if predicate not in left_out and predicate != HAS_TOP and (predicate, value) != (IN_SCHEME, content.whole):
             heading, said = _restriction(naming, value) or (naming.reader.name(predicate), value)
             rows.setdefault(heading, []).append(list(_pieces(naming, said)))
     return [Row(*each) for each in sorted(rows.items(), key=lambda row: row[0].casefold())]

@@ -189,7 +189,7 @@ class LatticeClassifier(Classifier[Lattice]):
     ) -> tuple[Texts, Array, Texts, Array]:
         """For each row: its label, the chance of that, the reason, and the votes for each label."""
         voters, count = _voters(self.model), len(has)
-        labels, reasons, shares, matched = [""] * count, [""] * count, np.zeros(count), np.zeros(count, bool)
+        reasons, shares, matched = [""] * count, np.zeros(count), np.zeros(count, bool)
         placed, counts = np.flatnonzero(concepts.sizes), np.zeros((count, 1 + len(voters.labels)), np.int32)
         for row, members in zip(placed.tolist(), voters.members(concepts.take(placed)), strict=True):
             # A partial row lands near the top, where a vote says little. The objects that match it lie within
@@ -199,9 +199,9 @@ class LatticeClassifier(Classifier[Lattice]):
             if not (vote := voters.vote_of_alike(members, noes[row])):
                 reasons[row] = "No member of its concepts has a label."
                 continue
-            labels[row], agreeing, total, counts[row, 1:] = vote
+            label, agreeing, total, counts[row, 1:] = vote
             shares[row] = cautious_share(agreeing, total)
-            reasons[row] = f"{agreeing:,} of the {total:,} stored objects most like it are {labels[row]}"
+            reasons[row] = f"{agreeing:,} of the {total:,} stored objects most like it are {label}"
             reasons[row] += ", but it has a value that none has." if unseen[row] else "."
         # The matching objects were not chosen by the lattice, so their share is a fair estimate as it is.
         chances = np.where(matched, shares, _calibration(self.model).confidence(shares))

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from math import ceil
+from math import ceil, isinf
 from numbers import Integral
 
 from ontostore.errors import InputError, option
@@ -20,6 +20,11 @@ def check_algorithm(algorithm: str) -> None:
 def check_positive(keyword: str, value: object) -> None:
     if value is not None and (isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1):
         raise InputError(f"{option(keyword)} must be a whole number of at least 1, not {value!r}.")
+
+
+def check_time_limit(seconds: float | None, *, finite: bool = False) -> None:
+    if seconds is not None and (not seconds > 0 or (finite and isinf(seconds))):
+        raise InputError(f"{option('time_limit')} must be a number of seconds above 0, not {seconds:g}.")
 
 
 def asked_pruning(min_support: int | str | None, objects: int, aoc: bool = False) -> Pruning:

@@ -192,14 +192,20 @@ def _solved(crosses: Array, weights: Array, needed: int | None, found: Cover, de
         return found
     most = min(_MOST_CANDIDATES, _MOST_CELLS // len(rows))
     intents, ones = _all_intents(crosses, most), (weights > 0).astype(np.float32)
+
+    def fit_the_solver(candidates: Array) -> bool:
+        return bool(_areas(candidates, crosses, ones).sum() <= _MOST_ENTRIES)
+
     if intents is not None and needed:
         areas = np.sort(_areas(intents, crosses, weights))[::-1]
         found = found._replace(least=int(np.searchsorted(areas.cumsum(), needed)) + 1)
-    is_all = intents is not None and _areas(intents, crosses, ones).sum() <= _MOST_ENTRIES
+    if len(found.extents) <= found.least:
+        return found
+    is_all = intents is not None and fit_the_solver(intents)
     if intents is None or not is_all:  # The likely ones may give a better cover, but no bound.
         intents = np.vstack([intents_of(np.vstack([found.extents, crosses.T]), crosses), crosses])[:most]
-    if len(found.extents) <= found.least or _areas(intents, crosses, ones).sum() > _MOST_ENTRIES:
-        return found
+        if not fit_the_solver(intents):
+            return found
     extents = _extents_of(intents, crosses)
     covering = extents.T[rows] & intents.T[columns]
     chosen, bound = _set_cover(covering, weights[rows, columns], needed, deadline - time.monotonic())
