@@ -58,7 +58,7 @@ class Relay:
     def _ask(self, client, server, muted):
         with suppress(OSError):
             while data := client.recv(1 << 16):
-                if HELLO in data[:8]:
+                if HELLO in data[:9]:  # The last five bytes of the handshake may come with it.
                     self.before_login()
                 if self._after in data:
                     self._after = b""
