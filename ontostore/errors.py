@@ -90,9 +90,13 @@ def option(name: str, value: object = None) -> str:
     return advised.text
 
 
-def recipe_key(name: str, value: object = None, shown: str = "") -> str:
-    """A recipe's key in a message, with its value or else with what is `shown` in place of one."""
-    _advised.append(advised := Option(name, value, f"{name} = {shown or json.dumps(value)}"))
+def recipe_key(name: str, value: object = None, shown: str = "", *, is_last: bool = True) -> str:
+    """A recipe's key in a message, with its value or else with what is `shown` in place of one.
+
+    The last of several says that they go in a recipe, which a form that puts its own input in their place does not.
+    """
+    text = f"{name} = {shown or json.dumps(value)}{' in a recipe' * is_last}"
+    _advised.append(advised := Option(name, value, text))
     return advised.text
 
 

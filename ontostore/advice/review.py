@@ -9,6 +9,7 @@ from ontostore.advice.faults import Faults
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Stating
 from ontostore.hierarchy.curated import Curated
+from ontostore.model.answers import Suggestion
 from ontostore.model.findings import Large, Misfiled, Overlapping, Review, Unfiled
 from ontostore.prepare import take_rows
 
@@ -53,6 +54,8 @@ def _misfiled(curated: Curated[Stating], faults: Faults) -> list[Misfiled]:
             if company := model.sizes[filings[at]].min() - 1:
                 named = list(map(faults.named, filings[at].tolist()))
                 suggestion = suggested.of_row(at, curated.names_at)[0]
+                if _is_refused(model, model.objects[rows[at]], suggestion):
+                    continue
                 finding = Misfiled(model.objects[rows[at]], named, round(float(own[at]), 4), suggestion)
                 found.append(((own[at] + 0.05 / company) / confidence[at], finding.object, finding))
     return [finding for *_, finding in sorted(found)]
@@ -67,7 +70,12 @@ def _unfiled(curated: Curated[Hierarchy], filed: Curated[Stating] | None) -> Ite
 
         suggested = Suggester.of(filed).suggest(take_rows(model.table, rows[:count]))
     for at, name in enumerate(model.object_names(rows)):
-        yield Unfiled(name, suggested.of_row(at, curated.names_at) if at < count else [])
+        found = suggested.of_row(at, curated.names_at) if at < count else []
+        yield Unfiled(name, [each for each in found if filed and not _is_refused(filed.model, name, each)])
+
+
+def _is_refused(model: Stating, name: str, suggestion: Suggestion) -> bool:
+    return model.by_hand.get(name, {}).get(suggestion.id) is False
 
 
 def _overlaps(model: Hierarchy, faults: Faults) -> list[Overlapping]:

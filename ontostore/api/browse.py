@@ -1,16 +1,22 @@
 """Looking through an ontology a page at a time."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from ontostore.api.ontology import Ontology
+from ontostore.caching import once_for_each
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined, with_stability
+from ontostore.hierarchy.capabilities import Defined, Rough, Stating, with_stability
 from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.kept import kept_of
-from ontostore.model.answers import EXAMPLES, Concept
+from ontostore.hierarchy.values import objects_with
+from ontostore.model.answers import EXAMPLES, Concept, Diff
+from ontostore.model.concept_words import Words
 from ontostore.model.recipe import MOST_CONCEPTS
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
@@ -18,7 +24,8 @@ from ontostore.model.table import Column
 _MOST_COLUMNS = 100
 _LONGEST = 200  # characters of a text
 _MOST_COMPARED = 40  # concepts, in looking for overlaps
-_FIRST_CHILDREN = slice(40)
+_SAMPLED = 1_000  # concepts
+_MOST_HOLDERS = 100  # concepts
 _WHOLE_TREE = 300  # concepts
 
 
@@ -34,6 +41,7 @@ class ConceptPage(Struct, frozen=True, tag="concept"):
     """A concept with its parents and its largest children. Only an approximate one has `overlaps`.
 
     `kept` is what an imported source says of it beyond its words and its place, as pairs of a property and a value.
+    `stated` are the parents that people gave it, which a move replaces. Its `parents` also follow from rules.
     """
 
     concept: Concept
@@ -43,6 +51,7 @@ class ConceptPage(Struct, frozen=True, tag="concept"):
     overlaps: list[Shared]
     related: list[Concept] = []
     kept: list[tuple[str, str]] = []
+    stated: list[Concept] = []
 
 
 class Retired(Struct, frozen=True, tag="retired"):
@@ -71,7 +80,19 @@ class Members(Struct, frozen=True):
     values: dict[str, list[str]]
 
 
-class Twig(Struct, frozen=True):
+class Having(Struct, frozen=True):
+    """The objects that have an attribute or a value, and the most specific concepts that hold most of them."""
+
+    name: str
+    size: int
+    concepts: list[Shared]
+    members: Members
+
+
+Mark = Literal["added", "changed"]
+
+
+class Twig(Struct, frozen=True, omit_defaults=True):
     """A concept in a tree. `children` are the ids of those of its `child_count` children that the answer holds."""
 
     id: str
@@ -80,6 +101,7 @@ class Twig(Struct, frozen=True):
     possible_size: int | None
     child_count: int
     children: list[str]
+    mark: Mark | None = None  # in a comparison
 
 
 def concepts_in_order(curated: Curated[Hierarchy], numbers: list[int]) -> list[Concept]:
@@ -93,7 +115,9 @@ def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
     (concept,) = with_stability(ontology.model, [concept], [number])
     related = concepts_in_order(curated, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)])
     kin = others[: len(parents)], others[len(parents) :], len(children)
-    return ConceptPage(concept, *kin, _shared(curated, number), related, kept_of(curated, concept.id))
+    stated = ontology.model.stated_parents[number].tolist() if isinstance(ontology.model, Stating) else []
+    kept, stated = kept_of(curated, concept.id), concepts_in_order(curated, [each for each in stated if each])
+    return ConceptPage(concept, *kin, _shared(curated, number), related, kept, stated)
 
 
 def retired(curated: Curated[Hierarchy], id: str) -> Retired:
@@ -114,7 +138,25 @@ def _shared(curated: Curated[Hierarchy], number: int) -> list[Shared]:
 def members(ontology: Ontology, number: int, part: slice) -> Members:
     model = ontology.model
     certain = model.members(number)
-    possible = np.setdiff1d(model.possible_members(number), certain, assume_unique=True)
+    return listing(model, certain, np.setdiff1d(model.possible_members(number), certain, assume_unique=True), part)
+
+
+def having(ontology: Ontology, name: str, part: slice) -> Having:
+    model = ontology.model
+    objects = objects_with(model, name)
+    homes = model.homes_of(objects)
+    counts = np.bincount(homes.members)
+    numbers = np.argsort(-counts, kind="stable")[: min(_MOST_HOLDERS, np.count_nonzero(counts))].tolist()
+    holders = [
+        Shared(
+            concept, int(counts[number]), model.object_names(objects[homes.owners[homes.members == number][:EXAMPLES]])
+        )
+        for number, concept in zip(numbers, concepts_in_order(ontology.curated, numbers), strict=True)
+    ]
+    return Having(name, len(objects), holders, listing(model, objects, objects[:0], part))
+
+
+def listing(model: Hierarchy, certain: Array, possible: Array, part: slice) -> Members:
     listed = np.concatenate([certain[part], possible[part]])
     cells, column_count = _cells(model, listed)
     return Members(
@@ -148,34 +190,50 @@ def _texts(column: Column, objects: Array) -> list[str]:
     return [f"{text[:_LONGEST]}…" if column.kind == "text" and len(text) > _LONGEST else text for text in texts]
 
 
-def tree(ontology: Ontology, to: int, part: slice) -> list[Twig]:
-    """All of a small hierarchy. Of a large one, a way from the top to a concept, and a page of children at each step.
+def has_whole_tree(model: Hierarchy) -> bool:
+    return len(model.parents) <= (MOST_CONCEPTS if model.is_outline else _WHOLE_TREE)
+
+
+def marks_in(changes: Diff) -> dict[str, Mark]:
+    changed: dict[str, Mark] = {each.id: "changed" for each in changes.changed}
+    return changed | {each.id: "changed" for each in changes.curated} | {each.id: "added" for each in changes.added}
+
+
+def tree(ontology: Ontology, to: int, part: slice, unfolded: Iterable[int], marks: Mapping[str, Mark]) -> list[Twig]:
+    """All of a small hierarchy. Of a large one, a way from the top to a concept, and a page of children at each step
+    and below each concept that is `unfolded`. The offset is that of the last step.
 
     The top comes first, and an empty bottom is left out.
     """
     model = ontology.model
-    is_whole = len(model.parents) <= (MOST_CONCEPTS if model.is_outline else _WHOLE_TREE)
-    way = [to]
-    while way[0]:
-        way.insert(0, model.parents_of(way[:1])[0])
-    children = _children(model, list(range(len(model.parents))) if is_whole else way)
-    if not is_whole:
-        children = {number: below[part if number == to else _FIRST_CHILDREN] for number, below in children.items()}
+    if has_whole_tree(model):
+        children = _children(model, list(range(len(model.parents))))
+    else:
+        way = [to]
+        while way[0]:
+            way.insert(0, model.parents_of(way[:1])[0])
+        first, children = slice(part.stop - part.start), _children(model, [*way, *unfolded])
+        children = {number: below[part if number == to else first] for number, below in children.items()}
         for upper, lower in pairwise(way):
             children[upper] += [lower] if lower not in (*children[upper], model.empty_bottom) else []
-    concepts = ontology.curated.concepts_at([0, *(child for below in children.values() for child in below)])
-    lowers, uppers = model.links_to(list(concepts), model.parents)
+    numbers = list(dict.fromkeys([0, *children, *(child for below in children.values() for child in below)]))
+    numbers = [each for each in numbers if each != model.empty_bottom]
+    ids, labels = ontology.curated.names_at(np.array(numbers))
+    model.handed_out.update(zip(ids, numbers, strict=True))
+    id_of = dict(zip(numbers, ids, strict=True))
+    lowers, uppers = model.links_to(numbers, model.parents)
     counts = np.bincount(uppers[lowers != model.empty_bottom], minlength=len(model.parents))
     return [
         Twig(
-            each.id,
-            each.label,
-            each.size,
-            each.possible_size,
+            id,
+            label,
+            int(model.sizes[number]),
+            int(model.possible_sizes[number]) if isinstance(model, Rough) else None,
             int(counts[number]),
-            [concepts[child].id for child in children.get(number, ())],
+            [id_of[child] for child in children.get(number, ())],
+            marks.get(id),
         )
-        for number, each in concepts.items()
+        for number, id, label in zip(numbers, ids, labels, strict=True)
     ]
 
 
@@ -189,3 +247,21 @@ def _children(model: Hierarchy, concepts: list[int]) -> dict[int, list[int]]:
         if lower != bottom:
             children[upper].append(lower)
     return children
+
+
+def languages(curated: Curated[Hierarchy]) -> list[str]:
+    """The one that answers are in, and then those in which at least one label in a hundred is, the commonest first."""
+    counts = _given_languages(curated.model) + Counter(_label_tags(curated.curation.words))
+    usual = [tag for tag, count in counts.most_common() if tag and 100 * count >= max(counts.values())]
+    return list(dict.fromkeys([curated.language, *usual]))
+
+
+def _label_tags(words: Mapping[str, Words]) -> Iterable[str]:
+    return (tag for own in words.values() for tag in own.get("label", ()))
+
+
+@once_for_each
+def _given_languages(model: Hierarchy) -> Counter[str]:
+    """From a sample, since unpacking the words of all imported concepts is slow."""
+    given = model.given_words
+    return Counter(_label_tags({id: given[id] for id in list(given)[:: 1 + len(given) // _SAMPLED]}))

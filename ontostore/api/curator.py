@@ -11,13 +11,14 @@ from ontostore.api.origin import origin_of
 from ontostore.api.publishing import Draft, latest_among, publish_after
 from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.api.stored import StoredOntology
-from ontostore.errors import InputError, option
+from ontostore.errors import ConflictError, InputError, option
 from ontostore.evolve import mappings
 from ontostore.evolve.diff import diff
 from ontostore.evolve.importing import HEADINGS, plan_import
 from ontostore.evolve.plan import Outcome, Plan
-from ontostore.evolve.rewording import Texts, cleaned, reword
+from ontostore.evolve.rewording import Seen, Texts, WordsGiven, cleaned, reword, rewrite
 from ontostore.hierarchy.base import Hierarchy
+from ontostore.hierarchy.capabilities import Stating, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Edited
 from ontostore.model.concept_words import LISTED, SINGLE, Field
@@ -51,6 +52,7 @@ class Curator:
         synonyms: Texts = (),
         match: Texts = (),
         notations: Texts = (),
+        words: WordsGiven | None = None,
         lang: str | None = None,
         yes: bool = False,
         message: str | None = None,
@@ -60,6 +62,7 @@ class Curator:
 
         With `where`, its members meet those conditions, and any that `under` has. `yes` confirms a value that no row
         has yet. It raises `InputError` for a rule or a label that another concept has, or for an unknown column.
+        `words` gives further ones, as in `edit`.
 
         >>> store.curate("instruments").add("squeezeboxes", ["bellows=yes", "keyboard=no"], under="free reed").joined
         ['bandoneon', 'concertina']
@@ -69,6 +72,7 @@ class Curator:
             number = plan.add(label, where, plan.curated.number_of(under) if under else 0, lang)
             listed: dict[Field, Texts] = {"synonyms": synonyms, "exact_match": match, "notations": notations}
             reword(plan, number, lang, {"definition": definition}, listed)
+            rewrite(plan, number, words or {})
             return number
 
         return self._apply("add", fill, message, dry_run, yes)
@@ -90,7 +94,8 @@ class Curator:
         narrow_match: Texts = (),
         related_match: Texts = (),
         remove: Texts = (),
-        replaces: Mapping[str, str] | None = None,
+        words: WordsGiven | None = None,
+        replaces: Seen | None = None,
         lang: str | None = None,
         where: Texts | None = None,
         under: str | None = None,
@@ -103,8 +108,9 @@ class Curator:
         - `label`, `definition` and `note` are replaced, in the language `lang`. An empty text takes one away.
         - `synonyms`, `hidden_labels`, `notations`, `related` concepts and the five kinds of match are added, and
           `remove` takes any of them away. A synonym or a hidden label goes in the language `lang` only.
-        - `replaces` gives the label, definition or note that you saw, or "" for none. If someone has changed that
-          since, it raises `InputError`.
+        - `words` sets texts in several languages at once, as in `{"label": {"de": "Flöten", "fr": "flûtes"}}`.
+        - `replaces` gives what you saw: for a field, its text ("" for none) or its texts by language, and for "rule",
+          the concept's `rule`. If someone has since changed a text or the rule that you change, it raises `InputError`.
         - `where` and `under` replace the rule, as in `add`. An empty `where` takes the rule away.
 
         >>> store.curate("instruments").edit("air jet", label="flutes", synonyms=["pipes"]).concept.label
@@ -127,16 +133,21 @@ class Curator:
             raise InputError(
                 f"Here {option('under')} goes with {option('where')}. To give it a parent, use `curate move`."
             )
-        if all(each is None for each in (*single.values(), where)) and not (any(given) or remove):
+        if all(each is None for each in (*single.values(), where)) and not (any(given) or remove or words):
             raise InputError(f"Say what to change, such as its {option('label')} or {option('definition')}.")
-        for name in set(replaces or ()).difference(SINGLE):
-            raise InputError(f"{option('replaces')} can give a label, a definition or a note, but not {name!r}.")
+        for name in set(replaces or ()).difference(SINGLE, LISTED, ["rule"]):
+            raise InputError(f"{option('replaces')} can give a field of words or the rule, but not {name!r}.")
 
         def fill(plan: Plan) -> int:
             number = plan.curated.number_of(concept)
             if where is not None:
+                if replaces and "rule" in replaces and replaces["rule"] != plan.curated.concept_at(number).rule:
+                    now = typed_rule(plan.curated.model, number)
+                    change = f"changed the rule to {now!r}" if now else "taken the rule away"
+                    raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
                 plan.change_rule(number, where, plan.curated.number_of(under) if under else 0)
             reword(plan, number, lang, single, listed, remove, replaces)
+            rewrite(plan, number, words or {}, replaces)
             return number
 
         return self._apply("edit", fill, message, dry_run, yes)
@@ -201,9 +212,36 @@ class Curator:
         names = cleaned(objects)
 
         def fill(plan: Plan) -> int:
-            number = plan.curated.number_of(in_)
-            plan.file(places_of("object", names, plan.curated.model.objects), number, remove=remove)
+            number, model = plan.curated.number_of(in_), plan.curated.model
+            plan.file(rows := places_of("object", names, model.objects), number, remove=remove)
+            for row in rows if remove else ():
+                if not (isinstance(model, Stating) and number in model.filings[row]):
+                    why = ", and is a member only by a rule or by a concept below" * (row in model.members(number))
+                    label = plan.curated.concept_at(number).label
+                    raise InputError(f"{model.objects[row]!r} is not filed in {label!r}{why}.")
             return number
+
+        return self._apply("file", fill, message, dry_run)
+
+    def decide(
+        self, filings: Mapping[str, Mapping[str, bool]], *, message: str | None = None, dry_run: bool = False
+    ) -> Edited:
+        """Accept and refuse concepts for stored objects, all in one change. It takes them by object and by concept.
+
+        True files the object there. False takes it out if it is filed there, and `review` no longer suggests that.
+
+        >>> _ = store.save("shop", ontostore.import_("examples/shop.csv", filed_in="category"))
+        >>> decided = store.curate("shop").decide({"Copper watering can": {"Watering": True, "Cutting": False}})
+        >>> decided.changes.moved
+        [Move(object='Copper watering can', left=['Cutting'], entered=['Watering'])]
+        """
+
+        def fill(plan: Plan) -> None:
+            for row, own in zip(
+                places_of("object", filings, plan.curated.model.objects), filings.values(), strict=True
+            ):
+                for concept, belongs in own.items():
+                    plan.file([row], plan.curated.number_of(concept), remove=not belongs)
 
         return self._apply("file", fill, message, dry_run)
 

@@ -282,7 +282,7 @@ class Ontology(Questions):
         - `individuals` says whether the objects are in it. By default a file has them, and a site does not.
         - `text=True` gives the objects their columns of text, which are otherwise left out, since they may be private.
         - A site is a folder of pages. It shows the latest release up to this version or, with `draft`, this version.
-          With `authors`, its release notes say who made the changes.
+          With `authors`, its release notes say who made the changes. An open file gets it as a ZIP archive.
 
         A file appears whole or not at all. It raises `InputError` rather than replace a file that it was made from, or
         a folder that is not a site.
@@ -295,11 +295,11 @@ class Ontology(Questions):
             self.name, checked_scheme(about), not is_site if individuals is None else individuals, text
         )
         if is_site:
-            if not isinstance(path, str | os.PathLike) or format:
-                raise InputError(
-                    f"A site is a folder of files in several formats. Name one, and give no {option('format')}."
-                )
-            return self._write_site(Path(path), publication, draft, authors)
+            if format:
+                raise InputError(f"A site has files in several formats. Give no {option('format')}.")
+            return self._write_site(
+                Path(path) if isinstance(path, str | os.PathLike) else path, publication, draft, authors
+            )
         if draft or authors:
             raise InputError(f"{option('draft' if draft else 'authors', True)} is for the form site. Leave it out.")
         usual = "csv" if (form or "").lower() == "csv" else "ttl"
@@ -317,7 +317,7 @@ class Ontology(Questions):
     def _changes(self) -> list[Logged]:
         return []
 
-    def _write_site(self, folder: Path, publication: Publication, draft: bool, authors: bool) -> str:
+    def _write_site(self, target: Path | BinaryIO, publication: Publication, draft: bool, authors: bool) -> str:
         from ontostore.export.site import Issue, write_site
 
         releases = self._releases()
@@ -325,7 +325,7 @@ class Ontology(Questions):
         is_released = bool(releases) and releases[-1][0].curated.reference == self.curated.reference
         if not releases or (draft and not is_released):
             issues.append(Issue(partial(self.outline, publication), None))
-        wrote = write_site(folder, issues, self._changes() if authors else [])
+        wrote = write_site(target, issues, self._changes() if authors else [])
         if is_released or not issues[-1].release:
             return wrote
         return f"{wrote}\nIt lacks the changes since that release. {option('draft', True)} shows those."

@@ -10,7 +10,8 @@ from ontostore.errors import InputError, Option
 from ontostore.model.context import Context
 from ontostore.model.table import ColumnKind, Table
 from ontostore.prepare.describing import describe_column
-from ontostore.read import FORMATS, extension_of, read_data
+from ontostore.read import FORMATS, extension_of, read_first
+from ontostore.read.filed import Filing
 from ontostore.read.formats import opener
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.sheet import LIST_MARK, Sheet
@@ -24,7 +25,7 @@ class ReadColumn(Struct, frozen=True):
     """`samples` are some of its cells as the file has them."""
 
     name: str
-    role: ColumnKind | Literal["id", "label", "ignored"] | None
+    role: ColumnKind | Literal["id", "label", "filed", "ignored"] | None
     description: str
     samples: list[str]
 
@@ -43,11 +44,11 @@ class Reading(Struct, frozen=True):
     options: list[Option] = []  # those that the problem and the notes advise
 
 
-def reading_of(path: Path, recipe: RecipeSource, **reading: Unpack[FileOptions]) -> Reading:
+def reading_of(path: Path, recipe: RecipeSource, filed_in: str | None, **reading: Unpack[FileOptions]) -> Reading:
     settled, format = recipe_with(recipe, reading), reading.get("format")
     sheet = opener(path, format)(settled)
     try:
-        data = read_data(path, settled, format=format)
+        data = read_first(path, settled, format, Filing(filed_in) if filed_in else None)[0]
     except InputError as error:
         if not isinstance(sheet, Sheet):
             raise
@@ -69,6 +70,8 @@ def _column(name: str, table: Table, sheet: Sheet) -> ReadColumn:
     samples, schema = _samples(name, sheet), table.schema
     if name == schema.id:
         return ReadColumn(name, "id", "names the objects" + ", and its words count" * (name in schema.kinds), samples)
+    if name == schema.filed_in:
+        return ReadColumn(name, "filed", "says which concepts each row is in", samples)
     if table.label and name == schema.label:
         return ReadColumn(name, "label", describe_column(table.label, None), samples)
     if column := next((each for each in table.columns if each.name == name), None):

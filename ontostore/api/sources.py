@@ -39,7 +39,12 @@ class FileOptions(TypedDict, total=False):
 
     encoding: str | None
     format: str | None
+    sheet: str | None
     header: int | None
+    delimiter: str | None
+    decimal: str | None
+    dates: str | None
+    missing: list[str] | None
     pairs: bool | None
     fill_down: bool | None
     skip_remarks: bool | None
@@ -70,10 +75,13 @@ def _read(
 def read_later(source: Any, schema: Schema, recipe: Recipe, purpose: Purpose, options: FileOptions) -> Context | Table:
     """Rows for a stored table. The options prevail over its recipe."""
     recipe = recipe_with(recipe, options)
+    # What is said of this file also prevails over what was said of a column of the first.
+    if spelling := {key: getattr(recipe, key) for key in ("decimal", "dates", "missing") if options.get(key)}:
+        recipe = replace(recipe, columns={name: replace(recipe.column(name), **spelling) for name in schema.names})
     if isinstance(source, list | tuple):
         return read_records(source, schema, recipe, purpose=purpose)
-    format, header, encoding = options.get("format"), options.get("header"), options.get("encoding")
-    return read_rows(source, schema, recipe, format=format, header=header, encoding=encoding, purpose=purpose)
+    own: dict[str, Any] = {key: options.get(key) for key in ("format", "encoding", "sheet", "header", "delimiter")}
+    return read_rows(source, schema, recipe, purpose=purpose, **own)
 
 
 def read_for_crisp(

@@ -2,13 +2,12 @@
 
 import builtins
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Self, Unpack
 from warnings import warn
 
-from ontostore.api import history, releasing, undoing
+from ontostore.api import history, releasing, saving, undoing
 from ontostore.api.curator import Curator
 from ontostore.api.cypher import Cypher, Result, fetched
 from ontostore.api.filing import Incoming, incoming
@@ -20,21 +19,18 @@ from ontostore.api.sources import FileOptions, RecipeSource
 from ontostore.api.stored import Rows, StoredOntology
 from ontostore.api.updating import (
     Updated,
+    carried_out,
+    changes_nothing,
     curation_lost,
-    holds_vocabulary,
-    next_release,
-    preview,
     resized,
     rows_without,
     with_rows,
 )
-from ontostore.errors import ConfirmationError, InputError, StoreError, option
-from ontostore.evolve.diff import diff
+from ontostore.errors import ConfirmationError, InputError, option
 from ontostore.evolve.dropped_columns import refuse_returning_text
-from ontostore.evolve.dropped_options import dropped
 from ontostore.evolve.identity import carried, inheriting
 from ontostore.evolve.merge import merged
-from ontostore.evolve.rows import continuing, made_equal, unchanged, with_added, without
+from ontostore.evolve.rows import made_equal, unchanged, with_added, without
 from ontostore.model.answers import Diff, Listing, Report, Undone
 from ontostore.model.curation import Curation
 from ontostore.model.history import Logged
@@ -103,26 +99,28 @@ class Store:
         if not isinstance(ontology, Ontology):
             raise InputError("Only the result of ontostore.build, taxonomy, approximate or import_ can be saved.")
         earlier = latest_version(self._repository, name := checked_name(name))
-        model = ontology.model
-        if earlier and ontology.origin.command == "import" and holds_vocabulary(earlier):
-            linking = Linking(self._repository, ontology.query_result, link, afresh=True)
-            return publish_after(self._repository, earlier, partial(next_release, ontology, linking), message)
-        with suppress(StoreError):
-            model = continuing(earlier.model, model, self._used(name)) if earlier else model
-        model, successors = with_lasting_ids(model, earlier)
-        brought, lost = carried(ontology.curated, model) if ontology.curated.curation.terms else (Curation(), [])
-        draft = Draft(model, ontology.origin, ontology.notes + lost, brought, successors=successors)
-        draft.linking = Linking(self._repository, ontology.query_result, link, afresh=True)
-        with suppress(StoreError):
-            if earlier and (
-                left := dropped(earlier.model, earlier.origin.size_options, model, draft.origin.size_options)
-            ):
-                draft.notes.append(
-                    f"{earlier.reference} had {listed(left)}, and this version does not. To keep all that, use "
-                    f"`update`; to go back, `revert {earlier.reference}`."
-                )
+        linking = Linking(self._repository, ontology.query_result, link, afresh=True)
+        if earlier and saving.is_next_release(ontology, earlier):
+            return publish_after(self._repository, earlier, partial(saving.next_release, ontology, linking), message)
+        draft = replace(
+            saving.replacement(ontology, earlier, self._used(name) if earlier else Used(0)), linking=linking
+        )
+        if earlier and (lost := saving.settings_lost(earlier, draft)):
+            draft.notes.append(
+                f"{earlier.reference} had {lost}, and this version does not. To keep all that, use "
+                f"`update`; to go back, `revert {earlier.reference}`."
+            )
         stored = publish(self._repository, name, draft, message)
         return stored if earlier else self._with_note_on_labels(stored)
+
+    def losses_by_saving(self, name: str, ontology: Ontology) -> builtins.list[str]:
+        """What the latest version of that name has, and would no longer have after `save`. Nothing is stored.
+
+        >>> store.losses_by_saving("animals", ontostore.build("examples/more-animals.csv"))[-1][:27]
+        'It would remove 14 objects:'
+        """
+        earlier = latest_version(self._repository, name := checked_name(name))
+        return saving.losses_by_saving(ontology, earlier, self._used(name)) if earlier else []
 
     def _used(self, name: str) -> Used:
         """Before format 3, all that was kept of it is how many rows each version had."""
@@ -188,17 +186,19 @@ class Store:
         id: str | None = None,
         ignore: Iterable[str] | None = None,
         recipe: RecipeSource = None,
+        dry_run: bool = False,
         message: str | None = None,
         link: bool | None = None,
         min_support: int | str | None = None,
         max_concepts: int | None = None,
         **reading: Unpack[FileOptions],
-    ) -> StoredOntology:
+    ) -> Updated:
         """A new version with the rows of a file, a frame, a query or a list of mappings added.
 
         They are read by the stored recipe. `min_support` and `max_concepts` give a lattice another size.
         `filed_in` is the column that has each row's concepts in a taxonomy, and is remembered. The first rows of an
         imported vocabulary bring their own columns, and `id`, `ignore` and `recipe` say how to read those.
+        `dry_run` is as in `update`.
 
         >>> added = store.add("instruments", "examples/more-instruments.csv")
         >>> added.version, added.drift.unplaced
@@ -213,7 +213,7 @@ class Store:
             draft = with_rows(base, with_added(model, rows, self._used(base.name)), origin, size, extended=model)
             return replace(draft, linking=Linking(self._repository, source, link, added_to=base.model))
 
-        return publish_after(self._repository, base, grown, message, pinned=is_numbered(reference))
+        return carried_out(self._repository, base, grown, message, is_numbered(reference), dry_run)
 
     def update(
         self,
@@ -274,10 +274,14 @@ class Store:
                     f"This would remove {next_rows.removed:,} of the {base.counts.objects:,} rows of {base.reference}."
                 )
             size = resized(base, min_support, max_concepts)
-            if not relearn and size == base.origin.size_options and next_rows.are_those_of(base.model):
+            is_same = size == base.origin.size_options and next_rows.are_those_of(base.model)
+            draft = (
+                None if is_same and not relearn else with_rows(base, next_rows, origin, size, relearn, ignored, model)
+            )
+            if draft is None or (is_same and changes_nothing(base, draft)):
                 require_whole_graph(self._repository, base.graph)
                 return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
-            draft = replace(with_rows(base, next_rows, origin, size, relearn, ignored, model), linking=linking)
+            draft.linking = linking
             if columns := listed([repr(name) for name in ignored if name in model.schema.kinds]):
                 draft.notes.append(f"Dropped {columns}. Earlier versions keep the values until you drop those.")
             if columns and (lost := listed(builtins.list(map(repr, curation_lost(base.curated, draft.model))))):
@@ -287,15 +291,8 @@ class Store:
                 draft.notes.append(loss)
             return draft
 
-        if dry_run:
-            draft = updated(base)
-            result = Updated(self._repository, base.graph, draft.notes, draft.drift)
-            result.preview = diff(base.curated, preview(base, draft) if isinstance(draft, Draft) else base.curated)
-        else:
-            stored = publish_after(self._repository, base, updated, message, pinned=is_numbered(reference))
-            result = Updated(self._repository, stored.graph, stored.notes, stored.drift)
-            result.changed = stored.drift is not None
-            result.notes += () if result.changed else linking.apply_to_latest(base.name)
+        result = carried_out(self._repository, base, updated, message, is_numbered(reference), dry_run)
+        result.notes += () if result.changed or dry_run else linking.apply_to_latest(base.name)
         return result
 
     def remove(self, reference: str, objects: Iterable[str], *, message: str | None = None) -> StoredOntology:

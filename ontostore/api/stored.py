@@ -79,6 +79,11 @@ class StoredOntology(Ontology):
         release = self._repository.engine.catalogue(self.name).releases.get(self.version)
         return release.tag if release else None
 
+    @property
+    def tags(self) -> dict[int, str]:
+        """Those of all its ontology's releases, by version."""
+        return {number: each.tag for number, each in self._repository.engine.catalogue(self.name).released.items()}
+
     def outline(self, publication: Publication) -> Outline:
         # The words and the version IRI come from one reading of the catalogue, so that they belong together.
         self.graph.slot_in(catalogue := self._repository.engine.catalogue(self.name))

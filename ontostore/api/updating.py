@@ -1,19 +1,16 @@
 """The next version of an ontology whose rows change."""
 
 import dataclasses
-from collections.abc import Collection, Iterable
-from contextlib import suppress
-from typing import Any, cast
+from collections.abc import Callable, Collection, Iterable
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ontostore.api.coverage import coverage_lines, coverage_of
-from ontostore.api.linking import Linking
-from ontostore.api.ontology import Ontology
-from ontostore.api.publishing import Draft
+from ontostore.api.publishing import Draft, publish_after
 from ontostore.api.sources import FileOptions, read_later
 from ontostore.api.stored import Rows, StoredOntology
-from ontostore.errors import InputError, StoreError, option
+from ontostore.errors import InputError, option
+from ontostore.evolve.diff import diff
 from ontostore.evolve.drift import drift, drift_notes
 from ontostore.evolve.dropped_columns import (
     defined_by,
@@ -35,10 +32,11 @@ from ontostore.model.table import Table
 from ontostore.model.version import Origin, SizeOptions
 from ontostore.prepare.contexts import as_table
 from ontostore.read.names import ColumnFinder
+from ontostore.store.repository import Repository
 
 
 class Updated(StoredOntology):
-    """What `Store.update` gives: the new version or, if none was made, the one that stays."""
+    """What `Store.add` and `Store.update` give: the new version or, if none was made, the one that stays."""
 
     changed = False  # whether a version was made
     preview: Diff | None = None  # of a dry run: what would change
@@ -105,22 +103,6 @@ def with_rows(
     return Draft(model, origin, notes, successors=successors, drift=found)
 
 
-def holds_vocabulary(stored: StoredOntology) -> bool:
-    """A damaged version must not keep a sound one from replacing it."""
-    with suppress(StoreError):
-        return stored.kind == "taxonomy" and bool(stored.model.given_words)
-    return False
-
-
-def next_release(release: Ontology, linking: Linking, base: StoredOntology) -> Draft:
-    """An imported file in the place of the one that the base was made from, under the base's edits."""
-    from ontostore.kinds.taxonomy.made.reimporting import Reimport
-
-    merged = Reimport(cast(Any, base.curated), cast(Any, release.model))
-    notes = release.notes + merged.notes
-    return Draft(merged.model, release.origin, notes, editor=lambda _: merged.edits, linking=linking)
-
-
 def _to_learn_without(model: Hierarchy, names: Collection[str]) -> Hierarchy:
     """With a recipe that ignores those columns, and none of a curator's rules that test them."""
     if not names:
@@ -143,9 +125,35 @@ def curation_lost(earlier: Curated[Hierarchy], later: Hierarchy) -> list[str]:
     return [earlier.concept_at(number).label for number in sorted(model.numbers[id] for id in lost & {*model.numbers})]
 
 
-def preview(base: StoredOntology, draft: Draft) -> Curated[Hierarchy]:
+def _preview(base: StoredOntology, draft: Draft) -> Curated[Hierarchy]:
     """A draft under the words that it would get."""
     earlier = base.curated
     gone = {each.concept: each for each in deprecated(0, earlier, draft.model, draft.successors)}
     terms = earlier.curation.terms if draft.model.lasting else carried(earlier, draft.model)[0].terms
     return Curated(draft.model, dataclasses.replace(earlier.curation, terms=terms, gone=gone))
+
+
+def changes_nothing(base: StoredOntology, draft: Draft) -> bool:
+    """Whether learning from the same rows has found the concepts that were there."""
+    old, new = base.model, draft.model
+    is_alike = (old.recipe, old.schema, old.weights, old.counts) == (new.recipe, new.schema, new.weights, new.counts)
+    return is_alike and not any(astuple(diff(base.curated, _preview(base, draft))))
+
+
+def carried_out(
+    repository: Repository,
+    base: StoredOntology,
+    make: Callable[[StoredOntology], Draft | StoredOntology],
+    message: str | None,
+    pinned: bool,
+    dry_run: bool,
+) -> Updated:
+    if dry_run:
+        draft = make(base)
+        result = Updated(repository, base.graph, draft.notes, draft.drift)
+        result.preview = diff(base.curated, _preview(base, draft) if isinstance(draft, Draft) else base.curated)
+    else:
+        stored = publish_after(repository, base, make, message, pinned=pinned)
+        result = Updated(repository, stored.graph, stored.notes, stored.drift)
+        result.changed = stored.drift is not None
+    return result

@@ -33,6 +33,7 @@ from ontostore.read.vocabulary.table import ConceptTable
 from ontostore.text.formatting import listed
 from ontostore.text.names import names_in
 
+VOCABULARY_EXTENSIONS = (*RDF_EXTENSIONS, "xml", "rdfs", "skos", "n3")
 _DESCRIPTION = "source text"  # the column for what an RDF file says about its objects
 
 
@@ -75,7 +76,7 @@ def import_(
         raise InputError(f"{option('as_')} is skos or owl, not {as_!r}.")
     source, format = fetched(source), reading.get("format")
     extension = (format or extension_of(source)).lstrip(".").lower() if isinstance(source, str | os.PathLike) else "csv"
-    is_rdf = extension in (*RDF_EXTENSIONS, "xml", "rdfs", "skos", "n3") and not settled.class_
+    is_rdf = extension in VOCABULARY_EXTENSIONS and not settled.class_
     if is_rdf and ways:
         raise InputError(f"{ways[0]} is for a table, and this is RDF. Leave it out; `add` then gives the objects.")
     table, notes = _no_rows(), list[str]()
@@ -122,7 +123,8 @@ def _from_table(
 ) -> tuple[Vocabulary, list[str]]:
     where = name_of(source) if isinstance(source, str | os.PathLike) else "The table"
     recipe = structs.replace(recipe, skip_remarks=recipe.skip_remarks or False)  # A top concept's row is nearly empty.
-    cells = read_cells(source, filter(None, [parent, *levels, recipe.id]) if parent or levels else (), recipe, format)
+    named = list(filter(None, [parent, *levels, recipe.id])) if parent or levels else []
+    cells = read_cells(source, named, recipe, format)
     unwanted = set(map(loosely, recipe.ignore))
     rows = [{name: cell for name, cell in row.items() if name not in unwanted} for row in cells.rows]
     headings = {name: own for name, own in cells.headings.items() if name not in unwanted}

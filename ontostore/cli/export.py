@@ -10,6 +10,7 @@ from ontostore.cli import options
 from ontostore.cli.output import note
 from ontostore.cli.parameters import Option
 from ontostore.cli.progress import clear_progress
+from ontostore.errors import InputError
 from ontostore.progress import listening
 
 Form = Annotated[
@@ -50,6 +51,8 @@ def export(
     with ontostore.connect(store) as opened:
         write = partial(opened.get(reference, tag=tag).export, form=form, format=format, **given)
         if output is None or output == Path("-"):
+            if (form or "").lower() == "site":
+                raise InputError("A site is a folder of files. Name one with -o.")
             clear_progress()
             # Progress would be drawn through the text, if both go to a terminal.
             with listening(lambda *_: None):

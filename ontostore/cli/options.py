@@ -44,7 +44,14 @@ class Reading(TypedDict, total=False):
 
     format: Format
     encoding: Encoding
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook, or the key of a table in JSON.")]
     header: Annotated[int | None, Option(metavar="N", help="The row of the column names, or 0 for none.")]
+    delimiter: Annotated[str | None, Option(metavar="CHARACTER", help="What stands between cells.")]
+    decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark.")]
+    dates: Annotated[str | None, Option(metavar="ORDER", help="How to read 01/02/2024: day-first or month-first.")]
+    missing: Annotated[
+        list[str] | None, Option(metavar="WORD", help="A word for no value, in place of the usual ones. Repeatable.")
+    ]
     pairs: Annotated[bool | None, Option(help="Each row is an object and one of its attributes.")]
     fill_down: Annotated[bool | None, Option(help="A blank repeats the cell above.")]
     skip_remarks: Annotated[bool | None, Option(help="Rows not shaped like the others are headings or remarks.")]

@@ -9,7 +9,7 @@ from ontostore.model.recipe import Recipe
 from ontostore.model.version import SizeOptions
 
 _OF_ONE_FILE = ("encoding", "delimiter", "sheet", "header", "quotes", "skip_remarks")
-_OPTIONS = ("id", "label", "pairs", "fill_down", "merge_by")
+_OPTIONS = ("id", "label", "pairs", "fill_down", "merge_by", "decimal", "dates")
 
 
 def _given(model: Hierarchy, size: SizeOptions) -> dict[str, str]:

@@ -166,6 +166,7 @@ def logged_edits(earlier: State, later: State) -> list[Reworded]:
     """All that one change did to the concepts, but for where the rows have put their objects.
 
     The field `concept` says that one has come or gone, and `objects` what was filed in it by hand, or taken out.
+    `refused` has the objects for which a curator has turned it down.
     """
     old, new = earlier.model, later.model
     if old is new or not (old.lasting and old.kind == new.kind):
@@ -188,11 +189,22 @@ def logged_edits(earlier: State, later: State) -> list[Reworded]:
 
 def _filings(earlier: State, later: State) -> Iterator[Reworded]:
     was, now = (each.model.by_hand if isinstance(each.model, Stating) else {} for each in (earlier, later))
-    moved: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    decided: dict[str, list[str]] = defaultdict(list)
     for name in {**was, **now} if was != now else ():
         before, after = was.get(name, {}), now.get(name, {})
         for id in {**before, **after}:
             if before.get(id) != after.get(id) and later.has(id):
-                moved[id][after.get(id, not before.get(id))].append(name)
-    for id, (out, into) in moved.items():
-        yield Reworded(id, later.label_of(id), "objects", "", out, into)
+                decided[id].append(name)
+    for id, names in decided.items():
+        had, has = (_filed_in(each, id) for each in (earlier, later))
+        stays_out = [name for name in names if name not in had and name not in has]
+        refused = [[name for name in stays_out if each.get(name, {}).get(id) is False] for each in (was, now)]
+        filed = [[name for name in names if name in had and name not in has], [name for name in names if name in has]]
+        for field, (old, new) in {"objects": filed, "refused": refused}.items():
+            yield from [Reworded(id, later.label_of(id), field, "", old, new)] * bool(old or new)
+
+
+def _filed_in(state: State, id: str) -> set[str]:
+    if not (isinstance(model := state.model, Stating) and state.has(id)):
+        return set()
+    return set(model.object_names(model.filings.owners[model.filings.members == model.numbers[id]]))

@@ -13,7 +13,17 @@ from starlette.types import ASGIApp
 
 from ontostore import __version__
 from ontostore.api.store import Store
-from ontostore.explorer import building, classifying, concepts, curating, health, history, ontologies, pictures
+from ontostore.explorer import (
+    advising,
+    building,
+    classifying,
+    concepts,
+    curating,
+    health,
+    history,
+    ontologies,
+    pictures,
+)
 from ontostore.explorer.authors import authored, takes_an_author
 from ontostore.explorer.checks import as_described, from_no_other_site, having
 from ontostore.explorer.errors import EXPECTED, RefusedError, answer_to
@@ -85,7 +95,7 @@ def make_app(
     for router in (building.router, curating.router, history.writes) if edit else ():
         app.include_router(router, dependencies=writing)
     # A name may hold slashes, so the route that is a bare reference comes last.
-    for module in (concepts, classifying, pictures, history, ontologies):
+    for module in (concepts, classifying, advising, pictures, history, ontologies):
         app.include_router(module.router, dependencies=reading)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text, which no browser runs.
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -34,11 +34,13 @@ async def from_no_other_site(request: Request) -> None:
 async def as_described(request: Request) -> None:
     """A write takes only what its OpenAPI description lists. What it passed over might have been meant to stop it."""
     operation = request.app.openapi()["paths"][request.scope["route"].path_format][request.method.lower()]
-    known = [each["name"] for each in operation.get("parameters", ()) if each["in"] == "query"]
+    known = {each["name"]: each["schema"] for each in operation.get("parameters", ()) if each["in"] == "query"}
     for name in request.query_params:
         if name not in known:
             raise InputError(f"This request was not carried out. {not_found('parameter', name, known)}")
-        if len(request.query_params.getlist(name)) > 1:
+        if len(request.query_params.getlist(name)) > 1 and not any(
+            "items" in each for each in known[name].get("anyOf", ())
+        ):
             raise InputError(f"The parameter {name!r} is given more than once. Give it once.")
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         raise InputError("The fields of a form are not read. Send a file as the whole body, and parameters in the URL.")

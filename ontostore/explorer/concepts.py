@@ -5,8 +5,10 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from ontostore.api import browse
-from ontostore.api.browse import ConceptPage, Members, Retired, Twig
+from ontostore.api.browse import ConceptPage, Having, Members, Retired, Twig
 from ontostore.api.exports import MEDIA_TYPES, checked_syntax, describe_concept
+from ontostore.api.pictures import compared
+from ontostore.explorer.pictures import Since
 from ontostore.explorer.routing import (
     HTML,
     JSON,
@@ -72,12 +74,31 @@ def list_members(stored: Stored, id: Id, part: Part) -> Response:
     return json_response(browse.members(stored, stored.curated.number_of(id), part))
 
 
+@router.get("/objects", **described(Having))
+def list_objects_with_a_value(
+    stored: Stored, part: Part, having: Annotated[str, Query(description="An attribute, as `search` names it")]
+) -> Response:
+    """The objects that have an attribute or a value, such as `island=Dream`, and the concepts that they are in."""
+    return json_response(browse.having(stored, having, part))
+
+
 @router.get("/tree", **described(list[Twig]))
 def get_the_tree(
-    stored: Stored, part: Part, to: Annotated[str | None, Query(description="A concept's id")] = None
+    store: OpenStore,
+    stored: Stored,
+    part: Part,
+    to: Annotated[str | None, Query(description="A concept's id")] = None,
+    unfolded: Annotated[list[str] | None, Query(max_length=100, description="Further ids; repeatable")] = None,
+    since: Annotated[int | None, Since] = None,
 ) -> Response:
-    """All of a taxonomy or a small ontology. Of a large one, a way down to the concept `to`, and a page of children."""
-    return json_response(browse.tree(stored, stored.curated.number_of(to) if to else 0, part))
+    """All of a small ontology. Of a large one, a way down to the concept `to`, and a page of children at each step.
+
+    With `since`, each concept that was added or changed since that version has a `mark`.
+    """
+    curated = stored.curated
+    marks = browse.marks_in(compared(store.get(f"{stored.name}@{since}").curated, curated)) if since else {}
+    others = [number for id in unfolded or () for number in curated.starting_with(id)[:1]]
+    return json_response(browse.tree(stored, curated.number_of(to) if to else 0, part, others, marks))
 
 
 @router.get("/search", **described(list[Hit]))
@@ -87,7 +108,7 @@ def search_names(
     kind: HitKind | None = None,
     limit: Annotated[int, Query(ge=1, le=1_000, description="Of each kind")] = 8,
 ) -> Response:
-    """The attributes, objects and concepts that hold every word of `text`. The header `X-Left-Out` counts the rest."""
+    """The concepts, objects and values that hold every word of `text`. The header `X-Left-Out` counts the rest."""
     hits, left_out = search(stored.curated, text, [kind] if kind else get_args(HitKind), limit)
     response = json_response(hits)
     response.headers["X-Left-Out"] = str(left_out)

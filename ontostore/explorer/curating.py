@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from msgspec import Struct
@@ -16,14 +16,21 @@ from ontostore.explorer.routing import ONTOLOGY, Body, Latest, OpenStore, Refere
 from ontostore.explorer.uploads import GivenOptions, Uploaded
 from ontostore.explorer.work import LINES, worked
 from ontostore.model.answers import Concept, Edited
+from ontostore.model.concept_words import Field
+from ontostore.model.findings import Defined
 
 _MOST_NAMES = 1_000
+
+ByLanguage = dict[Field, dict[str, list[str] | str]]
 
 router = APIRouter(prefix=ONTOLOGY)
 
 
 class NewConcept(Struct, frozen=True, forbid_unknown_fields=True):
-    """`where` holds any conditions, such as `gear=barbell`, and `under` is its parent. `match` holds IRIs."""
+    """`where` holds any conditions, such as `gear=barbell`, and `under` is its parent. `match` holds IRIs.
+
+    `words` gives texts by field and language, as a concept's `words` does.
+    """
 
     label: str
     where: list[str] = []
@@ -31,13 +38,16 @@ class NewConcept(Struct, frozen=True, forbid_unknown_fields=True):
     definition: str | None = None
     synonyms: list[str] = []
     match: list[str] = []
+    words: ByLanguage = {}
     lang: str | None = None
 
 
 class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
     """An empty text takes a word away. Synonyms and matches are added, or given in `remove`. `where` is a new rule.
 
-    `replaces` may give the texts that the client has shown, in that language. If one has changed, the answer is 409.
+    `words` sets texts by field and language, as in `{"label": {"de": ["Säugetiere"], "fr": ["mammifères"]}}`.
+    `replaces` may give what the client has shown: a field's text or its texts by language, and the `rule`.
+    If one of those that the edit changes has changed since, the answer is 409.
     """
 
     label: str | None = None
@@ -48,10 +58,24 @@ class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
     close_match: list[str] = []
     broad_match: list[str] = []
     remove: list[str] = []
-    replaces: dict[Literal["label", "definition", "note"], str] = {}
+    words: ByLanguage = {}
+    replaces: dict[Field | Literal["rule"], str | dict[str, list[str]] | list[dict[str, Any]] | None] = {}
     lang: str | None = None
     where: list[str] | None = None
     under: str | None = None
+
+
+class NewParents(Struct, frozen=True, forbid_unknown_fields=True):
+    """`under` takes the place of all its stated parents."""
+
+    under: list[str]
+
+
+class RulesWanted(Struct, frozen=True, forbid_unknown_fields=True):
+    """By default for all `concepts` that have members and no rule."""
+
+    concepts: list[str] = []
+    min_precision: float = 0.95
 
 
 class SchemeEdit(Struct, frozen=True, forbid_unknown_fields=True):
@@ -102,26 +126,55 @@ class _Change:
 
 
 Change = Annotated[_Change, Depends()]
+Yes = Annotated[bool, Query(description="Confirms a rule with a value that no row has yet")]
 Successor = Annotated[str | None, Query(description="The concept that takes its place")]
 
 
 @router.post("/concepts", **described(SavedEdit, request=NewConcept))
-def add_a_concept(change: Change, body: Body) -> Response:
+def add_a_concept(change: Change, body: Body, yes: Yes = False) -> Response:
     """Add a concept to a taxonomy. Its rule or its parent decides where it stands."""
     asked = asdict(decoded(body, NewConcept, '{"label": "heavy", "where": ["weight>=100"]}'))
-    return json_response(change.by(Curator.add, **asked))
+    return json_response(change.by(Curator.add, yes=yes, **asked))
 
 
 @router.patch(CONCEPT, **described(SavedEdit, request=ConceptEdit))
-def edit_a_concept(change: Change, id: Id, body: Body) -> Response:
+def edit_a_concept(change: Change, id: Id, body: Body, yes: Yes = False) -> Response:
     """Change a concept's words, or its rule in a taxonomy. Words make a version only after a release."""
-    return json_response(change.by(Curator.edit, id, **asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))))
+    asked = asdict(decoded(body, ConceptEdit, '{"label": "mammals"}'))
+    return json_response(change.by(Curator.edit, id, yes=yes, **asked))
 
 
 @router.delete(CONCEPT, **described(SavedEdit))
 def retire_a_concept(change: Change, id: Id, replaced_by: Successor = None) -> Response:
     """Take a concept out of a taxonomy. Its children move up, and exports keep it as deprecated."""
     return json_response(change.by(Curator.retire, id, replaced_by=replaced_by))
+
+
+@router.post(f"{CONCEPT}/restore", **described(SavedEdit))
+def bring_a_concept_back(change: Change, id: Id) -> Response:
+    """Bring back a retired or deprecated concept, with its children and its objects."""
+    return json_response(change.by(Curator.retire, id, undo=True))
+
+
+@router.post(f"{CONCEPT}/move", **described(SavedEdit, request=NewParents))
+def move_a_concept(change: Change, id: Id, body: Body) -> Response:
+    """Give a taxonomy's concept other parents. A circle is refused."""
+    return json_response(change.by(Curator.move, id, decoded(body, NewParents, '{"under": ["Herbs"]}').under))
+
+
+@router.patch("/filings", **described(SavedEdit, request=dict[str, dict[str, bool]]))
+def file_objects(change: Change, body: Body) -> Response:
+    """By object and concept: true files it there. False takes it out, and `review` no longer suggests that concept."""
+    filings = decoded(body, dict[str, dict[str, bool]], '{"trowel": {"Digging": true, "Cutting": false}}')
+    return json_response(change.by(Curator.decide, filings))
+
+
+@router.post("/define", **described(Defined, LINES, request=RulesWanted))
+async def learn_rules(request: Request, change: Change, body: Body) -> Response:
+    """Learn rules from the filed objects, and store those that hold up. A dry run only proposes them."""
+    asked = asdict(decoded(body, RulesWanted, '{"concepts": ["Seeds"]}'))
+    define = change.store.curate(change.reference).define
+    return await worked(request, lambda: define(**asked, dry_run=change.dry_run, message=change.message))
 
 
 @router.patch("/scheme", **described(SavedEdit, request=SchemeEdit))
@@ -132,14 +185,7 @@ def describe_the_scheme(change: Change, body: Body) -> Response:
 
 @router.post("/import", **described(SavedEdit, LINES, request=bytes))
 async def import_a_spreadsheet(
-    request: Request, change: Change, upload: Uploaded, layout: GivenOptions, lang: str | None = None
+    change: Change, upload: Uploaded, layout: GivenOptions, lang: str | None = None, yes: Yes = False
 ) -> Response:
-    """Apply what was edited in the export `csv.csv`: all of it or, if any row is wrong, none."""
-
-    def work() -> SavedEdit:
-        with upload.as_file() as path:
-            saved = change.by(Curator.import_, path, lang=lang, **layout)
-        saved.notes = upload.without_folder(saved.notes)
-        return saved
-
-    return await worked(request, work)
+    """Apply what was edited in the export `csv.csv`, or an SSSOM table: all of it or, if any row is wrong, none."""
+    return await upload.answered_by(lambda path: change.by(Curator.import_, path, lang=lang, yes=yes, **layout))

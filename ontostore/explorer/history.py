@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec import Struct
 
-from ontostore.explorer.building import DryRun, Message, Saved
+from ontostore.explorer.building import DryRun, Message, Saved, saved
 from ontostore.explorer.pictures import comparison
 from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, Part, Reference, Stored, described, json_response
 from ontostore.model.answers import Counts
@@ -71,8 +71,7 @@ def go_back_to_a_version(
     dry_run: DryRun = False,
 ) -> Response:
     """A new version with the rows, concepts and words of `NAME@N`. The notes list the later words that it drops."""
-    stored = store.revert(reference, message=message, dry_run=dry_run)
-    return json_response(Saved(stored.reference, stored.version, stored.notes))
+    return json_response(saved(store.revert(reference, message=message, dry_run=dry_run)))
 
 
 @writes.post("/release", **described(Saved))
@@ -85,5 +84,4 @@ def make_a_release(
     yes: Annotated[bool, Query(description="Confirms circles and clashing labels")] = False,
 ) -> Response:
     """Freeze the latest version under a tag. The notes say what deserves a look."""
-    stored = store.release(latest.reference, tag, yes=yes, message=message, dry_run=dry_run)
-    return json_response(Saved(stored.reference, stored.version, stored.notes))
+    return json_response(saved(store.release(latest.reference, tag, yes=yes, message=message, dry_run=dry_run)))

@@ -2,15 +2,17 @@
 
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from typing import Literal
+from functools import partial
+from typing import Annotated, BinaryIO, Literal
 
 import msgspec
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
+from ontostore.api import browse
 from ontostore.api.exports import MEDIA_TYPES, Form, checked_syntax
 from ontostore.api.pictures import whole_up_to
 from ontostore.explorer.form import InputForm, form_of
@@ -27,9 +29,11 @@ from ontostore.explorer.routing import (
     page_of,
     preferred,
 )
-from ontostore.hierarchy.capabilities import Editable
+from ontostore.hierarchy.capabilities import Editable, Stating
 from ontostore.model.answers import Counts, Listing
-from ontostore.model.publication import Scheme
+from ontostore.model.publication import About, Scheme
+
+_ZIP = "application/zip"
 
 Extension = Literal["ttl", "nt", "owl", "rdf", "jsonld", "csv"]
 
@@ -39,7 +43,8 @@ router = APIRouter()
 class Overview(Struct, frozen=True):
     """One version. `top` is its top concept's id, and `label` its label column.
 
-    `revision` changes whenever a curator's words do.
+    `revision` changes whenever a curator's words do. `releases` has the tags of all its ontology's, by version.
+    `languages` are those of its labels, the one that it is shown in first.
     """
 
     name: str
@@ -59,7 +64,13 @@ class Overview(Struct, frozen=True):
     has_rules: bool
     revision: int
     tag: str | None  # of its release
+    releases: dict[int, str]
     scheme: Scheme
+    languages: list[str]
+    filed_in: str | None  # the column that has the objects' concepts
+    is_filed: bool  # people state its concepts' parents, or file its objects
+    awaits_rows: bool  # so that the first ones bring their own columns
+    whole_tree: bool
 
 
 @router.get("/ontologies", **described(list[Listing]))
@@ -68,38 +79,44 @@ def list_ontologies(store: OpenStore) -> Response:
     return json_response(store.list())
 
 
-@router.get(ONTOLOGY + "/exports/{form:segment}.{extension:segment}", **described(None, *MEDIA_TYPES.values()))
-def download_an_export(
-    stored: Stored,
-    form: Form,
-    extension: Extension,
+def _about(
     base_iri: str | None = None,
     title: str | None = None,
     description: str | None = None,
     creator: str | None = None,
     licence: str | None = None,
     lang: str | None = None,
-    individuals: bool = True,
-    text: bool = False,
+) -> About:
+    return About(base_iri=base_iri, title=title, description=description, creator=creator, licence=licence, lang=lang)
+
+
+GivenAbout = Annotated[About, Depends(_about)]
+
+
+@router.get(ONTOLOGY + "/exports/site.zip", **described(None, _ZIP))
+def download_a_site(
+    stored: Stored, about: GivenAbout, draft: bool = False, individuals: bool = False, authors: bool = False
+) -> Response:
+    """What `export --as site` writes, as one archive: the latest release up to this version, or its `draft`."""
+    write = partial(stored.export, form="site", draft=draft, individuals=individuals, authors=authors, **about)
+    return _download(write, f"{stored.name}-site{'-draft' * draft}.zip", _ZIP)
+
+
+@router.get(ONTOLOGY + "/exports/{form:segment}.{extension:segment}", **described(None, *MEDIA_TYPES.values()))
+def download_an_export(
+    stored: Stored, form: Form, extension: Extension, about: GivenAbout, individuals: bool = True, text: bool = False
 ) -> Response:
     """What `ontostore export` writes, such as `owl.ttl`, `skos.jsonld` or `csv.csv`."""
     syntax = checked_syntax(form, extension)
-    # It is written out first, so that a failure is an error and not a download that looks whole.
+    write = partial(stored.export, form=form, format=syntax, individuals=individuals, text=text, **about)
+    name = f"{stored.name}-{stored.version}{'' if form == 'csv' else f'-{form}'}.{extension}"
+    return _download(write, name, MEDIA_TYPES[syntax])
+
+
+def _download(write: Callable[[BinaryIO], object], name: str, media_type: str) -> Response:
+    """It is written out first, so that a failure is an error and not a download that looks whole."""
     with ExitStack() as cleanup:
-        file = cleanup.enter_context(tempfile.TemporaryFile())
-        stored.export(
-            file,
-            form,
-            format=syntax,
-            base_iri=base_iri,
-            title=title,
-            description=description,
-            creator=creator,
-            licence=licence,
-            lang=lang,
-            individuals=individuals,
-            text=text,
-        )
+        write(file := cleanup.enter_context(tempfile.TemporaryFile()))
         cleanup.pop_all()
 
     def chunks() -> Iterator[bytes]:
@@ -107,9 +124,8 @@ def download_an_export(
             file.seek(0)
             yield from iter(lambda: file.read(1 << 20), b"")
 
-    name = f"{stored.name}-{stored.version}{'' if form == 'csv' else f'-{form}'}.{extension}"
     headers = download_headers(name) | {"Content-Length": str(file.tell())}
-    return StreamingResponse(chunks(), headers=headers, media_type=MEDIA_TYPES[syntax])
+    return StreamingResponse(chunks(), headers=headers, media_type=media_type)
 
 
 @router.get(ONTOLOGY, **described(Overview, HTML))
@@ -138,6 +154,12 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             has_rules=isinstance(stored.model, Editable),
             revision=zlib.crc32(msgspec.json.encode(stored.curated.reworded)),
             tag=stored.tag,
+            releases=stored.tags,
             scheme=stored.scheme,
+            languages=browse.languages(stored.curated),
+            filed_in=table.schema.filed_in if table else None,
+            is_filed=isinstance(stored.model, Stating),
+            awaits_rows=table is not None and table.schema.is_open,
+            whole_tree=browse.has_whole_tree(stored.model),
         )
     )

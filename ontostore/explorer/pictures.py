@@ -1,6 +1,6 @@
 """Routes to diagrams and comparisons."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from fastapi import APIRouter, Depends, Query, Response
@@ -17,6 +17,8 @@ _SVG = "image/svg+xml"
 Ids = Annotated[list[str] | None, Query(max_length=100, description="Ids from an answer of `classify`; repeatable")]
 Since = Query(ge=1, lt=10**9, description="The number of another version of this ontology")
 
+Lists = TypeVar("Lists", bound=Struct)
+
 router = APIRouter(prefix=ONTOLOGY)
 
 
@@ -27,10 +29,16 @@ class Comparison(Struct, frozen=True):
     totals: dict[str, int]
 
 
+def paged(lists: Lists, part: slice) -> tuple[Lists, dict[str, int]]:
+    """A page of each list, and how long each is."""
+    whole = msgspec.structs.asdict(lists)
+    return type(lists)(**{name: items[part] for name, items in whole.items()}), {
+        name: len(whole[name]) for name in whole
+    }
+
+
 def comparison(diff: Diff, part: slice = _FIRST_PAGE) -> Comparison:
-    lists = msgspec.structs.asdict(diff)
-    page = Diff(**{name: items[part] for name, items in lists.items()})
-    return Comparison(page, {name: len(items) for name, items in lists.items()})
+    return Comparison(*paged(diff, part))
 
 
 def _diagram(

@@ -2,64 +2,55 @@
 
 import os
 import re
+import secrets
+import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query, Request, Response
 
 from ontostore.api.reading import FORMATS, extension_of
 from ontostore.api.sources import FileOptions
-from ontostore.errors import InputError, OntostoreError, not_found
+from ontostore.api.vocabulary import VOCABULARY_EXTENSIONS
+from ontostore.errors import InputError, not_found
 from ontostore.explorer.guards import body_within
+from ontostore.explorer.work import worked
 from ontostore.text.names import clean_name
 
 MOST_UPLOAD_BYTES = 100 * 1024 * 1024
-EXTENSIONS = (*FORMATS, "txt")
+EXTENSIONS = (*FORMATS, "txt", *VOCABULARY_EXTENSIONS)
 
 # What a request may say of a recipe. The keys are listed, so that one that recipes gain is not open to the web unseen.
-_RECIPE_KEYS = (
-    "id",
-    "label",
-    "ignore",
-    "columns",
-    "taxonomy",
-    "similarity",
-    "knowledge",
-    "missing",
-    "decimal",
-    "dates",
-)
-_LAYOUT_KEYS = ("encoding", "delimiter", "sheet", "header", "pairs", "fill_down", "quotes", "skip_remarks", "merge_by")
+_RECIPE_KEYS = ("id", "label", "ignore", "columns", "taxonomy", "similarity", "knowledge")
+_LAYOUT_KEYS = tuple(name.rstrip("_") for name in FileOptions.__annotations__ if name != "format")
 _UNSAFE_IN_NAME = re.compile(r'[<>:"|?*]')
 _LONGEST_NAME = 200  # bytes
 
 
 @dataclass
 class Upload:
+    request: Request
     name: str
     data: bytes
-    _folder: str = ""
 
-    @contextmanager
-    def as_file(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="ontostore-") as folder:
-            self._folder = folder + os.sep
-            path = Path(folder, self.name)
-            path.write_bytes(self.data)
+    async def answered_by(self, work: Callable[[Path], object]) -> Response:
+        """`work` gets it as a file. No message or line of progress says where that lies."""
+        folder = Path(tempfile.gettempdir(), f"ontostore-{secrets.token_hex(8)}")
+
+        def with_file() -> object:
+            folder.mkdir(0o700)
             try:
-                yield path
-            except OntostoreError as error:
-                error.args = tuple(self.without_folder(list(map(str, error.args))))
-                raise
+                (folder / self.name).write_bytes(self.data)
+                return work(folder / self.name)
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
-    def without_folder(self, messages: list[str]) -> list[str]:
-        return [message.replace(self._folder, "") for message in messages]
+        return await worked(self.request, with_file, f"{folder}{os.sep}")
 
 
 async def _upload(
@@ -71,10 +62,11 @@ async def _upload(
     name = _UNSAFE_IN_NAME.sub("_", re.split(r"[/\\]", clean_name(filename))[-1])
     if extension_of(name) not in EXTENSIONS or len(name.encode()) > _LONGEST_NAME:
         raise InputError(
-            f"{name[:80]!r} is no name of a table. Give a short one that ends in .{', .'.join(EXTENSIONS)}."
+            f"{name[:80]!r} is no name of a table or a vocabulary. "
+            f"Give a short one that ends in .{', .'.join(EXTENSIONS)}."
         )
-    advice = "Build from a larger file on the command line."
-    return Upload(name, await body_within(request, MOST_UPLOAD_BYTES, advice))
+    advice = "A larger file needs the command line."
+    return Upload(request, name, await body_within(request, MOST_UPLOAD_BYTES, advice))
 
 
 def _recipe(

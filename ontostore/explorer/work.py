@@ -55,24 +55,32 @@ class Watched:
             passing.cancel()
 
 
-async def worked(request: Request, work: Callable[[], object]) -> Response:
-    """What `work` gives, as JSON. A client that accepts lines of JSON gets the progress first."""
-    if preferred(request, [JSON, LINES]) == JSON:
-        return json_response(await run_in_threadpool(work))
+async def worked(request: Request, work: Callable[[], object], hidden: str = "") -> Response:
+    """What `work` gives, as JSON. A client that accepts lines of JSON gets the progress first.
 
-    def last_line() -> bytes:
+    The text that is `hidden` is taken out of all that is sent.
+    """
+
+    def without_hidden(json: bytes) -> bytes:
+        return json.replace(msgspec.json.encode(hidden)[1:-1], b"")
+
+    def outcome() -> tuple[int, bytes]:
         try:
             response = json_response(work())
-        except Exception as error:  # The status has been sent, so the failure must go in the line.
+        except Exception as error:  # The status may have been sent, so that the failure must go in a line.
             if not isinstance(error, EXPECTED):
                 logging.getLogger("uvicorn.error").exception("A fault in ontostore")
             response = answer_to(error)
-        return b'{"status":%d,"answer":%b}\n' % (response.status_code, bytes(response.body))
+        return response.status_code, without_hidden(bytes(response.body))
+
+    if preferred(request, [JSON, LINES]) == JSON:
+        status, body = await run_in_threadpool(outcome)
+        return Response(body, status, media_type=JSON)
 
     async def lines() -> AsyncIterator[bytes]:
-        task = asyncio.create_task(run_in_threadpool(last_line))
+        task = asyncio.create_task(run_in_threadpool(outcome))
         while not (await asyncio.wait([task], timeout=_SECONDS_BETWEEN_LINES))[0]:
-            yield msgspec.json.encode(request.scope["watch"].progress) + b"\n"
-        yield task.result()
+            yield without_hidden(msgspec.json.encode(request.scope["watch"].progress)) + b"\n"
+        yield b'{"status":%d,"answer":%b}\n' % task.result()
 
     return StreamingResponse(lines(), media_type=LINES, headers={"X-Accel-Buffering": "no"})

@@ -5,6 +5,7 @@ from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -34,6 +35,11 @@ class Curated(Generic[Model]):
     model: Model
     curation: Curation = field(default_factory=Curation)
     reference: str = ""  # NAME@N, once it is stored
+
+    def __eq__(self, other: object) -> bool:
+        """A curation alone does not show that an imported word was taken away."""
+        fields = attrgetter("model", "curation", "reference", "reworded")
+        return isinstance(other, Curated) and fields(self) == fields(other)
 
     def __hash__(self) -> int:
         return hash(self.model)

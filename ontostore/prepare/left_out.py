@@ -41,11 +41,11 @@ def for_lattice(data: Context | Table, recipe: Recipe, stored: Container[str] = 
         name = next((name for name in unasked if name != data.schema.id), next(iter(unasked)))
         raise InputError(
             f"There is no column to make attributes from, since a lattice leaves out {name!r} ({unasked[name]}). "
-            f"Give that column {recipe_key('type', kinds[name])} in a recipe, or use `taxonomy`."
+            f"Give that column {recipe_key('type', kinds[name])}, or use `taxonomy`."
         )
     gone = [each for each in data.columns if each.name in unasked and not is_in_a_set(each, recipe)]
     notes = [
-        f"A lattice uses {each.name!r} only if a recipe gives it {recipe_key('type', each.kind)}."
+        f"A lattice uses {each.name!r} only if you give it {recipe_key('type', each.kind)}."
         for each in gone
         if each.name != data.schema.id
     ]

@@ -93,14 +93,14 @@ def read_rows(
     recipe: Recipe,
     *,
     format: str | None = None,
-    header: int | None = None,
     encoding: str | None = None,
     purpose: Purpose = "classify",
+    **layout: Any,
 ) -> Context | Table:
     """Read new objects by the stored types. The table holds only the columns that the source has.
 
     Rows to store may widen the schema: by a column that was empty, a context's new attribute, or one to relearn from.
-    `header` and `encoding` are this file's, whereas the recipe's were the first file's.
+    The `encoding` and the `layout` keys are this file's, whereas the recipe's were the first file's.
     """
     stored = None if schema.is_open else replace(schema, encoding=recipe.encoding or schema.encoding)
     open_with = opener(source, format, stored)
@@ -116,17 +116,14 @@ def read_rows(
         return _without_attributes(opened, [name for name in recipe.ignore if name in opened.attributes])
 
     # What the recipe says about the first file's layout need not hold for this one, whose columns are known.
-    found_afresh = replace(recipe, header=header, delimiter=None)
-    layouts = [
-        found_afresh,
-        recipe if header is None else replace(recipe, header=header),
-        replace(found_afresh, sheet=None),
-    ]
+    given = {key: value for key, value in layout.items() if value not in (None, "")}
+    found_afresh = replace(recipe, header=None, delimiter=None)
+    layouts = [replace(each, **given) for each in (found_afresh, recipe, replace(found_afresh, sheet=None))]
     errors = []
-    for turn, layout in enumerate(layouts):
-        if layout not in layouts[:turn]:
+    for turn, each in enumerate(layouts):
+        if each not in layouts[:turn]:
             try:
-                return read(layout)
+                return read(each)
             except InputError as error:
                 errors.append(error)
     # A wrong layout shows as unknown columns, so any other error is nearer the truth.

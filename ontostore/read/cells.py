@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from ontostore.read.encodings import decode
 from ontostore.read.formats import opener
 from ontostore.read.formats.delimited import read_delimited
 from ontostore.read.layout.objects import one_row_each
+from ontostore.read.sheet import Sheet
 from ontostore.read.text import File, extension_of, name_of, read_bytes
 
 
@@ -27,18 +28,26 @@ class TextRows(NamedTuple):
     preamble: str = ""  # the lines of comments above them
 
 
-def read_cells(source: Any, headings: Iterable[str], recipe: Recipe, format: str | None) -> TextRows:
-    """It is read like any later file, so its header is the row that has the most of those headings."""
-    known = Schema(tuple(ColumnType(name, "category") for name in headings))
+def sheet_of(source: Any, headings: Iterable[str], recipe: Recipe, format: str | None) -> tuple[Context | Sheet, str]:
+    """With any comments above it. As in a later file, its header is the row that has most of those headings."""
+    known = _schema(headings)
     preamble, rest = _parted(source, recipe)
-    sheet = (
-        read_delimited(File(rest.encode(), name_of(source), "csv", replace(recipe, encoding=None), known))
-        if preamble
-        else opener(source, format, known if known.columns else None)(recipe)
-    )
+    if preamble:
+        return read_delimited(
+            File(rest.encode(), name_of(source), "csv", replace(recipe, encoding=None), known)
+        ), preamble
+    return opener(source, format, known if known.columns else None)(recipe), ""
+
+
+def _schema(headings: Iterable[str]) -> Schema:
+    return Schema(tuple(ColumnType(name, "category") for name in headings))
+
+
+def read_cells(source: Any, headings: Collection[str], recipe: Recipe, format: str | None) -> TextRows:
+    sheet, preamble = sheet_of(source, headings, recipe, format)
     if isinstance(sheet, Context) or recipe.pairs or recipe.class_:
         raise InputError("That file is no table of concepts. Give a spreadsheet with a row for each concept.")
-    sheet = one_row_each(sheet, recipe, known)[0]
+    sheet = one_row_each(sheet, recipe, _schema(headings))[0]
     columns = {loosely(name): cells.texts_at(cells.codes) for name, cells in sheet.columns.items()}
     rows = [{name: texts[row] for name, texts in columns.items()} for row in range(sheet.row_count)]
     return TextRows(rows, sheet.place, sheet.notes, {loosely(name): name for name in sheet.columns}, preamble)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from ontostore.errors import InputError, not_found, option
 from ontostore.model.recipe import ColumnRecipe, Quotes, Recipe
+from ontostore.model.table import DateOrder, DecimalMark
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.text import name_of, read_bytes
@@ -37,8 +38,15 @@ def read_recipe(
     ignore = (ignore,) if isinstance(ignore, str) else tuple(ignore)
     if (header := layout.get("header")) is not None and (not isinstance(header, int) or header < 0):
         raise InputError(f"{option('header')} is the row of the column names, counted from 1, or 0 if there is none.")
-    if layout.get("quotes") not in (None, "", *get_args(Quotes)):
-        raise InputError(f"{option('quotes')}: {not_found('choice', str(layout['quotes']), get_args(Quotes))}")
+    for key, choices in {"quotes": Quotes, "decimal": DecimalMark, "dates": DateOrder}.items():
+        if layout.get(key) not in (None, "", *get_args(choices)):
+            raise InputError(f"{option(key)}: {not_found('choice', str(layout[key]), get_args(choices))}")
+    if (delimiter := layout.get("delimiter")) and (len(delimiter) > 1 or delimiter in '"\r\n'):
+        raise InputError(
+            f"{option('delimiter')} is the one character between cells, such as ;. It is not {delimiter!r}."
+        )
+    if (missing := layout.get("missing")) is not None:
+        layout["missing"] = (missing,) if isinstance(missing, str) else tuple(missing)
     return replace(
         recipe,
         id=id if id is not None else None if recipe.id in ignore else recipe.id,

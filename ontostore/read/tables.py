@@ -77,7 +77,7 @@ def first_table(sheet: Sheet, recipe: Recipe, filed_in: Filing | None = None) ->
     if unspaced := [name for name, reason in reasons.items() if reason == prose.UNSPACED]:
         reader.notes.append(
             f"Column {unspaced[0]!r} is text without spaces between its words, so it was left out. Put spaces between "
-            f"them, or give it {recipe_key('type', 'text')} in a recipe to take each run of letters for one word."
+            f"them, or give it {recipe_key('type', 'text')} to take each run of letters for one word."
         )
     kinds = in_company(reader, {name: kind for name, kind in kinds.items() if name not in reasons})
     # A context keeps an attribute that no object has. In any other table an empty column says nothing.

@@ -7,7 +7,7 @@ embedded_only = pytest.mark.parametrize("location", ["embedded"], indirect=True)
 
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
+    dataTransfer.items.add(new File([Array.isArray(text) ? new Uint8Array(text) : text], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
 
@@ -48,12 +48,36 @@ def search(page, text):
     page.locator("#found").get_by_role("option").first.click()
 
 
-def download(page, link):
-    page.locator("#download summary").click()
+def downloaded(page, link):
+    page.locator("#download > summary").click()
     with page.expect_download() as started:
         page.get_by_role("link", name=link).click()
-    return started.value.suggested_filename, started.value.path().read_text("utf-8")
+    return started.value
+
+
+def download(page, link):
+    file = downloaded(page, link)
+    return file.suggested_filename, file.path().read_text("utf-8")
+
+
+def choose(page, label):
+    twig(page, label).first.get_by_text(label, exact=True).click()
+    expect(heading(page)).to_contain_text(label)
+
+
+def write_in(page, field, text):
+    page.get_by_label(field, exact=True).fill(text)
+
+
+def pick(page, field, text):
+    write_in(page, field, text)
+    page.locator(".offers button").filter(has_text=text).first.click()
+
+
+def expect_said(page, text):
+    expect(page.get_by_role("status")).to_contain_text(text)
 
 
 def drop(page, name, text):
-    page.evaluate(DROP, [name, text])
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+    page.evaluate(DROP, [name, text if isinstance(text, str) else list(text)])

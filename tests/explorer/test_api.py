@@ -77,7 +77,7 @@ def test_search(store, client, name):
 
     def search(text):
         hits = client.get(f"/ontologies/{name}/search", params={"text": text}).json()
-        return [(hit["kind"], hit["name"], hit["concept"]["size"]) for hit in hits]
+        return [(hit["kind"], hit["name"], hit["size"] or hit["concept"]["size"]) for hit in hits]
 
     assert search("FLIES")[0] == ("attribute", "flies", 3)
     assert search("penguin emp") == [("object", "emperor penguin", 1)]

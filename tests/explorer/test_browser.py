@@ -127,8 +127,11 @@ def test_a_large_lattice_is_walked_a_part_at_a_time(store, page):
     expect(page.locator('[aria-level="3"]').first).to_be_visible()
 
     page.get_by_role("combobox", name="Search").fill("a15")
-    expect(page.locator("#found")).to_contain_text("more are not listed")
-    page.locator("#found").get_by_role("button").click()
+    more = page.locator("#found").get_by_role("option", name="Show more")
+    expect(more).to_be_visible()
+    page.keyboard.press("ArrowUp")
+    expect(more).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
     expect(page.locator("#found").get_by_text("a159", exact=True)).to_be_visible()
 
 
@@ -141,7 +144,7 @@ def test_pick_compare_and_download(store, page):
     page.get_by_label("Ontology", exact=True).select_option("animals")
     expect(page).to_have_url(re.compile("animals@2$"))
     page.get_by_role("tab", name="Compare").click()
-    page.get_by_label("Changes since").select_option("1")
+    page.get_by_label("Compare with").select_option("1")
     expect_marked(page, "added", diff.added)
     expect(listed(page, "New objects")).to_have_text(["echidna"])
     expect(listed(page, "Changed concepts").first).to_contain_text("gained echidna")
@@ -153,7 +156,7 @@ def test_pick_compare_and_download(store, page):
     ):
         name, text = download(page, link)
         assert (name, text[: len(start)]) == (file, start)
-    page.locator("#download summary").click()
+    page.locator("#download > summary").click()
     page.get_by_label("Base IRI").fill("not one")
     page.get_by_role("link", name="SKOS Turtle").click()
     expect(page.get_by_role("alert")).to_contain_text("The download failed. The base IRI")

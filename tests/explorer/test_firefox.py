@@ -16,7 +16,7 @@ TAB = "\ue004"
 @pytest.mark.parametrize("server_options", [{"edit": True}])
 def test_from_a_table_to_curated_skos(url, tmp_path_factory):
     with firefox_at(url, program("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")) as firefox:
-        firefox.find("h2", "Drop a table here")
+        firefox.find("h2", "Drop a file here")
         firefox.call(DROP, ["animals.csv", (EXAMPLES / "animals.csv").read_text("utf-8")])
         firefox.find("th", "weight_kg")
         firefox.click("label", "Split first by")

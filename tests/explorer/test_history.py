@@ -77,7 +77,7 @@ def test_the_explorer_asks_who_it_is_and_what_may_be_lost(store, browser, url):
             twig(page, label).first.get_by_text(label, exact=True).click()
             expect(heading(page)).to_have_text(label)
             press(page, "Edit")
-            page.get_by_label("Note", exact=True).fill("Typed here")
+            page.get_by_label("Definition", exact=True).fill("Typed here")
             press(page, "Save")
             if label == "Seeds":
                 page.get_by_label("Your name").fill("the buyer")
@@ -91,8 +91,9 @@ def test_the_explorer_asks_who_it_is_and_what_may_be_lost(store, browser, url):
         expect(heading(page)).to_have_text("Plants")
 
         page.goto("/ontologies/shop@1")
-        press(page, "Go back to this version")
-        expect(page.get_by_role("dialog")).to_contain_text("note 'Typed here'")
+        page.get_by_role("button", name="Go back to this version").dblclick()
+        expect(page.get_by_role("dialog")).to_contain_text("definition 'Typed here'")
         assert store.get("shop").version == 3
-        press(page, "Go back")
+        page.get_by_role("button", name="Go back", exact=True).dblclick()
         expect(page.get_by_role("status")).to_contain_text("Version 4 is the same as version 1")
+        assert store.get("shop").version == 4

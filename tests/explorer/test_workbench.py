@@ -7,7 +7,7 @@ from rdflib import SKOS, Graph, Literal
 import ontostore
 from tests.conftest import EXAMPLES
 from tests.explorer import examples
-from tests.explorer.screen import download, drop, embedded_only, heading, listed, open_tab, press, twig
+from tests.explorer.screen import download, drop, embedded_only, heading, listed, open_tab, pick, press, twig
 from tests.text import shop
 
 ANIMALS = (EXAMPLES / "animals.csv").read_text("utf-8")
@@ -22,7 +22,7 @@ def server_options():
 def test_from_a_table_to_curated_skos_with_no_terminal(page, name):
     page.goto("/")
     expect(
-        page.get_by_role("button", name="New …").or_(page.get_by_text("Drop a table here")).filter(visible=True)
+        page.get_by_role("button", name="New …").or_(page.get_by_text("Drop a file here")).filter(visible=True)
     ).to_be_visible()
     drop(page, f"{name}.csv", ANIMALS)
     expect(page.get_by_label("Read weight_kg as")).to_have_value("number")
@@ -36,7 +36,7 @@ def test_from_a_table_to_curated_skos_with_no_terminal(page, name):
     expect(heading(page)).to_have_text("fur")
     press(page, "Edit")
     page.get_by_label("Label", exact=True).fill("furry animals")
-    page.get_by_label("Synonyms").fill("beasts")
+    page.get_by_label("Synonyms", exact=True).fill("beasts")
     press(page, "Save")
     expect(listed(page, "Words")).to_contain_text(["beasts"])
 
@@ -54,6 +54,7 @@ def test_from_a_table_to_curated_skos_with_no_terminal(page, name):
     expect(page.get_by_role("status")).to_contain_text("Saved as version 3")
     page.get_by_label("Version", exact=True).select_option("2")
     press(page, "Go back to this version")
+    press(page, "Go back")
     expect(page.get_by_label("Version", exact=True)).to_have_value("4")
 
     file, text = download(page, "SKOS Turtle")
@@ -70,7 +71,7 @@ def test_from_a_table_to_curated_skos_with_no_terminal(page, name):
 @embedded_only
 def test_a_misread_column_is_corrected(store, page):
     page.goto("/")
-    expect(page.get_by_text("Drop a table here")).to_be_visible()
+    expect(page.get_by_text("Drop a file here")).to_be_visible()
     drop(page, "parts.csv", "part,size,zone\nbolt,4,10\nnut,odd,20\nwasher,tiny,10\nscrew,7,20\n")
     page.get_by_label("Read zone as").select_option("category")
     page.get_by_label("Read size as").select_option("number")
@@ -87,13 +88,14 @@ def test_a_misread_column_is_corrected(store, page):
 @embedded_only
 def test_a_refusal_names_inputs_that_are_there(store, page):
     page.goto("/")
-    expect(page.get_by_text("Drop a table here")).to_be_visible()
+    expect(page.get_by_text("Drop a file here")).to_be_visible()
     drop(page, "days.csv", "name,`header` in a recipe\na,01/02/2020\nb,03/04/2020\n")
     expect(page.get_by_role("alert")).to_contain_text("'`header` in a recipe' may mean")
-    expect(page.get_by_role("alert")).to_contain_text("In this form, see “Order in dates: day first” or")
+    expect(page.get_by_role("alert")).to_contain_text("Say which with “Order in dates: day first” or")
+    expect(page.get_by_role("button", name="Build")).to_be_disabled()
 
     drop(page, "parts.csv", "part,size\n" + "".join(f"p{each},{3 * each}\n" for each in range(12)) + "odd,13O\n")
-    expect(page.get_by_role("alert")).to_contain_text("In this form, see “Read as: categories”")
+    expect(page.get_by_role("alert")).to_contain_text("give the column “Read as: categories” or “Words for no value”.")
     page.get_by_label("Read size as").select_option("category")
     expect(page.get_by_label("Read part as")).to_have_value("id")
 
@@ -110,22 +112,6 @@ def test_a_refusal_names_inputs_that_are_there(store, page):
 
 
 @embedded_only
-def test_typed_words_survive_a_choice_of_language(store, page):
-    examples.taxonomy(store, "animals")
-    store.curate("animals").edit("feathers", synonyms="Federvieh", lang="de")
-    page.goto("/ontologies/animals/concepts/feathers")
-    press(page, "Edit")
-    page.get_by_label("Label", exact=True).fill("<b>Vögel</b>")
-    page.get_by_label("Synonyms").fill("Geflügel")
-    page.locator(".editor").get_by_label("Language").fill("de")
-    press(page, "Save")
-    expect(listed(page, "Words")).to_have_text(["label (de)<b>Vögel</b>", "also called (de)Federvieh; Geflügel"])
-    expect(page.get_by_role("status")).to_contain_text("Saved")
-    press(page, "Edit")
-    expect(page.get_by_role("status")).to_be_hidden()
-
-
-@embedded_only
 def test_a_rule_is_changed_and_a_concept_retired(store, page):
     examples.taxonomy(store, "animals")
     page.goto("/ontologies/animals/concepts/feathers")
@@ -139,7 +125,7 @@ def test_a_rule_is_changed_and_a_concept_retired(store, page):
     press(page, "Save")
     expect(listed(page, "Rule")).to_have_text(["covering: feathers or fur"])
     press(page, "Retire")
-    page.get_by_label("Replaced by").fill("fur")
+    pick(page, "Replaced by", "fur")
     expect(listed(page, "Removed concepts")).to_contain_text(["feathers or fur"])
     press(page, "Retire the concept")
     expect(heading(page)).to_have_text("everything")
@@ -197,7 +183,7 @@ def test_an_imported_concept_shows_what_is_kept_is_renamed_in_its_language_and_i
     expect(listed(page, "Related")).to_contain_text(["Tomatoes"])
     expect(listed(page, "From its source").last).to_contain_text("tender")
     press(page, "Edit")
-    page.get_by_label("Label", exact=True).fill("Sweet basil")
+    page.get_by_label("Label (en)").fill("Sweet basil")
     press(page, "Save")
     expect(heading(page)).to_have_text("Sweet basil")
     assert {"en": "Sweet basil", "de": "Basilikum"} in store.get(name).names.values()

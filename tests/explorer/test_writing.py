@@ -89,9 +89,9 @@ def test_an_upload_names_no_file_and_has_a_limit(store, client, tmp_path, monkey
         ({"recipe": str(tmp_path / "recipe.toml")}, "Cannot read the recipe"),
         ({"recipe": json.dumps(str(tmp_path / "recipe.toml"))}, "Cannot read the recipe"),
         ({"recipe": '{"source": "x"}'}, "no key 'source'"),
-        ({"filename": "classes.jsonld", "kind": "approximate"}, "no name of a table"),
+        ({"filename": "program.py"}, "no name of a table"),
         ({"filename": "-"}, "no name of a table"),
-        ({"format": "jsonld", "kind": "approximate"}, "no format 'jsonld'"),
+        ({"format": "py"}, "no format 'py'"),
     ]:
         response = client.post("/ontologies", params={"name": "a", **params}, content=ANIMALS)
         assert (response.status_code, cause in response.json()["error"]) == (400, True), params
@@ -106,7 +106,7 @@ def test_no_other_page_can_write(store, client, url):
     examples.taxonomy(store, "animals")
     paths = client.get("/openapi.json").json()["paths"]
     writes = [(method, path) for path in paths for method in paths[path] if method != "get" and "classify" not in path]
-    assert len(writes) == 11
+    assert len(writes) == 17
     elsewhere = [{"Origin": "http://localhost:1"}, {"Origin": "null"}, {"Origin": url, "Sec-Fetch-Site": "same-site"}]
     for method, path in writes:
         for headers in elsewhere:
@@ -124,7 +124,12 @@ def test_a_write_refuses_what_it_does_not_know(store, client):
     writes = [
         ("POST", "/readings?", corrected),
         ("POST", "/ontologies?name=other&", corrected),
+        ("POST", "/recognitions?", corrected),
+        ("POST", f"{path}/add?", corrected),
         ("POST", f"{path}/update?", corrected),
+        ("POST", f"{path}/concepts/fur/move?", {"under": ["feathers"]}),
+        ("POST", f"{path}/concepts/fur/restore?", {}),
+        ("POST", f"{path}/define?", {"concepts": []}),
         ("POST", f"{path}/import?", sheet),
         ("POST", f"{path}/concepts?", {"label": "tiny", "where": ["weight_kg<0.7"]}),
         ("PATCH", f"{path}/concepts/fur?", {"label": "pelts"}),
@@ -133,6 +138,7 @@ def test_a_write_refuses_what_it_does_not_know(store, client):
         ("POST", f"{path}/undo?", {}),
         ("POST", f"{path}/release?tag=1&", {}),
         ("PATCH", f"{path}/scheme?", {"title": "Animals"}),
+        ("PATCH", f"{path}/filings?", b'{"bat": {"feathers": true}}'),
     ]
     assert len(writes) == sum(method != "get" for methods in description["paths"].values() for method in methods) - 1
 

@@ -121,3 +121,13 @@ def test_a_cells_format_makes_a_date_under_any_heading(heading, shown_as):
     book.active["A2"].number_format = shown_as
     book.save(saved := io.BytesIO())
     assert values(read(saved.getvalue())) == {heading: [86_400], "sales to date": [25_570]}
+
+
+def test_a_later_workbook_is_read_from_the_one_sheet_with_the_stored_columns():
+    stored, other = read(CSV), [["day", "n", "a", "b", "c", "d"], *[[1, 2, 3, 4, 5, 6]] * 9]
+    assert list(read(workbook(totals=other, animals=ROWS), like=stored).objects) == ["bat", "cat", "emu"]
+    two_years = workbook(old=ROWS, new=[row[:-1] for row in ROWS[:3]])
+    for recipe in ({}, {"sheet": "renamed since"}):
+        with pytest.raises(InputError, match="several sheets: 'old', 'new'"):
+            read(two_years, like=stored, **recipe)
+    assert list(read(two_years, like=stored, sheet="new").objects) == ["bat", "cat"]

@@ -1,23 +1,52 @@
 // What differs between two versions, or would after a change.
-import { chips, conceptLinks, element, number, paged, rows, section, sizeOf } from "./elements.js";
+import {
+  chips,
+  conceptLink,
+  conceptLinks,
+  counted,
+  element,
+  folded,
+  number,
+  paged,
+  rows,
+  section,
+  sizeOf,
+} from "./elements.js";
 
 const remarked = (name, remark) => element("span", {}, name, element("span", { class: "quiet" }, ` ${remark}`));
+
+function examples(names, count) {
+  const first = names.slice(0, 12);
+  return `${first.join(", ")}${count > first.length ? ` and ${number(count - first.length)} more` : ""}`;
+}
 
 function moveRow({ object, left, entered }) {
   const way = [left.length > 0 && `left ${left.join("; ")}`, entered.length > 0 && `entered ${entered.join("; ")}`];
   return remarked(object, way.filter(Boolean).join(", and "));
 }
 
-function editRow({ label, field, lang, was, now }) {
-  const [before, after] = [was, now].map((texts) => texts.map((text) => `“${text}”`).join(", "));
+const FIELDS = { base_iri: "base IRI", lang: "language" };
+
+function editText({ field, lang, was, now }) {
+  const [before, after] = [was, now].map((texts) =>
+    examples(
+      texts.map((text) => `“${text}”`),
+      texts.length,
+    ),
+  );
+  const sides = (...verbs) =>
+    [after && `${verbs[0]} ${after}`, before && `${verbs[1]} ${before}`].filter(Boolean).join("; ");
+  if (field === "concept") return after ? "added" : "taken out";
+  if (field === "objects") return sides("filed", "took out");
+  if (field === "refused") return sides("refused for", "no longer refused for");
   const change = before && after ? `${after}, was ${before}` : after || `${before} taken away`;
-  return remarked(label, `${field.replace("_", " ")}${lang && ` (${lang})`}: ${change}`);
+  return `${FIELDS[field] ?? field.replaceAll("_", " ")}${lang && ` (${lang})`}: ${change}`;
 }
 
+export const editRow = (edit, reference) => remarked(conceptLink(reference, edit), editText(edit));
+
 function gainsAndLosses(change) {
-  const part = (verb, count, names) =>
-    count > 0 &&
-    `${verb} ${names.join(", ")}${count > names.length ? ` and ${number(count - names.length)} more` : ""}`;
+  const part = (verb, count, names) => count > 0 && `${verb} ${examples(names, count)}`;
   return [part("gained", change.gained, change.gained_examples), part("lost", change.lost, change.lost_examples)]
     .filter(Boolean)
     .join("; ");
@@ -32,9 +61,12 @@ export function changeLists({ page, totals }, { earlier, later, load } = {}) {
     section(
       heading,
       totals[key],
-      paged(page[key], totals[key], load && (async (offset) => (await load(offset)).page[key]), show),
+      load
+        ? paged(page[key], totals[key], async (offset) => (await load(offset)).page[key], show)
+        : folded(page[key], 12, show, totals[key]),
     );
   const objects = (names) => chips(names, "objects");
+  const edits = (all) => rows(all.map((edit) => editRow(edit, later)));
   const successors = new Map(page.replaced.map(({ id, successor }) => [id, `replaced by ${successor.label}`]));
   return [
     list("objects_added", "New objects", objects),
@@ -44,11 +76,32 @@ export function changeLists({ page, totals }, { earlier, later, load } = {}) {
     list("removed", "Removed concepts", (concepts) =>
       conceptLinks(earlier, concepts, sizeOf, ({ id }) => successors.get(id)),
     ),
-    list("curated", "Edits", (edits) => rows(edits.map(editRow))),
-    list("implied", "What follows for other concepts", (edits) => rows(edits.map(editRow))),
+    list("curated", "Edits", edits),
+    list("implied", "What follows for other concepts", edits),
     list("changed", "Changed concepts", (all) =>
       conceptLinks(later, all, (each) => `${sizeOf(each.was)} → ${sizeOf(each)}`, gainsAndLosses),
     ),
     list("moved", "Objects that moved", (moves) => rows(moves.map(moveRow))),
+  ];
+}
+
+/** Who would join and leave the concept that an edit is about. */
+export function movements({ concept, joined, joined_count: joining, left, left_count: leaving }) {
+  const names = (heading, some, count) =>
+    count > 0 &&
+    section(
+      heading,
+      count,
+      folded(some, 12, (part) => chips(part, "objects"), count),
+    );
+  return [
+    element(
+      "p",
+      { class: "outcome" },
+      `It would have ${counted(concept.size, "member")}.`,
+      joining + leaving === 0 && " No object would join or leave.",
+    ),
+    names("Would join", joined, joining),
+    names("Would leave", left, leaving),
   ];
 }

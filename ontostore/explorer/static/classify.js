@@ -1,4 +1,6 @@
 // The panel that classifies a new object and says why it lands where it does.
+
+import { addObject } from "./edit/filing.js";
 import {
   button,
   byId,
@@ -9,14 +11,13 @@ import {
   field,
   fill,
   folded,
+  percent,
   problem,
   quiet,
   section,
   sizeOf,
 } from "./elements.js";
 import { inputsFor } from "./form.js";
-
-const percent = (confidence) => `${Math.floor(100 * confidence)}%`;
 
 function headline({ unknown, verdict, prediction, sure, confidence, concepts, suggestions }) {
   if (prediction != null) {
@@ -56,7 +57,7 @@ const voterRow = ({ name, label, share }) =>
     element("span", { class: "size" }, `${Math.round(100 * share) || "under 1"}% of the vote`),
   );
 
-const evidence = ({ named, like, words }) =>
+export const evidence = ({ named, like, words }) =>
   [
     named && `It has words of the name “${named}”.`,
     like.length > 0 && `It is like ${like.join("; ")}.`,
@@ -65,7 +66,8 @@ const evidence = ({ named, like, words }) =>
     .filter(Boolean)
     .join(" ");
 
-function explanation(reference, answer) {
+/** `keep(suggestion)`, if given, stores the object in that concept. */
+function explanation(reference, answer, keep) {
   const listed = (heading, items, show) => items.length > 0 && section(heading, items.length, show(items));
   const links = (concepts) => conceptLinks(reference, concepts);
   const attributes = (names) => chips(names, "attributes");
@@ -80,7 +82,15 @@ function explanation(reference, answer) {
     ),
     listed("Never seen before", unseen, (names) => chips(names, "objects")),
     listed("Suggestions", answer.suggestions, (all) =>
-      conceptLinks(reference, all, ({ confidence }) => percent(confidence), evidence),
+      conceptLinks(
+        reference,
+        all,
+        ({ confidence }) => percent(confidence),
+        (each) => [
+          evidence(each),
+          keep && button("Add it here", () => keep(each), { class: "more", "aria-label": `Add it to ${each.label}` }),
+        ],
+      ),
     ),
     listed("Lands in", answer.concepts, links),
     listed("May be in", possibleOnly(answer), (all) => folded(all, 8, links)),
@@ -92,7 +102,12 @@ function explanation(reference, answer) {
         ({ lacks }) => `It lacks ${lacks.join(", ")}.`,
       ),
     ),
-    listed("Words that counted", answer.words, (all) => chips(all.map(({ word }) => word), "objects")),
+    listed("Words that counted", answer.words, (all) =>
+      chips(
+        all.map(({ word }) => word),
+        "objects",
+      ),
+    ),
     listed("Nearest stored objects", answer.neighbours, (all) =>
       element("ul", { class: "rows" }, all.map(neighbourRow)),
     ),
@@ -129,29 +144,40 @@ function parsed(json) {
 export class ClassifyPanel {
   #name = element("input", { placeholder: "new object", maxlength: 60 });
   #result = element("div", { id: "answer", "aria-live": "polite" });
+  #explorer;
   #overview;
   #inputs;
   #asked;
   #answer;
 
-  /** `classify(json)` asks for a new object to be shown, or none for null. */
-  constructor(classify) {
-    this.classify = classify;
+  constructor(explorer) {
+    this.#explorer = explorer;
   }
 
-  /** `asked` is the JSON of the new object, and `answer` its classification or the refusal. */
-  show(overview, asked, answer) {
+  show() {
+    const { overview, outcome: answer, isEditable, place } = this.#explorer.shown;
+    const asked = place.classify;
     const isSameOntology = overview.name === this.#overview?.name;
+    const isNewQuestion = asked !== this.#asked || !isSameOntology;
     if (overview.reference !== this.#overview?.reference) this.#build(overview, isSameOntology ? this.#read() : {});
-    if (asked !== this.#asked || !isSameOntology) this.#write(parsed(asked));
-    if (answer !== this.#answer) {
+    if (isNewQuestion) this.#write(parsed(asked));
+    if (isNewQuestion || (answer !== this.#answer && !document.body.classList.contains("unanswered"))) {
+      const canKeep = isEditable && overview.form.takes === "row" && !overview.awaits_rows;
+      const keep = canKeep && ((concept) => addObject(this.#explorer, parsed(asked), concept));
       fill(
         this.#result,
-        answer && (answer instanceof Error ? problem(answer) : explanation(overview.reference, answer)),
+        answer && (answer instanceof Error ? problem(answer) : explanation(overview.reference, answer, keep)),
       );
-      if (asked !== this.#asked) this.#result.firstChild?.scrollIntoView({ block: "nearest" });
+      document.body.classList.remove("unanswered");
+      if (isNewQuestion) this.#result.firstChild?.scrollIntoView({ block: "nearest" });
     }
     [this.#overview, this.#asked, this.#answer] = [overview, asked, answer];
+  }
+
+  /** The answer, and its marks in the tree and the diagram, are no longer about what the form says. */
+  #withdraw() {
+    fill(this.#result);
+    document.body.classList.add("unanswered");
   }
 
   #read() {
@@ -163,18 +189,25 @@ export class ClassifyPanel {
     this.#name.value = body.name === this.#name.placeholder ? "" : (body.name ?? "");
   }
 
+  async #ask(classify) {
+    const before = this.#asked;
+    this.#withdraw();
+    this.#asked = undefined;
+    await this.#explorer.go({ classify, ...(classify && { id: null }), tab: "classify" });
+    // After a failure the earlier question is in the address again, and must not take the place of what is typed.
+    if (this.#asked === undefined) this.#asked = before;
+  }
+
   #build(overview, draft) {
     this.#inputs = inputsFor(overview);
     this.#write(draft);
     const submit = (event) => {
       event.preventDefault();
-      fill(this.#result);
-      this.#answer = undefined;
-      this.classify(JSON.stringify(this.#read()));
+      this.#ask(JSON.stringify(this.#read()));
     };
     const clear = () => {
       this.#write({});
-      this.classify(null);
+      this.#ask(null);
     };
     const actions = element(
       "div",
@@ -182,10 +215,13 @@ export class ClassifyPanel {
       element("button", { class: "primary" }, "Classify"),
       button("Clear", clear),
     );
-    fill(
-      byId("classify"),
-      element("form", { submit }, this.#inputs.view, field("Call it", this.#name), actions),
-      this.#result,
+    const form = element(
+      "form",
+      { submit, input: () => this.#withdraw() },
+      this.#inputs.view,
+      field("Call it", this.#name),
+      actions,
     );
+    fill(byId("classify"), form, this.#result);
   }
 }

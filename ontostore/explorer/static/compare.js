@@ -1,33 +1,29 @@
 // The panel that lists the versions, and compares the shown one with another.
 import { changeLists, isUnchanged } from "./changes.js";
-import { counted, element, field, option, paged, quiet, section } from "./elements.js";
+import { counted, element, field, moment, paged, quiet, section, select, versionName } from "./elements.js";
 import { ask, ontologyPath, withQuery } from "./server.js";
 
 const PAGE = 10; // versions
 
 export const differences = (reference, since, offset) =>
   ask(withQuery(`${ontologyPath(reference)}/diff`, { since, offset }));
-export const history = (reference, offset) =>
+export const versionsOf = (reference, offset) =>
   ask(withQuery(`${ontologyPath(reference)}/versions`, { offset, limit: PAGE }));
 
-function versionList({ name, version: shown }, versions) {
-  const item = ({ version, created, command, file, message, counts, tag }) =>
+function versionList(overview, versions) {
+  const item = ({ version, created, command, file, message, counts }) =>
     element(
       "li",
       {},
       element(
         "a",
         {
-          href: ontologyPath(`${name}@${version}`),
+          href: ontologyPath(`${overview.name}@${version}`),
           "data-version": version,
-          "aria-current": version === shown && "true",
+          "aria-current": version === overview.version && "true",
         },
-        element("span", {}, `version ${version}${tag ? `, release ${tag}` : ""}`),
-        element(
-          "span",
-          { class: "size" },
-          new Date(created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
-        ),
+        element("span", {}, versionName(overview, version)),
+        element("span", { class: "size" }, moment(created)),
       ),
       quiet(
         `${message ?? (file ? `${command} ${file}` : command)} · ${counted(counts.concepts, "concept")}, ${counted(counts.objects, "object")}`,
@@ -36,42 +32,40 @@ function versionList({ name, version: shown }, versions) {
   return element("ul", { class: "links" }, versions.map(item));
 }
 
-/** `compare(since)` shows a comparison with that version, or none for null. */
-export function comparePanel({ overview, versions, changes, place: { since } }, compare) {
-  const { name, reference } = overview;
-  const others = overview.versions.filter((version) => version !== overview.version).toReversed();
-  const choice = element(
-    "select",
-    { id: "since", change: ({ target }) => compare(target.value || null) },
-    option("", "—"),
-    others.map((version) => option(String(version), `version ${version}`, since)),
-  );
+export function comparePanel({ shown: { overview, versions, changes, place }, go }) {
+  const { name, reference, version } = overview;
+  const others = overview.versions.filter((other) => other !== version).toReversed();
+  // A comparison always runs forwards, so a later version takes the place of the shown one.
+  const change = ({ target: { value } }) =>
+    go({
+      tab: "compare",
+      ...(value > version ? { reference: `${name}@${value}`, since: version } : { since: value || null }),
+    });
+  const choices = others.map((other) => [String(other), versionName(overview, other)]);
   const links = {
-    earlier: `${name}@${since}`,
+    earlier: `${name}@${place.since}`,
     later: reference,
-    load: (offset) => differences(reference, since, offset),
+    load: (offset) => differences(reference, place.since, offset),
   };
+  const older = (offset) => versionsOf(reference, offset);
   return [
     element(
       "div",
       { id: "differences" },
       others.length
-        ? field("Changes since", choice)
+        ? field("Compare with", select([["", "—"], ...choices], place.since, { id: "since", change }))
         : quiet("This is the only version. Each change of rows or rules makes another to compare."),
-      changes &&
-        (isUnchanged(changes)
+      changes && [
+        element("h2", {}, `From version ${place.since} to version ${version}`),
+        isUnchanged(changes)
           ? quiet("The two have the same concepts, words and members.")
-          : changeLists(changes, links)),
+          : changeLists(changes, links),
+      ],
     ),
     section(
       "Versions",
       overview.versions.length,
-      paged(
-        versions,
-        overview.versions.length,
-        (offset) => history(reference, offset),
-        (some) => versionList(overview, some),
-      ),
+      paged(versions, overview.versions.length, older, (some) => versionList(overview, some)),
     ),
   ];
 }

@@ -1,16 +1,24 @@
 // The page of one concept: its words, its rule, its relatives and its members.
 import { downloadLink } from "./downloads.js";
 import { chips, conceptLinks, counted, element, folded, number, paged, quiet, rows, section } from "./elements.js";
-import { conditionText } from "./rule.js";
+import { memberTable } from "./members.js";
 import { ask, conceptPath, withQuery } from "./server.js";
 
-const MATCHES = {
+export const MATCHES = {
   exact_match: "same as",
   close_match: "close to",
   broad_match: "narrower than",
   narrow_match: "broader than",
   related_match: "related to",
 };
+
+export const wordOf = (value) => (value === true ? "yes" : value === false ? "no" : value);
+
+export function conditionText({ column, in: values, min, below }) {
+  if (values) return `${column}: ${values.map(wordOf).join(" or ")}`;
+  if (min != null && below != null) return `${min} ≤ ${column} < ${below}`;
+  return min != null ? `${column} ≥ ${min}` : `${column} < ${below}`;
+}
 
 function labelShares(labels, size) {
   const counts = Object.entries(labels).sort((one, two) => two[1] - one[1]);
@@ -79,7 +87,11 @@ function stability({ size, stability: low, stability_bounds: bounds, stability_m
   return section(
     "Stability",
     null,
-    element("p", {}, `${[...shares].join(" to ")} of the subsets of its members share just these attributes.${without}`),
+    element(
+      "p",
+      {},
+      `${[...shares].join(" to ")} of the subsets of its members share just these attributes.${without}`,
+    ),
   );
 }
 
@@ -92,33 +104,6 @@ function overlapList(reference, overlaps) {
   );
 }
 
-function memberTable(overview, path, members, which, total) {
-  const numeric = new Set(overview.form.fields.filter(({ kind }) => kind === "number").map(({ name }) => name));
-  const look = (index) => ({ class: numeric.has(members.columns[index]) && "number" });
-  const rowsOf = (page) => page[which].map((name) => [name, ...page.values[name]]);
-  const row = ([name, ...cells]) =>
-    element(
-      "tr",
-      {},
-      element("th", { scope: "row" }, name),
-      cells.map((text, index) => element("td", look(index), text)),
-    );
-  const load = async (offset) => rowsOf(await ask(withQuery(`${path}/members`, { offset, limit: 200 })));
-  const [body, more] = paged(rowsOf(members), total, load, (some) => element("tbody", {}, some.map(row)));
-  const head = element(
-    "tr",
-    {},
-    element("th", {}, overview.id ?? "object"),
-    members.columns.map((name, index) => element("th", look(index), name)),
-  );
-  const cut = members.column_count - members.columns.length;
-  return [
-    element("div", { class: "sheet", tabindex: 0 }, element("table", {}, element("thead", {}, head), body)),
-    cut > 0 && quiet(`${counted(cut, "more column")} cannot be shown here.`),
-    more,
-  ];
-}
-
 function sizeSentence({ size, possible_size: possible }, objects) {
   if (possible == null) return `${number(size)} of ${counted(objects, "object")}`;
   return (
@@ -126,23 +111,32 @@ function sizeSentence({ size, possible_size: possible }, objects) {
   );
 }
 
-/** `page` and `members` are the answers of the concept's URL and of its `members`. `tools` are the buttons to curate it. */
-export function conceptPanel(overview, page, members, tools) {
+/** `page` and `members` are the answers of the concept's URL and of its `members`. `tools` and `history` are placed in it. */
+export function conceptPanel(overview, page, members, tools, history) {
   const { reference } = overview;
   const { concept, parents, children, overlaps, related, kept } = page;
   const path = conceptPath(reference, concept.id);
   const links = (concepts) => conceptLinks(reference, concepts);
   // An empty bottom says nothing, and a taxonomy has none.
-  const isLeaf = children.every(({ size, possible_size: possible }) => !size && !possible && overview.kind !== "taxonomy");
-  const moreChildren = (offset) => ask(withQuery(`${path}/children`, { offset }));
+  const isLeaf = children.every(
+    ({ size, possible_size: possible }) => !size && !possible && overview.kind !== "taxonomy",
+  );
+  const moreChildren = (offset) => ask(withQuery(`${path}/children`, { offset, limit: 200 }));
+  const moreMembers = (parameters) => ask(withQuery(`${path}/members`, parameters));
   const table = (heading, which, total, remark) =>
-    total > 0 && section(heading, total, remark && quiet(remark), memberTable(overview, path, members, which, total));
+    total > 0 &&
+    section(heading, total, remark && quiet(remark), memberTable(overview, members, which, total, moreMembers));
 
   return [
     element(
       "div",
       { class: "head" },
-      element("div", {}, element("h2", {}, concept.label), quiet(sizeSentence(concept, overview.counts.objects))),
+      element(
+        "div",
+        {},
+        element("h2", {}, concept.label),
+        overview.counts.objects > 0 && quiet(sizeSentence(concept, overview.counts.objects)),
+      ),
       tools,
     ),
     concept.iri && quiet(concept.iri),
@@ -151,7 +145,8 @@ export function conceptPanel(overview, page, members, tools) {
       "div",
       { class: "facts" },
       meaning(concept),
-      concept.typical?.length > 0 && section(concept.rule ? "Also typical" : "Typical", null, chips(concept.typical, "plain")),
+      concept.typical?.length > 0 &&
+        section(concept.rule ? "Also typical" : "Typical", null, chips(concept.typical, "plain")),
       stability(concept),
       otherWords(concept),
       mappings(concept),
@@ -162,7 +157,11 @@ export function conceptPanel(overview, page, members, tools) {
       !isLeaf && section("More specific", page.child_count, paged(children, page.child_count, moreChildren, links)),
       related.length > 0 && section("Related", related.length, folded(related, 12, links)),
       kept.length > 0 &&
-        section("From its source", kept.length, folded(kept, 12, (some) => rows(some.map((pair) => entry(...pair))))),
+        section(
+          "From its source",
+          kept.length,
+          folded(kept, 12, (some) => rows(some.map((pair) => entry(...pair)))),
+        ),
     ),
     table(concept.possible_size == null ? "Members" : "Certain members", "certain", concept.size),
     table(
@@ -171,6 +170,7 @@ export function conceptPanel(overview, page, members, tools) {
       members.possible_count,
       concept.rule && "Only a missing value keeps each of these out.",
     ),
+    history,
     element(
       "footer",
       {},

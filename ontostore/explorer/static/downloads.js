@@ -12,6 +12,8 @@ const EXPORTS = [
   ["csv.csv", "Spreadsheet", "CSV"],
 ];
 
+const closeMenu = () => byId("download").removeAttribute("open");
+
 async function save(address, name) {
   const stop = new AbortController();
   report();
@@ -37,16 +39,33 @@ export function downloadLink(href, name, text) {
   return element("a", { href, click }, text);
 }
 
+export const siteLink = (reference, text) => downloadLink(`${ontologyPath(reference)}/exports/site.zip`, null, text);
+
 function link(href, what, syntax, options = () => ({})) {
   function click(event) {
     event.preventDefault();
-    byId("download").open = false;
+    closeMenu();
     save(withQuery(href, options()));
   }
   return element("li", {}, element("a", { href, click }, what, element("span", { class: "size" }, syntax)));
 }
 
-export function offerDownloads({ name, reference, form, scheme }, diagram) {
+function siteLinks({ reference, version, tag, releases }, options) {
+  const site = `${ontologyPath(reference)}/exports/site.zip`;
+  const [, released] = Object.entries(releases).findLast(([number]) => number <= version) ?? [];
+  return [
+    released && link(site, `Site of release ${released}`, "ZIP", options),
+    !tag && link(site, "Site, as a draft", "ZIP", () => ({ ...options(), draft: true })),
+  ];
+}
+
+const matchLinks = ({ name, reference }, ontologies) =>
+  ontologies
+    .filter((other) => other.name !== name)
+    .map((other) => link(withQuery(`${ontologyPath(reference)}/matches.tsv`, { to: other.name }), other.name, "SSSOM"));
+
+export function offerDownloads({ overview, ontologies, diagramFile }) {
+  const { name, reference, form, scheme } = overview;
   const options = () =>
     Object.fromEntries(
       [...byId("publishing").querySelectorAll("input")].map(({ name, type, value, checked }) => [
@@ -69,9 +88,11 @@ export function offerDownloads({ name, reference, form, scheme }, diagram) {
   fill(
     byId("downloads"),
     EXPORTS.map(([file, ...words]) => link(`${ontologyPath(reference)}/exports/${file}`, ...words, options)),
-    link(diagram, "This diagram", "SVG"),
+    siteLinks(overview, options),
+    link(diagramFile, "This diagram", "SVG"),
   );
+  fill(byId("matches"), matchLinks(overview, ontologies)).parentElement.hidden = ontologies.length < 2;
 }
 
-document.addEventListener("click", ({ target }) => target.closest("#download") || (byId("download").open = false));
-document.addEventListener("keydown", ({ key }) => key === "Escape" && (byId("download").open = false));
+document.addEventListener("click", ({ target }) => target.closest("#download") || closeMenu());
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenu());

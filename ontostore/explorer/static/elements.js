@@ -1,4 +1,5 @@
 // Every name reaches the page through `append`, which makes text of it, never markup.
+import { QUOTED_OR_CODE } from "./names.js";
 import { conceptPath } from "./server.js";
 
 export const byId = (id) => document.getElementById(id);
@@ -21,17 +22,45 @@ export function element(name, attributes = {}, ...children) {
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const quiet = (...children) => element("p", { class: "quiet" }, children);
-/** How a message quotes a user's own text, which must be shown as it is. */
-const QUOTED = /(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)/;
+export const percent = (share) => `${Math.floor(100 * share + 1e-9)}%`;
+export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const versionName = ({ releases }, version) =>
+  `version ${version}${releases[version] ? `, release ${releases[version]}` : ""}`;
 export const withCode = (text = "") =>
   text
-    .split(new RegExp(`(${QUOTED.source}|\`[^\`]+\`)`))
+    .split(new RegExp(`(${QUOTED_OR_CODE.source})`))
     .map((part, index) => (index % 2 && part.startsWith("`") ? element("code", {}, part.slice(1, -1)) : part));
 export const problem = (error, ...more) =>
   element("p", { class: "problem", role: "alert" }, withCode(error.message), more);
+
+/** A call that comes while the work of another goes on, as from a double click, is passed over. */
+export function oneAtATime(work) {
+  let isBusy = false;
+  return async (...given) => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work(...given);
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
 export const button = (text, click, attributes = {}) =>
-  element("button", { type: "button", click, ...attributes }, text);
+  element("button", { type: "button", click: oneAtATime(click), ...attributes }, text);
 export const option = (value, text, current) => element("option", { value, selected: value === current }, text);
+/** `choices` are pairs of a value and its text. */
+export const select = (choices, current, attributes = {}) =>
+  element(
+    "select",
+    attributes,
+    choices.map(([value, text]) => option(value, text, current)),
+  );
+export const columnChoice = (names, current, none, attributes) =>
+  select([["", none], ...names.map((name) => [name, name])], current, attributes);
+export const disclosure = (title, open, ...children) =>
+  element("details", { open }, element("summary", {}, title), children);
 export const rows = (items) =>
   element(
     "ul",
@@ -89,6 +118,19 @@ export function modal(title, ...children) {
   return dialog;
 }
 
+/** `choices` each have a value, a title and a text. */
+export function cards(group, choices, chosen, change) {
+  const card = ([value, title, text]) =>
+    element(
+      "label",
+      { class: "card" },
+      element("input", { type: "radio", name: group, value, checked: value === chosen, change: () => change(value) }),
+      element("b", {}, title),
+      element("span", { class: "quiet" }, text),
+    );
+  return element("div", { class: "cards", role: "radiogroup", "aria-label": group }, choices.map(card));
+}
+
 export const chips = (names, kind) =>
   element(
     "ul",
@@ -96,44 +138,38 @@ export const chips = (names, kind) =>
     names.map((name) => element("li", {}, name)),
   );
 
-/** `remark(concept)` stands at the right, and `detail(concept)` below. Without a reference there is no link. */
+/** Without a reference there is no link. */
+export const conceptLink = (reference, { id, label }, content = label) =>
+  reference && id
+    ? element("a", { href: conceptPath(reference, id), "data-concept": id, "data-reference": reference }, content)
+    : element("span", {}, content);
+
+/** `remark(concept)` stands at the right, and `detail(concept)` below. */
 export function conceptLinks(reference, concepts, remark = sizeOf, detail = () => null) {
-  function link(concept) {
-    const target = reference && {
-      href: conceptPath(reference, concept.id),
-      "data-concept": concept.id,
-      "data-reference": reference,
-    };
-    return element(
-      reference ? "a" : "div",
-      target || {},
+  const link = (concept) =>
+    conceptLink(reference, concept, [
       element("span", {}, concept.label),
       element("span", { class: "size" }, remark(concept)),
-    );
-  }
+    ]);
   const item = (concept) => element("li", {}, link(concept), detail(concept) && quiet(detail(concept)));
   return element("ul", { class: "links" }, concepts.map(item));
 }
 
-/** A list that grows a page at a time. `load(offset)`, if there is one, gives more items; `show(items)` makes a list. */
+/** A list that grows a page at a time. `load(offset)` gives more items, and `show(items)` makes a list. */
 export function paged(items, total, load, show) {
   const list = show(items);
-  const more = button("", extend, { class: "more", disabled: !load });
+  const more = button("", extend, { class: "more" });
   const update = () => {
     const left = number(total - list.children.length);
     more.hidden = list.children.length >= total;
-    more.textContent = load ? `Show more (${left} left)` : `and ${left} more`;
+    more.textContent = `Show more (${left} left)`;
   };
-  let busy = false;
   async function extend() {
-    if (busy) return;
-    busy = true;
-    try {
-      list.append(...show(await load(list.children.length)).children);
-    } finally {
-      busy = false;
-    }
+    const added = [...show(await load(list.children.length)).children];
+    list.append(...added);
     update();
+    // The button that had the focus may be gone now.
+    if (more.hidden) added[0]?.querySelector("a, button")?.focus({ preventScroll: true });
   }
   update();
   return [list, more];

@@ -3,7 +3,7 @@ import { element, field, option, quiet, suggestions } from "./elements.js";
 import { found } from "./search.js";
 import { Ticks } from "./ticks.js";
 
-function column({ name, kind, choices, hint, shared }) {
+function column({ name, kind, choices, hint }) {
   if (kind === "tags") {
     const ticks = new Ticks(name, choices, { other: "Another tag" });
     return { view: ticks.view, read: () => ticks.value, write: (tags) => (ticks.value = [tags ?? []].flat()) };
@@ -23,7 +23,7 @@ function column({ name, kind, choices, hint, shared }) {
   return {
     view: field(name, input, ["category", "path"].includes(kind) && suggestions(input, choices)),
     read: () => input.value.trim(),
-    write: (value) => (input.value = value ?? shared[0] ?? ""),
+    write: (value) => (input.value = value ?? ""),
   };
 }
 
@@ -38,7 +38,11 @@ export function inputsFor({ reference, form: { takes, fields } }) {
         [...columns.values()].map(({ view }) => view),
       ],
       read: () => ({ row: Object.fromEntries(values().filter(([, value]) => value.length > 0)) }),
-      write: ({ row }) => columns.forEach(({ write }, name) => write(new Map(Object.entries(row ?? {})).get(name))),
+      write({ row }) {
+        // A blank form starts with what every stored object has. A field that the user has emptied stays empty.
+        const given = new Map(row ? Object.entries(row) : fields.map(({ name, shared }) => [name, shared[0]]));
+        for (const [name, { write }] of columns) write(given.get(name));
+      },
     };
   }
   const [{ choices, complete, shared }] = fields;

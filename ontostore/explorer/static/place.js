@@ -1,8 +1,8 @@
 // The address, which says everything that is shown.
 import { at, conceptPath, ontologyPath, withQuery } from "./server.js";
 
-// `classify` is the JSON of a new object, `view` is tree or diagram, and `tab` is a panel's id.
-const PARAMETERS = ["since", "classify", "nearby", "stable", "view", "tab"];
+// `classify` is the JSON of a new object, `having` a value whose objects are listed, `view` is tree or diagram, and `tab` is a panel's id.
+const PARAMETERS = ["since", "classify", "having", "nearby", "stable", "view", "tab"];
 
 export function place() {
   const [, reference, , id] = location.pathname.slice(at("").length).split("/").map(decodeURIComponent);

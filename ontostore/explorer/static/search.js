@@ -11,10 +11,23 @@ export async function found(reference, parameters) {
   return { hits: await response.json(), leftOut: Number(response.headers.get("X-Left-Out")) };
 }
 
+const sizeShown = ({ kind, size, concept }) =>
+  kind === "attribute" ? number(size) : kind === "concept" && sizeOf(concept);
+
+function hitParts(hit) {
+  const remark = [hit.by, hit.under && `in ${hit.under}`].filter(Boolean).join(" · ");
+  return [
+    element("span", { class: "kind" }, hit.kind === "attribute" ? "value" : hit.kind),
+    element("span", {}, hit.name, remark && element("small", { class: "quiet" }, remark)),
+    element("span", { class: "size" }, sizeShown(hit)),
+  ];
+}
+
+/** `open(hit)` shows a result. */
 export function setUpSearch(currentReference, open) {
   const [box, list] = [byId("search"), byId("found")];
   const takeTurn = turns();
-  let hits = [];
+  let choices = []; // what each line of the list does
   let active = 0;
   let timer;
   let answered = null; // the text that the list answers
@@ -31,48 +44,39 @@ export function setUpSearch(currentReference, open) {
   }
 
   function activate(index) {
-    active = (index + hits.length) % hits.length;
-    list
-      .querySelectorAll("[role=option]")
-      .forEach((item, position) => (item.ariaSelected = String(position === active)));
+    active = (index + choices.length) % choices.length;
+    for (const [position, item] of [...list.children].entries()) item.ariaSelected = String(position === active);
     box.setAttribute("aria-activedescendant", `hit-${active}`);
     list.children[active].scrollIntoView({ block: "nearest" });
   }
 
   function choose(hit) {
-    if (!hit?.concept) return;
     reveal(false);
-    open(hit.concept.id);
+    open(hit);
   }
 
-  const option = (hit, index) =>
-    element(
-      "li",
-      { id: `hit-${index}`, role: "option", "aria-disabled": String(!hit.concept), click: () => choose(hit) },
-      element("span", { class: `kind ${hit.kind}` }, hit.kind),
-      element("span", {}, hit.name),
-      element("span", { class: "size" }, !hit.concept ? "no concept" : hit.kind === "concept" && sizeOf(hit.concept)),
-    );
-
-  async function search(limit = FIRST_HITS) {
+  /** `firstNew` is the line to go on from, once the list has grown. */
+  async function search(limit = FIRST_HITS, firstNew = 0) {
     clearTimeout(timer);
     const text = box.value.trim();
     if (!text || !currentReference()) return reveal(false);
     const isLatest = takeTurn();
-    const answer = await found(currentReference(), { text, limit });
+    const { hits, leftOut } = await found(currentReference(), { text, limit });
     if (!isLatest()) return;
-    [hits, answered] = [answer.hits, text];
-    const more =
-      limit < MOST_HITS &&
-      element("button", { type: "button", class: "more", click: () => search(limit * 5) }, "Show more");
-    const rest =
-      answer.leftOut > 0 && element("li", { class: "quiet" }, `${number(answer.leftOut)} more are not listed.`, more);
-    fill(
-      list,
-      hits.length ? [hits.map(option), rest] : element("li", { class: "quiet" }, `Nothing here is named “${text}”.`),
+    const lines = hits.map((hit) => [hitParts(hit), () => choose(hit)]);
+    const more = element("span", { class: "more" }, `Show more (${number(leftOut)} left)`);
+    if (leftOut > 0 && limit < MOST_HITS) lines.push([more, () => search(limit * 5, hits.length)]);
+    [choices, answered] = [lines.map(([, choice]) => choice), text];
+    const options = lines.map(([parts, click], index) =>
+      element("li", { id: `hit-${index}`, role: "option", click }, parts),
     );
+    const rest =
+      hits.length === 0
+        ? `Nothing here is named “${text}”.`
+        : leftOut > 0 && limit === MOST_HITS && `${number(leftOut)} more are not listed.`;
+    fill(list, options, rest && element("li", { class: "quiet" }, rest));
     reveal(true);
-    if (hits.length && limit === FIRST_HITS) activate(0);
+    if (hits.length) activate(firstNew);
   }
 
   box.addEventListener("input", () => {
@@ -88,8 +92,8 @@ export function setUpSearch(currentReference, open) {
     event.preventDefault();
     const wasShown = answered === box.value.trim();
     if (!wasShown) await search();
-    if (answered === null || !hits.length) return;
-    if (!step) choose(hits[active]);
+    if (answered === null || !choices.length) return;
+    if (!step) choices[active]();
     else if (wasShown) activate(active + step);
   });
   document.addEventListener("keydown", (event) => {

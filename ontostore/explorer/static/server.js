@@ -1,5 +1,8 @@
 // Addresses, and requests to the HTTP API.
+import { inPageWords } from "./names.js";
 import { askForSecret, secret } from "./secret.js";
+
+export const NO_ANSWER = "The server does not answer. Is ontostore serve still running?";
 
 /** A path of this server. Behind a proxy, they all start with the proxy's own. */
 export const at = (path) => new URL("..", import.meta.url).pathname + path;
@@ -16,17 +19,16 @@ export function withQuery(path, parameters) {
   return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
-/** `confirm` is there if the request may be repeated with `yes`, and `options` are those that may settle it. */
-const refusal = (status, { error, ...more }) => Object.assign(new Error(error), { status, ...more });
+/** Where `needsYes`, the request may be repeated with `yes`. */
+const refusal = (status, { error, confirm, options }) =>
+  Object.assign(new Error(inPageWords(confirm ?? error, options)), { status, needsYes: Boolean(confirm) });
 
 /** It carries the server's secret, and is sent again once the user has given another. */
 export async function request(address, options = {}) {
   const sent = secret();
   const headers = { Accept: "application/json", ...options.headers, ...(sent && { Authorization: `Bearer ${sent}` }) };
   const response = await fetch(address, { ...options, headers }).catch((error) => {
-    throw error.name === "AbortError"
-      ? error
-      : new Error("The server does not answer. Is ontostore serve still running?");
+    throw error.name === "AbortError" ? error : Object.assign(new Error(NO_ANSWER), { status: 503 });
   });
   if (response.status === 401) {
     if (secret() !== sent || (await askForSecret())) return request(address, options);
@@ -43,10 +45,12 @@ export async function ask(address, body) {
   return (await request(address, body && { method: "POST", body })).json();
 }
 
-/** The answer that follows the lines of progress, each of which is given to `onProgress`. */
-export async function lastLine(response, onProgress) {
+/** The answer to long work. Each line of progress before it is given to `onProgress`. */
+export async function awaitWork(address, options, onProgress) {
+  const response = await request(address, { ...options, headers: { Accept: "application/x-ndjson" } });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop();
     for (const line of lines.map((text) => JSON.parse(text))) {

@@ -21,12 +21,13 @@ export function setUpTabs(choose) {
     choose(panelOf(tab));
   }
 
-  tabs.forEach((tab, index) => {
+  for (const tab of tabs) {
     tab.addEventListener("click", () => take(tab));
     tab.addEventListener("keydown", ({ key }) => {
       const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (step) take(tabs.at((index + step) % tabs.length));
+      const offered = tabs.filter(({ hidden }) => !hidden);
+      if (step) take(offered.at((offered.indexOf(tab) + step) % offered.length));
     });
-  });
+  }
   return select;
 }

@@ -4,17 +4,38 @@ import { turns } from "./server.js";
 
 export class Ticks {
   #boxes = element("div", { class: "ticks" });
+  #offers = element("div", { class: "ticks" });
+  #takeTurn = turns();
   #choices;
+  #typed;
 
   /** `other` labels a box for a name that is not listed. `find(text)`, if given, offers stored names for that box. */
   constructor(legend, choices, { other, find } = {}) {
     this.#choices = choices;
+    this.#typed = element("input", {
+      type: "search",
+      placeholder: other,
+      "aria-label": other,
+      input: () => find && this.#offer(find),
+      keydown: (event) => this.#press(event),
+    });
     this.value = [];
-    this.view = element("fieldset", {}, element("legend", {}, legend), this.#boxes, other && this.#adder(other, find));
+    this.view = element(
+      "fieldset",
+      {},
+      element("legend", {}, legend),
+      this.#boxes,
+      other && [this.#typed, this.#offers],
+    );
   }
 
-  get value() {
+  get #ticked() {
     return [...this.#boxes.querySelectorAll(":checked")].map((box) => box.value);
+  }
+
+  /** A name that is typed counts, though it has no tick yet. */
+  get value() {
+    return [...new Set([...this.#ticked, this.#typed.value.trim()])].filter(Boolean);
   }
 
   set value(names) {
@@ -26,31 +47,27 @@ export class Ticks {
         name,
       );
     fill(this.#boxes, [...names.filter((name) => !this.#choices.includes(name)), ...this.#choices].map(tick));
+    this.#typed.value = "";
+    this.#takeTurn();
+    fill(this.#offers);
   }
 
-  #adder(label, find) {
-    const offers = element("div", { class: "ticks" });
-    const takeTurn = turns();
-    const add = (name) => {
-      this.value = [...new Set([...this.value, name])];
-      box.value = "";
-      takeTurn();
-      fill(offers);
-      this.view.dispatchEvent(new Event("input", { bubbles: true }));
-    };
-    async function offer() {
-      const isLatest = takeTurn();
-      const { hits, leftOut } = find && box.value.trim() ? await find(box.value) : { hits: [] };
-      const rest = leftOut > 0 && quiet(`and ${number(leftOut)} more`);
-      if (isLatest())
-        fill(
-          offers,
-          hits.map(({ name }) => button(name, () => add(name))),
-          rest,
-        );
-    }
-    const change = () => !find && box.value.trim() && add(box.value.trim());
-    const box = element("input", { type: "search", placeholder: label, "aria-label": label, input: offer, change });
-    return [box, offers];
+  #add(name) {
+    this.value = [...new Set([...this.#ticked, name])];
+    this.#typed.focus();
+    this.view.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  #press(event) {
+    if (event.key !== "Enter" || !this.#typed.value.trim()) return;
+    event.preventDefault();
+    this.#add(this.#typed.value.trim());
+  }
+
+  async #offer(find) {
+    const [isLatest, text] = [this.#takeTurn(), this.#typed.value.trim()];
+    const { hits, leftOut } = text ? await find(text) : { hits: [] };
+    const offers = hits.map(({ name }) => button(name, () => this.#add(name)));
+    if (isLatest()) fill(this.#offers, offers, leftOut > 0 && quiet(`and ${number(leftOut)} more`));
   }
 }

@@ -1,10 +1,15 @@
 // The hierarchy as a tree that folds. A concept stands under each of its parents, so a row goes by its way from the top.
 import { byId, element, fill, number, sizeOf } from "./elements.js";
 import { ask, ontologyPath, withQuery } from "./server.js";
+import { announce } from "./status.js";
 
 const OPEN_UP_TO = 30; // concepts
-const PAGE = 40;
+const PAGE = 100; // children
+const MOST_UNFOLDED = 100;
 const MARKS = { lands: "lands here", possible: "may hold it", added: "added", changed: "changed" };
+
+export const twigsOf = (reference, parameters) =>
+  ask(withQuery(`${ontologyPath(reference)}/tree`, { limit: PAGE, ...parameters }));
 
 export class Tree {
   #list = byId("tree");
@@ -12,56 +17,74 @@ export class Tree {
   #opened = new Set();
   #rows = [];
   #marks = new Map();
-  #overview;
-  #chosen;
+  #shown = {};
   #wasHidden = false; // behind the diagram, where it cannot scroll
   #current; // the way of the row that the keyboard is at
+  #held; // the row that is being dragged, or has been cut
 
-  constructor(open) {
-    this.open = open;
-    this.#list.addEventListener("click", ({ target }) => this.#click(target));
-    this.#list.addEventListener("keydown", (event) => this.#press(event));
+  /** `move(id, { from, to })` is to offer moving a concept from one parent to another. */
+  constructor(open, move) {
+    Object.assign(this, { open, move });
+    const on = (event, listener) => this.#list.addEventListener(event, listener);
+    on("click", ({ target }) => this.#click(target));
+    on("keydown", (event) => this.#press(event));
+    on("dragstart", (event) => this.#startDrag(event));
+    on("dragover", (event) => this.#dragOver(event));
+    on("drop", ({ target }) => this.#put(this.#rowAt(target)));
+    on("dragend", () => this.#hold(null));
     byId("unfold").addEventListener("click", () => this.#refold(this.#waysFromTop().values()));
     byId("fold").addEventListener("click", () => this.#refold([this.#overview.top]));
   }
 
-  get labels() {
-    return [...this.#twigs.values()].map(({ label }) => label);
+  get #overview() {
+    return this.#shown.overview;
   }
 
-  /** `twigs` is the server's tree as far as the chosen concept. `marks` maps ids to keys of MARKS. */
-  show(overview, twigs, chosen, marks) {
-    const earlier = this.#overview;
-    const isSame = ["reference", "created", "revision"].every((key) => earlier?.[key] === overview[key]);
-    const news = [...marks.keys()].filter((id) => !this.#marks.has(id));
-    const hasMoved = chosen !== this.#chosen || !isSame;
-    [this.#overview, this.#chosen, this.#marks] = [overview, chosen, marks];
-    if (!isSame) this.#twigs.clear();
+  /** The ids of the open concepts, whose children another version of a large tree must bring. */
+  get unfolded() {
+    return [...new Set(this.#rows.filter(({ isOpen }) => isOpen).map(({ twig }) => twig.id))].slice(0, MOST_UNFOLDED);
+  }
+
+  /** `twigs` is the server's tree as far as the chosen concept. */
+  show(shown) {
+    const { overview, twigs, landing, page } = shown;
+    const before = this.#shown;
+    const isSame = String([before.state, before.markedSince]) === String([shown.state, shown.markedSince]);
+    const hasMoved = page.concept.id !== before.page?.concept.id || String(before.state) !== String(shown.state);
+    this.#shown = shown;
+    if (!isSame) {
+      this.#twigs.clear();
+      this.#held = null;
+    }
     this.#learn(twigs);
+    const marks = new Map([...twigs.filter(({ mark }) => mark).map(({ id, mark }) => [id, mark]), ...landing]);
+    const news = [...marks.keys()].filter((id) => !this.#marks.has(id));
+    this.#marks = marks;
     const ways = this.#waysFromTop();
-    if (earlier?.name !== overview.name || earlier.top !== overview.top) {
+    if (before.overview?.name !== overview.name || before.overview.top !== overview.top) {
       this.#opened = new Set(overview.counts.concepts <= OPEN_UP_TO ? ways.values() : [overview.top]);
     }
     for (const id of news) this.#reveal(ways.get(id));
     if (hasMoved) {
-      const visible = [...this.#walk()].filter((row) => row.twig?.id === chosen).map(({ way }) => way);
-      this.#current = visible.includes(this.#current) ? this.#current : (visible[0] ?? ways.get(chosen));
+      const visible = [...this.#walk()].filter((row) => row.twig?.id === page.concept.id).map(({ way }) => way);
+      this.#current = visible.includes(this.#current) ? this.#current : (visible[0] ?? ways.get(page.concept.id));
       this.#reveal(this.#current);
       this.#opened.add(this.#current);
     }
-    byId("unfold").hidden = [...this.#twigs.values()].some((twig) => twig.children.length < twig.child_count);
+    byId("unfold").hidden = !overview.whole_tree;
     this.#draw();
-    const marked = news.length > 0 && this.#list.querySelector(".lands, .possible, .added");
+    const marked = news.length > 0 && !page.parents.length && this.#list.querySelector(".lands, .possible, .added");
     if (marked || hasMoved || this.#wasHidden) this.#scrollTo(marked || this.#list.querySelector('[tabindex="0"]'));
     this.#wasHidden = !this.#list.offsetParent;
   }
 
-  #learn(twigs) {
+  /** `paged` counts the children that are known from the first on. Any after those lie on the way to some concept. */
+  #learn(twigs, { to, offset } = {}) {
     for (const twig of twigs) {
-      const longerFirst = [this.#twigs.get(twig.id)?.children ?? [], twig.children].sort(
-        (one, two) => two.length - one.length,
-      );
-      this.#twigs.set(twig.id, { ...twig, children: [...new Set(longerFirst.flat())] });
+      const { children: known = [], paged = 0 } = this.#twigs.get(twig.id) ?? {};
+      const children = [...new Set([...known.slice(0, paged), ...twig.children, ...known])];
+      const reached = twig.id === to ? offset + PAGE : Math.min(PAGE, twig.children.length);
+      this.#twigs.set(twig.id, { ...twig, children, paged: Math.max(paged, reached) });
     }
   }
 
@@ -74,7 +97,8 @@ export class Tree {
   }
 
   #reveal(way = "") {
-    way.split("/").forEach((_, depth, ids) => this.#opened.add(ids.slice(0, depth).join("/")));
+    const ids = way.split("/");
+    for (const depth of ids.keys()) this.#opened.add(ids.slice(0, depth).join("/"));
   }
 
   #refold(ways) {
@@ -106,7 +130,7 @@ export class Tree {
     if (hadFocus) this.#list.children[current].focus({ preventScroll: true });
   }
 
-  #item({ level, twig, parent, isOpen }, isCurrent) {
+  #item({ way, level, twig, parent, isOpen }, isCurrent) {
     const item = element("li", { role: "treeitem", "aria-level": level, tabindex: isCurrent ? 0 : -1 });
     item.style.setProperty("--level", level - 1);
     const fold = element("span", { class: "fold" });
@@ -116,9 +140,11 @@ export class Tree {
         fold,
         element("span", { class: "more" }, `Show more (${number(parent.child_count - parent.children.length)} left)`),
       );
-    const mark = this.#marks.get(twig.id);
+    const mark = this.#marks.get(twig.id) ?? twig.mark;
     item.className = mark ?? "";
-    item.ariaSelected = String(twig.id === this.#chosen);
+    item.classList.toggle("held", way === this.#held?.way);
+    item.draggable = this.#canMove({ twig, parent });
+    item.ariaSelected = String(twig.id === this.#shown.page.concept.id && !this.#shown.having);
     item.ariaExpanded = twig.child_count > 0 ? String(isOpen) : null;
     item.style.setProperty("--share", twig.size / (this.#overview.counts.objects || 1));
     // What a label repeats of its parent's is faint, so that the eye finds what it adds.
@@ -145,10 +171,11 @@ export class Tree {
       this.#list.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 
-  async #load({ id, children }) {
-    const { reference } = this.#overview;
-    const twigs = await ask(withQuery(`${ontologyPath(reference)}/tree`, { to: id, limit: children.length + PAGE }));
-    if (reference === this.#overview.reference) this.#learn(twigs);
+  async #load({ id, paged }) {
+    const { state, overview, markedSince } = this.#shown;
+    const page = { to: id, offset: paged };
+    const twigs = await twigsOf(overview.reference, { ...page, since: markedSince });
+    if (String(state) === String(this.#shown.state)) this.#learn(twigs, page);
   }
 
   async #toggle({ way, twig, isOpen }) {
@@ -176,14 +203,62 @@ export class Tree {
   #moveTo(index) {
     if (!this.#rows[index]) return;
     this.#current = this.#rows[index].way;
-    [...this.#list.children].forEach((item, place) => (item.tabIndex = place === index ? 0 : -1));
+    for (const [place, item] of [...this.#list.children].entries()) item.tabIndex = place === index ? 0 : -1;
     this.#list.children[index].focus();
+  }
+
+  #canMove({ twig, parent }) {
+    return Boolean(twig && parent && this.#shown.isEditable && this.#overview.has_rules);
+  }
+
+  /** Whether the held concept may go under a row's: not where it is already, nor below itself. */
+  #takes(row) {
+    const held = this.#held;
+    return held && row?.twig && row.twig.id !== held.parent.id && !row.way.split("/").includes(held.twig.id);
+  }
+
+  #markOnly(name, row) {
+    this.#list.querySelector(`.${name}`)?.classList.remove(name);
+    this.#list.children[this.#rows.indexOf(row)]?.classList.add(name);
+  }
+
+  #hold(row) {
+    this.#held = row;
+    this.#markOnly("held", row);
+    this.#markOnly("target", null);
+  }
+
+  #cut(row) {
+    if (!this.#canMove(row)) return;
+    this.#hold(row);
+    announce(`Go to the new parent of “${row.twig.label}”, and press Ctrl+V or ⌘V. Escape leaves it where it is.`);
+  }
+
+  #startDrag(event) {
+    const row = this.#rowAt(event.target);
+    event.dataTransfer.setData("application/x-concept", row.twig.id); // Firefox drags nothing without data.
+    event.dataTransfer.effectAllowed = "move";
+    this.#hold(row);
+  }
+
+  #dragOver(event) {
+    const row = event.dataTransfer.types.includes("application/x-concept") && this.#rowAt(event.target);
+    this.#markOnly("target", this.#takes(row) && row);
+    if (this.#takes(row)) event.preventDefault();
+  }
+
+  #put(row) {
+    if (!this.#takes(row)) return;
+    const { twig, parent } = this.#held;
+    this.#hold(null);
+    this.move(twig.id, { from: parent.id, to: row.twig });
   }
 
   #press(event) {
     const row = this.#rowAt(event.target);
     const index = this.#rows.indexOf(row);
-    const action = {
+    const withControl = { x: () => this.#cut(row), v: () => this.#put(row) };
+    const plain = {
       ArrowDown: () => this.#moveTo(index + 1),
       ArrowUp: () => this.#moveTo(index - 1),
       Home: () => this.#moveTo(0),
@@ -194,8 +269,10 @@ export class Tree {
           ? this.#toggle(row)
           : this.#moveTo(this.#rows.findLastIndex(({ level }, place) => place < index && level < row.level)),
       Enter: () => this.#choose(row),
-    }[event.key === " " ? "Enter" : event.key];
-    if (!row || !action || event.ctrlKey || event.metaKey || event.altKey) return;
+      Escape: () => this.#hold(null),
+    };
+    const action = (event.ctrlKey || event.metaKey ? withControl : plain)[event.key === " " ? "Enter" : event.key];
+    if (!row || !action || event.altKey) return;
     event.preventDefault();
     action();
   }

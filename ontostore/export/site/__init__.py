@@ -1,8 +1,11 @@
 """An ontology as a folder of static pages, in which each IRI under the base leads to its page."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from ontostore.errors import TooLargeError
 from ontostore.export.iris import Iris
@@ -24,24 +27,33 @@ MOST_CONCEPTS = 250_000
 Write = Callable[[str, bytes], None]
 
 
-def write_site(folder: Path, issues: Sequence[Issue], changes: Sequence[Logged]) -> str:
-    """The last issue is the one shown, and the `changes` name the authors. It returns what a user should be told."""
+def write_site(target: Path | BinaryIO, issues: Sequence[Issue], changes: Sequence[Logged]) -> str:
+    """The last issue is the one shown, and the `changes` name the authors. It returns what a user should be told.
+
+    The target is a folder, or a stream that gets the same files as a ZIP archive.
+    """
     shown = issues[-1].outline()
     if shown.count > MOST_CONCEPTS:
         raise TooLargeError(
             f"A site has at most {MOST_CONCEPTS:,} concepts, and this has {shown.count:,}. Export a file."
         )
-    with replacing_site(folder) as write:
+    with replacing_site(target) if isinstance(target, Path) else _archive(target) as write:
         former: dict[str, Former] = {}
         listed = list(_write_issues([*issues[:-1], issues[-1]._replace(outline=lambda: shown)], changes, former, write))
         content = Content(shown, former, (each.folder for each in listed))
         _write_pages(content, listed, write)
     what = f"release {issues[-1].release.tag!r} of" if issues[-1].release else "a draft of"
     size = f"{counted(listed[-1].size, 'concept')} in {counted(len(content.languages), 'language')}"
-    wrote = f"Wrote {what} {shown.publication.name} to {folder}: {size}."
+    wrote = f"Wrote {what} {shown.publication.name}{f' to {target}' * isinstance(target, Path)}: {size}."
     if is_on_the_web(content.base):
         return f"{wrote} Serve it at {content.base.replace('#', '/')}"
     return f"{wrote} Its IRIs are no web addresses; `curate scheme` stores a base IRI that leads to it."
+
+
+@contextmanager
+def _archive(stream: BinaryIO) -> Iterator[Write]:
+    with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        yield archive.writestr
 
 
 def _write_issues(

@@ -156,12 +156,7 @@ class ShapeChanges:
     def file(self, objects: Iterable[int], concept: int, *, remove: bool) -> None:
         if concept == 0:
             raise InputError("The top holds everything already. Name a concept below it.")
-        model = self._model
-        for row in objects:
-            name, is_filed = model.objects[row], isinstance(model, MadeTaxonomy) and concept in model.filings[row]
-            if remove and not is_filed:
-                why = ", and is a member only by a rule or by a concept below" * (row in model.members(concept))
-                raise InputError(f"{name!r} is not filed in {self._label(concept)!r}{why}.")
+        for name in map(self._model.objects.__getitem__, objects):
             self._filings[name] = self._filings.get(name, {}) | {self.keep(concept): not remove}
 
     def check_distinct(self, concept: int) -> None:

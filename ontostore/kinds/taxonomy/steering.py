@@ -39,7 +39,7 @@ def recipe_for(column: Column, recipe: Recipe) -> ColumnRecipe:
     if part.groups and column.kind not in ("category", "tags"):
         raise InputError(
             f"The recipe groups values of {column.name!r}, which holds neither categories nor tags. "
-            f"Give numbers and dates `cuts`, or give the column `{recipe_key('type', 'category')}`."
+            f"Give numbers and dates `cuts`, or give the column {recipe_key('type', 'category')}."
         )
     if part.names and column.kind != "number":
         _spelt(list(part.names), column, "names")

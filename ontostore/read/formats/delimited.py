@@ -14,7 +14,7 @@ from itertools import dropwhile, islice, pairwise, repeat
 
 import numpy as np
 
-from ontostore.errors import InputError, option, recipe_key
+from ontostore.errors import InputError, option
 from ontostore.model.sets import Array, offsets_of
 from ontostore.read import limits
 from ontostore.read.formats.quoting import doubled, quoting_of
@@ -57,7 +57,7 @@ def read_delimited(file: File) -> Sheet:
     if file.recipe.header is None and not file.stored and _are_baskets(head):
         raise InputError(
             f"{file.where} has rows of many lengths, which may each list an object's attributes. If so, give "
-            f"{option('format', 'dat')} and a recipe with {recipe_key('delimiter', delimiter)}. "
+            f"{option('format', 'dat')} and {option('delimiter', delimiter)}. "
             f"For a table, give {option('header')} with the row of the column names."
         )
     header = find_header(_with_whole_lines(head) if delimiter in _SPACINGS else _with_whole_titles(head), file)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ontostore.errors import InputError, recipe_key
+from ontostore.errors import InputError, option
 from ontostore.read import limits
 from ontostore.read.encodings import decode
 from ontostore.read.names import ColumnFinder, given_names
@@ -80,7 +80,7 @@ def _records(documents: list[Any], file: File) -> tuple[list[dict[str, Any]], tu
     elif others and sizes[largest] < 2 * sizes[others[0]]:
         raise InputError(
             f"{file.where} does not hold one list of records, but {listed(list(map(repr, tables)))}. "
-            f"Name one in a recipe, as in {recipe_key('sheet', largest)}."
+            f"Name one, as in {option('sheet', largest)}."
         )
     note = f"Read the records under {largest!r}, and not those under {listed(list(map(repr, others)))}."
     return tables[largest], (note,) if others else ()

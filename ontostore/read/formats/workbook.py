@@ -1,25 +1,27 @@
 """Workbooks of Excel and LibreOffice: .xlsx, .xls and .ods."""
 
 import io
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from ontostore.errors import InputError, not_found, recipe_key
+from ontostore.errors import InputError, not_found, option
+from ontostore.model.recipe import loosely
 from ontostore.read import limits
 from ontostore.read.formats.workbook_scan import Extent, damaged, scan
 from ontostore.read.layout.header import Header, find_header
 from ontostore.read.layout.looks import HEAD_ROWS
 from ontostore.read.layout.rows import assemble
 from ontostore.read.sheet import Cell, Cells, Sheet, cell_of, text_of
-from ontostore.read.text import XLS_START, File
-from ontostore.text.formatting import counted
+from ontostore.read.text import XLS_START, ZIP_START, File
+from ontostore.text.formatting import counted, listed
 
 
 def read_workbook(file: File) -> Sheet:
-    data, where, recipe = file.data, file.where, file.recipe
+    data, where = file.data, file.where
     extents, notes = {} if data.startswith(XLS_START) else scan(data, where), list[str]()
     is_ods = b"opendocument" in data[:200] or file.extension == "ods"
     if is_ods:  # All its sheets are loaded at once.
@@ -35,7 +37,7 @@ def read_workbook(file: File) -> Sheet:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             extents = extents or {name: _extent_of(book, name) for name in book.sheet_names}
-            name = _chosen(book, extents, recipe.sheet, where, notes)
+            name = _chosen(book, extents, file, notes)
             where, extent = f"{where}, sheet {name!r}" if len(extents) > 1 else where, extents[name]
             _check_size(extent, where)
             page = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
@@ -106,10 +108,9 @@ def _cell(value: Any) -> Cell:
     return "#N/A" if type(value).__name__ == "CellError" else cell_of(value)
 
 
-def _chosen(
-    book: CalamineWorkbook, extents: dict[str, Extent], wanted: str | None, where: str, notes: list[str]
-) -> str:
-    """The sheet that is asked for, or the first that is more than a cover or a page of notes."""
+def _chosen(book: CalamineWorkbook, extents: dict[str, Extent], file: File, notes: list[str]) -> str:
+    """The sheet that is asked for, or has the stored columns, or else the first that is more than a cover or notes."""
+    wanted, where = file.recipe.sheet, file.where
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet and sheet.name in extents]
     used = [sheet for sheet in sheets if extents[sheet.name].filled]
     if wanted is not None:
@@ -121,14 +122,37 @@ def _chosen(
     ]
     if not names:
         raise InputError(f"{where} is empty. Give a table with a header and one row for each object.")
+    fitting = _with_stored_columns(book, {name: extents[name] for name in names}, file) if len(names) > 1 else []
+    if len(fitting) > 1:  # Any but one may be last year's, whatever their order.
+        raise InputError(
+            f"{where} has the stored columns in several sheets: {listed(list(map(repr, fitting)))}. "
+            f"Say which to read with {option('sheet')}."
+        )
     most = max(extents[name].filled for name in names)
     tables = (name for name in names if extents[name].filled > max(extents[name].rows, min(most / 4, 20)))
-    name = next(chain(tables, names))
+    name = next(chain(fitting, tables, names))
     if len(names) > 1:
         others = ", ".join(repr(other) for other in names[:9] if other != name)
-        key = recipe_key("sheet", shown='"…"')
-        notes.append(f"Read the sheet {name!r}, not {others}. A recipe picks another with {key}.")
+        notes.append(f"Read the sheet {name!r}, not {others}. Pick another with {option('sheet')}.")
     return name
+
+
+def _with_stored_columns(book: CalamineWorkbook, extents: dict[str, Extent], file: File) -> list[str]:
+    """The sheets whose best row has more than half as many of the stored names as that of any."""
+    known, counts = set(map(loosely, file.stored.names if file.stored else ())), {}
+    for name, extent in extents.items() if known else ():
+        _check_size(extent, f"{file.where}, sheet {name!r}")
+        head = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=HEAD_ROWS)
+        counts[name] = max((len(known.intersection(loosely(str(cell)) for cell in row)) for row in head), default=0)
+    return [name for name, count in counts.items() if 2 * count > max(counts.values())]
+
+
+def sheet_names(data: bytes, where: str) -> list[str]:
+    """Of the sheets that are not empty. A file that is no workbook has none."""
+    if data.startswith(XLS_START):
+        with suppress(CalamineError), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            return list(book.sheet_names)
+    return [name for name, extent in scan(data, where).items() if extent.filled] if data.startswith(ZIP_START) else []
 
 
 def _check_size(extent: Extent, where: str) -> None:

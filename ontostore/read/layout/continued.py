@@ -65,7 +65,7 @@ def merged_rows(sheet: Sheet, key: str, recipe: Recipe, stored: Schema | None) -
     note = f"Merged {sheet.row_count:,} rows into {counted(len(numbers), 'object')} by {key!r}, with lists for words."
     if cut:
         note += f" Of {listed(cut)}, only an object's first value was kept."
-        note += "" if stored else f" In a recipe, {recipe_key('type', 'tags')} keeps them all."
+        note += "" if stored else f" With {recipe_key('type', 'tags')}, it keeps them all."
     return replace(with_only(noted(sheet, note), np.unique(owners, return_index=True)[1]), columns=columns)
 
 

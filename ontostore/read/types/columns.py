@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 from msgspec.structs import replace
 
-from ontostore.errors import recipe_key
+from ontostore.errors import option
 from ontostore.model.recipe import Recipe
 from ontostore.model.table import Column, ColumnKind, Schema, Spelling, column_of, level_of
 from ontostore.read.sheet import Sheet
@@ -140,8 +140,7 @@ class ColumnReader:
             and self._gaps.na_is_code(name)
         ):
             self.notes.append(
-                f"In column {name!r}, NA was read as a code. "
-                f"A recipe makes it a gap with {recipe_key('missing', ['NA'])}."
+                f"In column {name!r}, NA was read as a code. To make it a gap, give {option('missing', 'NA')}."
             )
         return Column(name, kind, values, tuple(levels)), spelling
 

@@ -93,7 +93,7 @@ def read_crosses(sheet: Sheet, name: str, missing: Collection[str], spelling: Sp
             counted.append(text)
         else:
             kind = "number" if number > 0 else "category"
-            retype = f" Or build with {recipe_key('type', kind)} for the column in a recipe."
+            retype = f" Or build again, and give the column {recipe_key('type', kind)}."
             raise sheet.error(name, code, f"is neither yes nor no. Write yes or no, X or nothing, 1 or 0.{retype}")
     if counted:
         notes.append(f"The stored column {name!r} holds only 0 and 1, so {counted[0]} counts as 1 or more.")

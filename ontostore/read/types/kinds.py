@@ -85,8 +85,8 @@ def _are_number_lists(reader: ColumnReader, name: str) -> bool:
     if reader.recipe.decimal or any(parsed.ways == {1} for parsed in others):
         return False
     code = next(code for code, text in enumerate(cells.texts) if "," in text)
-    ways = f"{recipe_key('type', 'tags')} or {recipe_key('type', 'number')}"
-    raise reader.sheet.error(name, code, f"may be a list or one number. Say which for the column in a recipe: {ways}.")
+    ways = f"{recipe_key('type', 'tags', is_last=False)} or {recipe_key('type', 'number')}"
+    raise reader.sheet.error(name, code, f"may be a list or one number. Give the column {ways}.")
 
 
 def _may_list_numbers(texts: set[str]) -> bool:

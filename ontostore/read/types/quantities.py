@@ -14,7 +14,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ontostore.caching import kept
-from ontostore.errors import recipe_key
+from ontostore.errors import option, recipe_key
 from ontostore.model.recipe import Recipe
 from ontostore.model.sets import Array
 from ontostore.model.table import Column, Spelling
@@ -139,8 +139,8 @@ class Quantities:
             # A recipe's words for no value take the place of the usual ones, so the advice has those too.
             gaps = sorted({*cells.texts_at(parsed.strays[:20]), *cells.among(self.missing(name))} - {""})
             shown = shown if len(shown := json.dumps(gaps, ensure_ascii=False)) <= 80 else "[…]"
-            keys = f"{recipe_key('type', 'category')} or {recipe_key('missing', shown=shown)}"
-            way_out = "leave it empty" if stored else f"give the column {keys} in a recipe"
+            keys = f"{recipe_key('type', 'category', is_last=False)} or {recipe_key('missing', shown=shown)}"
+            way_out = "leave it empty" if stored else f"give the column {keys}"
             raise self.sheet.error(name, parsed.strays[0], f"is not a {kind}. Correct it, or {way_out}.")
         if stored and parsed.unit:
             self._check_unit(name, parsed.unit, stored.unit)
@@ -151,7 +151,7 @@ class Quantities:
             value = number_text(np.fmin(*parsed.values[code]) if way is None else parsed.values[code, way])
             self.notes.append(f"In column {name!r}, bounds were read as numbers: {cells.texts[code]} as {value}.")
         if len(parsed.doubtful) and not parsed.ways:
-            self._tell(name, notation, parsed, way, new=stored is not None)
+            self._tell(name, notation, parsed, way)
         if way is None:
             return Column(name, kind, parsed.values[:, 0][cells.codes]), Spelling(unit=parsed.unit)
         values = parsed.values[:, way].copy()
@@ -194,14 +194,14 @@ class Quantities:
             opinions += [0 if delimiter == "," or (delimiter != ";" and pointed) else None]
         return next((way for way in (*opinions, earlier) if way is not None), None)
 
-    def _tell(self, name: str, notation: _Notation, parsed: Parsed, way: int | None, *, new: bool) -> None:
+    def _tell(self, name: str, notation: _Notation, parsed: Parsed, way: int | None) -> None:
         """Refuse a column that nothing settles, and say how one was read that does not settle itself."""
         code = parsed.doubtful[0]
         [text] = self.sheet.columns[name].texts_at(parsed.doubtful[:1])
         readings = list(map(notation.text, parsed.values[code]))
         if way is None:
-            choices = " or ".join(recipe_key(notation.key, way) for way in notation.ways)
-            way_out = "Write it as one of those." if new else f"Say which in a recipe: {choices}."
+            choices = " or ".join(option(notation.key, way) for way in notation.ways)
+            way_out = "Write it as one of those." if self.sheet.of_records else f"Say which with {choices}."
             raise self.sheet.error(name, code, f"may mean {readings[0]} or {readings[1]}. {way_out}")
         if way != 0 or "." not in text:
             self.notes.append(f"In column {name!r}, {text} was read as {readings[way]}.")

@@ -1,5 +1,4 @@
 // The whole tree and the search. Every page reads without them. Names reach a page only as text.
-"use strict";
 
 const AT_A_TIME = 100; // rows of the tree, or of the search
 const { root, file, way } = document.body.dataset;
@@ -29,17 +28,27 @@ function branches(numbers, ahead = []) {
   const list = element("ul");
   function more(start, stop, side) {
     function onclick() {
-      const [from, to] = side === "before" ? [Math.max(start, stop - AT_A_TIME), stop] : [start, Math.min(stop, start + AT_A_TIME)];
+      const [from, to] =
+        side === "before" ? [Math.max(start, stop - AT_A_TIME), stop] : [start, Math.min(stop, start + AT_A_TIME)];
       const added = rows(from, to);
       row.replaceWith(...more(start, from, side), ...added, ...more(to, stop, side));
       added[0].querySelector("a").focus();
     }
-    const row = element("li", {}, element("button", { className: "more", onclick }, `${(stop - start).toLocaleString("en")} more`));
+    const row = element(
+      "li",
+      {},
+      element("button", { className: "more", onclick }, `${(stop - start).toLocaleString("en")} more`),
+    );
     return start < stop ? [row] : [];
   }
-  const rows = (start, stop) => numbers.slice(start, stop).map((each) => branch(each, each === ahead[0] && ahead.slice(1)));
+  const rows = (start, stop) =>
+    numbers.slice(start, stop).map((each) => branch(each, each === ahead[0] && ahead.slice(1)));
   const start = Math.max(0, Math.min(numbers.indexOf(ahead[0]) - AT_A_TIME / 2, numbers.length - AT_A_TIME));
-  list.append(...more(0, start, "before"), ...rows(start, start + AT_A_TIME), ...more(start + AT_A_TIME, numbers.length));
+  list.append(
+    ...more(0, start, "before"),
+    ...rows(start, start + AT_A_TIME),
+    ...more(start + AT_A_TIME, numbers.length),
+  );
   return list;
 }
 
@@ -68,7 +77,12 @@ function showTree() {
   if (current && current.bottom > innerHeight * 0.7) tree.scrollTop = current.top - innerHeight / 2;
 }
 
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ß", "ss");
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .replaceAll("ß", "ss");
 
 /** The concepts with a name that holds every word: whole names first, then those that start so, then the shortest. */
 function search(text) {
@@ -97,11 +111,19 @@ function showSearch() {
     const remark = ({ concept, name }) => [name, !concept.children && "retired"].filter(Boolean).join(" · ");
     const links = hits.slice(0, AT_A_TIME).map((hit) => link(hit.concept, element("small", {}, remark(hit))));
     const rest = hits.length - links.length;
-    const last = rest ? `${rest.toLocaleString("en")} more. Type another word.` : !hits.length && "No concept has such a name.";
+    const last = rest
+      ? `${rest.toLocaleString("en")} more. Type another word.`
+      : !hits.length && "No concept has such a name.";
     found.replaceChildren(...links, last ? element("p", { className: "quiet", role: "status" }, last) : "");
     found.hidden = !input.value.trim();
   }
-  const input = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search", oninput, onclick: oninput });
+  const input = element("input", {
+    type: "search",
+    placeholder: "Search",
+    ariaLabel: "Search",
+    oninput,
+    onclick: oninput,
+  });
   box.append(input, found);
   box.addEventListener("keydown", (event) => {
     const stops = [input, ...found.querySelectorAll("a")];
@@ -128,7 +150,9 @@ function followFragment() {
 function nameLanguages() {
   for (const each of document.querySelectorAll("dt.language, .languages a")) {
     const tag = each.textContent;
-    each[each.href ? "title" : "textContent"] = new Intl.DisplayNames(each.href ? tag : "en", { type: "language" }).of(tag);
+    each[each.href ? "title" : "textContent"] = new Intl.DisplayNames(each.href ? tag : "en", { type: "language" }).of(
+      tag,
+    );
   }
 }
 

@@ -198,7 +198,7 @@ def _solved(crosses: Array, weights: Array, needed: int | None, found: Cover, de
 
     if intents is not None and needed:
         areas = np.sort(_areas(intents, crosses, weights))[::-1]
-        found = found._replace(least=int(np.searchsorted(areas.cumsum(), needed)) + 1)
+        found = found._replace(least=max(found.least, int(np.searchsorted(areas.cumsum(), needed)) + 1))
     if len(found.extents) <= found.least:
         return found
     is_all = intents is not None and fit_the_solver(intents)

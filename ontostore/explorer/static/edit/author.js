@@ -1,6 +1,6 @@
 // The name under which this browser's changes are logged. The user is asked before the first change.
-import { byId, element, field, fill, quiet } from "./elements.js";
-import { agreed } from "./questions.js";
+import { byId, element, field, fill, quiet } from "../elements.js";
+import { agreed } from "../questions.js";
 
 const KEY = "ontostore author";
 
@@ -11,21 +11,26 @@ export function showAuthor(isEditing) {
 }
 
 async function ask() {
-  const input = element("input", { value: author(), autofocus: true, required: true, pattern: ".*\\S.*", maxlength: 200, autocomplete: "name" });
+  const input = element("input", {
+    value: author(),
+    autofocus: true,
+    required: true,
+    pattern: ".*\\S.*",
+    maxlength: 200,
+    autocomplete: "name",
+  });
   const why = quiet("The log keeps this name with each change that you make. This browser remembers it.");
   if (await agreed("Who is making changes?", "Continue", why, field("Your name", input)))
     localStorage.setItem(KEY, input.value.trim());
   showAuthor(true);
 }
 
-/** The address of a request, with the author if it stores anything. */
-export async function signed(address) {
-  const url = new URL(address, location.href);
-  if (url.searchParams.get("dry_run") === "true" || url.pathname.endsWith("/readings")) return address;
+/** The parameters of a request, with the author if it stores anything. */
+export async function signed(parameters) {
+  if (parameters.dry_run) return parameters;
   if (!author()) await ask();
   if (!author()) throw Object.assign(new Error("Nothing was stored, since the log needs your name."), { status: 400 });
-  url.searchParams.set("author", author());
-  return url;
+  return { ...parameters, author: author() };
 }
 
 byId("author").addEventListener("click", ask);

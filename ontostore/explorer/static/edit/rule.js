@@ -1,14 +1,7 @@
-// A taxonomy's rules: in words, and as a form. A condition is `{column, in}` or `{column, min, below}`.
-import { button, element, fill, option } from "./elements.js";
-import { Ticks } from "./ticks.js";
-
-const wordOf = (value) => (value === true ? "yes" : value === false ? "no" : value);
-
-export function conditionText({ column, in: values, min, below }) {
-  if (values) return `${column}: ${values.map(wordOf).join(" or ")}`;
-  if (min != null && below != null) return `${min} ≤ ${column} < ${below}`;
-  return min != null ? `${column} ≥ ${min}` : `${column} < ${below}`;
-}
+// The inputs for a taxonomy's rule. A condition is `{column, in}` or `{column, min, below}`.
+import { wordOf } from "../concept.js";
+import { button, element, fill, option } from "../elements.js";
+import { Ticks } from "../ticks.js";
 
 const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
 

@@ -1,0 +1,67 @@
+// The inputs that say where a file's table is and how it is written, for when the reader cannot tell.
+import { disclosure, element, field, fill, select } from "../elements.js";
+import { LAYOUT } from "../names.js";
+
+function optionFrom(key, text) {
+  if (text === "") return null;
+  if (key === "missing") return text.split(",").map((word) => word.trim());
+  return key === "merge_by" && text === '""' ? "" : text;
+}
+
+/** Enter must apply the text, and not save the form. */
+export function applyOnEnter(event) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  event.target.blur();
+}
+
+export class Layout {
+  /** The reading options that have been given. */
+  values = {};
+  #sheets = element("div", { class: "options" });
+  #fields;
+  #changed;
+
+  constructor(changed) {
+    this.#changed = changed;
+    this.#fields = Object.fromEntries(Object.entries(LAYOUT).map(([key, parts]) => [key, this.#field(key, ...parts)]));
+    this.details = disclosure(
+      "The file’s layout",
+      false,
+      element("div", { class: "options" }, Object.values(this.#fields)),
+    );
+    this.view = [this.#sheets, this.details];
+  }
+
+  /** A file that cannot be read mostly needs a word about its layout. */
+  unfold() {
+    this.details.open ||= this.#sheets.childElementCount === 0 || Boolean(this.values.sheet);
+  }
+
+  /** A choice between sheets matters too much to be folded away. */
+  offerSheets(names) {
+    if (names.length < 2 || this.#sheets.childElementCount > 0) return;
+    this.#fields.sheet.remove();
+    fill(
+      this.#sheets,
+      this.#field(
+        "sheet",
+        LAYOUT.sheet[0],
+        names.map((name) => [name, name]),
+      ),
+    );
+  }
+
+  #field(key, title, choices) {
+    const change = ({ target }) => {
+      this.values[key] = optionFrom(key, target.value);
+      this.#changed(key);
+    };
+    if (typeof choices === "string")
+      return field(title, element("input", { change, keydown: applyOnEnter, placeholder: choices }));
+    return field(
+      title,
+      select([["", "find out"], ...(Array.isArray(choices) ? choices : Object.entries(choices))], "", { change }),
+    );
+  }
+}
