@@ -1,9 +1,10 @@
 """Looking through an ontology a page at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
@@ -16,10 +17,11 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.kept import kept_of
 from ontostore.hierarchy.values import objects_with
 from ontostore.model.answers import EXAMPLES, Concept, Diff
-from ontostore.model.concept_words import Words
+from ontostore.model.concept_words import Words, all_texts
 from ontostore.model.recipe import MOST_CONCEPTS
 from ontostore.model.sets import Array
 from ontostore.model.table import Column
+from ontostore.text.formatting import code_beside, listing_key
 
 _MOST_COLUMNS = 100
 _LONGEST = 200  # characters of a text
@@ -101,6 +103,7 @@ class Twig(Struct, frozen=True, omit_defaults=True):
     possible_size: int | None
     child_count: int
     children: list[str]
+    code: str | None = None  # a short notation
     mark: Mark | None = None  # in a comparison
 
 
@@ -109,7 +112,7 @@ def concepts_in_order(curated: Curated[Hierarchy], numbers: list[int]) -> list[C
 
 
 def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
-    parents, children = ontology.model.parents_of([number]), ontology.model.children_of([number])
+    parents, children = ontology.model.parents_of([number]), children_of(ontology.curated, number)
     curated = ontology.curated
     concept, *others = concepts_in_order(curated, [number, *parents, *children[:limit]])
     (concept,) = with_stability(ontology.model, [concept], [number])
@@ -195,8 +198,8 @@ def has_whole_tree(model: Hierarchy) -> bool:
 
 
 def marks_in(changes: Diff) -> dict[str, Mark]:
-    changed: dict[str, Mark] = {each.id: "changed" for each in changes.changed}
-    return changed | {each.id: "changed" for each in changes.curated} | {each.id: "added" for each in changes.added}
+    lists: list[tuple[Mark, list[Any]]] = [("changed", [*changes.changed, *changes.curated]), ("added", changes.added)]
+    return {each.id: mark for mark, own in lists for each in own}
 
 
 def tree(ontology: Ontology, to: int, part: slice, unfolded: Iterable[int], marks: Mapping[str, Mark]) -> list[Twig]:
@@ -205,20 +208,20 @@ def tree(ontology: Ontology, to: int, part: slice, unfolded: Iterable[int], mark
 
     The top comes first, and an empty bottom is left out.
     """
-    model = ontology.model
+    model, curated = ontology.model, ontology.curated
     if has_whole_tree(model):
-        children = _children(model, list(range(len(model.parents))))
+        children = _children(curated, list(range(len(model.parents))))
     else:
         way = [to]
         while way[0]:
             way.insert(0, model.parents_of(way[:1])[0])
-        first, children = slice(part.stop - part.start), _children(model, [*way, *unfolded])
+        first, children = slice(part.stop - part.start), _children(curated, [*way, *unfolded])
         children = {number: below[part if number == to else first] for number, below in children.items()}
         for upper, lower in pairwise(way):
             children[upper] += [lower] if lower not in (*children[upper], model.empty_bottom) else []
     numbers = list(dict.fromkeys([0, *children, *(child for below in children.values() for child in below)]))
     numbers = [each for each in numbers if each != model.empty_bottom]
-    ids, labels = ontology.curated.names_at(np.array(numbers))
+    ids, labels = curated.names_at(np.array(numbers))
     model.handed_out.update(zip(ids, numbers, strict=True))
     id_of = dict(zip(numbers, ids, strict=True))
     lowers, uppers = model.links_to(numbers, model.parents)
@@ -231,16 +234,35 @@ def tree(ontology: Ontology, to: int, part: slice, unfolded: Iterable[int], mark
             int(model.possible_sizes[number]) if isinstance(model, Rough) else None,
             int(counts[number]),
             [id_of[child] for child in children.get(number, ())],
+            _code(curated, id, label) or None,
             marks.get(id),
         )
         for number, id, label in zip(numbers, ids, labels, strict=True)
     ]
 
 
-def _children(model: Hierarchy, concepts: list[int]) -> dict[int, list[int]]:
-    """An outline has an order of its own. In any other hierarchy the largest come first."""
+def _code(curated: Curated[Hierarchy], id: str, label: str) -> str:
+    return code_beside(label, all_texts(curated.words.get(id, {}), "notations"))
+
+
+def children_of(curated: Curated[Hierarchy], number: int) -> list[int]:
+    return _children(curated, [number])[number] if curated.model.vocabulary else curated.model.children_of([number])
+
+
+@once_for_each
+def _listing_keys(model: Hierarchy) -> Callable[[str, str], str]:
+    return cache(listing_key)
+
+
+def _children(curated: Curated[Hierarchy], concepts: list[int]) -> dict[int, list[int]]:
+    """A vocabulary is listed as on its site, and a learnt outline in its own order. Else the largest come first."""
+    model = curated.model
     lowers, uppers = model.links_to(concepts, model.parents)
     order = np.arange(len(lowers)) if model.is_outline else np.argsort(-model.sizes[lowers], kind="stable")
+    if model.vocabulary:
+        key, names = _listing_keys(model), zip(*curated.names_at(lowers), strict=True)
+        keys = [key(_code(curated, id, label), label) for id, label in names]
+        order = np.array(sorted(order, key=keys.__getitem__), np.int64)
     children: dict[int, list[int]] = {concept: [] for concept in concepts}
     bottom = model.empty_bottom
     for lower, upper in zip(lowers[order].tolist(), uppers[order].tolist(), strict=True):

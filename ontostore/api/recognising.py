@@ -103,7 +103,8 @@ def _for_stored(sheet: Sheet, stored: StoredOntology) -> Literal["update", "add"
         return "curate"
     if "id" in headings:
         ids = _cells(sheet, headings["id"])
-        if any(len(id) >= 8 and stored.curated.starting_with(id) for id in ids) or (not ids and "label" in headings):
+        known = sum(len(id) >= 8 and bool(stored.curated.starting_with(id)) for id in ids)
+        if 2 * known > len(ids) or (not ids and "label" in headings):
             return "curate"
     find = ColumnFinder(sheet.columns)
     if schema.is_open or 2 * sum(bool(find.get(name)) for name in schema.kinds) <= len(schema.kinds):

@@ -14,7 +14,7 @@ from ontostore.api.filing import Incoming, incoming
 from ontostore.api.linking import Linking, link_again, stored_query
 from ontostore.api.ontology import FilePath, Ontology
 from ontostore.api.origin import origin_of, spare_inputs
-from ontostore.api.publishing import Draft, latest_version, publish, publish_after, with_lasting_ids
+from ontostore.api.publishing import Draft, latest_among, latest_version, publish, publish_after, with_lasting_ids
 from ontostore.api.sources import FileOptions, RecipeSource
 from ontostore.api.stored import Rows, StoredOntology
 from ontostore.api.updating import (
@@ -279,6 +279,7 @@ class Store:
                 None if is_same and not relearn else with_rows(base, next_rows, origin, size, relearn, ignored, model)
             )
             if draft is None or (is_same and changes_nothing(base, draft)):
+                latest_among(self._repository, base.name, [reference] * (relearn and not dry_run))
                 require_whole_graph(self._repository, base.graph)
                 return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
             draft.linking = linking

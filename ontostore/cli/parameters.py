@@ -76,5 +76,5 @@ def as_flag(name: str, value: object = None) -> str:
     flag = f"--{'no-' if value is False else ''}{name.rstrip('_').replace('_', '-')}"
     if value is None or isinstance(value, bool):
         return flag
-    is_bare = len(str(value).split()) == 1 and value not in (";", "|")
+    is_bare = len(str(value).split()) == 1 and value not in (";", "|", ".", ",")
     return f"{flag} {value}" if is_bare else f'{flag} "{value}"'

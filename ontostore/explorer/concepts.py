@@ -63,9 +63,9 @@ def get_a_concept(
 
 @router.get(f"{CONCEPT}/children", **described(list[Concept]))
 def list_children(stored: Stored, id: Id, part: Part) -> Response:
-    """The concepts just below one, largest first."""
+    """The concepts just below one: the largest first or, in an imported vocabulary, by notation and label."""
     curated = stored.curated
-    return json_response(browse.concepts_in_order(curated, stored.model.children_of([curated.number_of(id)])[part]))
+    return json_response(browse.concepts_in_order(curated, browse.children_of(curated, curated.number_of(id))[part]))
 
 
 @router.get(f"{CONCEPT}/members", **described(Members))

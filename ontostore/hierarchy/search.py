@@ -2,8 +2,8 @@
 
 import heapq
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -17,13 +17,14 @@ from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.values import concept_of_just, objects_with, values_of
 from ontostore.model.answers import Concept
 from ontostore.model.concept_words import MATCHES, Field, Words, all_texts
+from ontostore.model.vocabulary import Vocabulary
+from ontostore.text.formatting import without_accents
 from ontostore.text.names import clean_name
 
 HitKind = Literal["attribute", "object", "concept"]
 Rank = tuple[bool, int]
 
 _ID = re.compile(r"[0-9a-f]{6,32}")
-_ACCENT = re.compile(r"[\u0300-\u036f]")
 _RANGE = re.compile(r"^(\S+) ≤ (.+) (?=[<≤])")  # as in 2 ≤ legs < 4
 _NAMING: tuple[Field, ...] = ("label", "synonyms", "hidden_labels", "notations")
 _DESCRIBING: tuple[Field, ...] = ("definition", "note", *MATCHES)
@@ -101,13 +102,12 @@ def search(curated: Curated[Hierarchy], text: str, kinds: Collection[HitKind], l
 
 
 def _folded(text: str) -> str:
-    text = text.casefold().replace("<=", "≤").replace(">=", "≥")
-    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return without_accents(text.casefold().replace("<=", "≤").replace(">=", "≥"))
 
 
 def _words(text: str) -> list[str]:
     """A condition may be typed as a rule has it, or as a page shows it: `covering: feathers or fur`, `flies: yes`."""
-    text = _RANGE.sub(r"\2 ≥ \1 ", _folded(clean_name(text)))
+    text = _RANGE.sub(r"\2 ≥ \1 \2 ", _folded(clean_name(text)))
     text = re.sub(r" or |: yes$", " ", text) if ": " in text else text
     return re.findall(r"[≤≥<>]|[^\s,=:|&≤≥<>]+", text)
 
@@ -150,9 +150,8 @@ def _label_index(model: Hierarchy) -> _Index:
 class _Worded:
     """The texts that some concepts have in some fields."""
 
-    def __init__(self, model: Hierarchy, words: Mapping[str, Words], fields: Sequence[Field]) -> None:
+    def __init__(self, words: Mapping[str, Words], fields: Sequence[Field]) -> None:
         own = [(id, text) for id, each in words.items() for field in fields for text in all_texts(each, field)]
-        own = [(id, text) for id, text in own if id in model.numbers]
         self._ids, self._index = [id for id, _ in own], _Index([text for _, text in own])
 
     def holding(self, words: list[str], without: Container[str] = ()) -> list[tuple[Rank, str, str]]:
@@ -162,9 +161,10 @@ class _Worded:
         ]
 
 
-@once_for_each
-def _imported(model: Hierarchy) -> dict[tuple[Field, ...], _Worded]:
-    return {fields: _Worded(model, model.given_words, fields) for fields in (_NAMING, _DESCRIBING)}
+@lru_cache(maxsize=4)
+def _imported(vocabulary: Vocabulary, fields: tuple[Field, ...]) -> _Worded:
+    """It serves every version that has the same source."""
+    return _Worded(vocabulary, fields)
 
 
 def _concepts_holding(words: list[str], curated: Curated[Hierarchy]) -> Iterator[tuple[int, str]]:
@@ -172,11 +172,17 @@ def _concepts_holding(words: list[str], curated: Curated[Hierarchy]) -> Iterator
     model = curated.model
 
     def worded(fields: tuple[Field, ...]) -> Iterator[tuple[int, str]]:
-        found = _Worded(model, curated.reworded, fields).holding(words)
-        found += _imported(model)[fields].holding(words, without=curated.reworded)
-        return ((model.numbers[id], text) for _, id, text in sorted(found))
+        found = _Worded(curated.reworded, fields).holding(words)
+        found += (
+            _imported(model.vocabulary, fields).holding(words, without=curated.reworded) if model.vocabulary else []
+        )
+        return ((model.numbers[id], text) for _, id, text in sorted(found) if curated.has(id))
 
-    yield from worded(_NAMING)
+    named, length = list(worded(_NAMING)), len(" ".join(words))
+    shown = curated.names_at(np.array([number for number, _ in named], np.int64))[1]
+    # After a whole name, the labels that are shown come before synonyms and other languages.
+    later = [len(text) > length and text != label for (_, text), label in zip(named, shown, strict=True)]
+    yield from (named[at] for at in np.argsort(later, kind="stable"))
     yield from ((number, "") for number in (_most_general_with(words, model) if len(words) > 1 else ()))
     places = (index := _label_index(model)).holding(words)
     yield from ((number, "") for number in (index.ranked(places, words) if model.is_outline else places))

@@ -51,7 +51,7 @@ class Spelling(Struct, frozen=True, omit_defaults=True):
 
 
 class Schema(Struct, frozen=True, omit_defaults=True):
-    """How a table was read. New rows are read the same way, never guessed afresh."""
+    """How a table was read. New rows get the same types."""
 
     columns: tuple[ColumnType, ...]  # without the label and the ignored ones, and without the id unless that is text
     id: str | None = None

@@ -187,6 +187,9 @@ class Vocabulary(Mapping[str, Words]):
     def digests(self) -> dict[str, str]:
         return {name: part.digest for name, part in self.parts.items()}
 
+    def __hash__(self) -> int:
+        return hash(self.parts["entries"].digest)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vocabulary) and all(
             other.parts[name].digest == self.parts[name].digest for name in ("index", "entries")

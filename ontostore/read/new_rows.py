@@ -1,4 +1,4 @@
-"""Further rows for a table, read by its stored schema and never guessed afresh."""
+"""Further rows for a table, read by the types of its stored schema."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,12 +1,15 @@
 """Values as text for people and for spreadsheets."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 EPOCH = datetime(1970, 1, 1)
 _LAST_SECOND = 253_402_300_799  # Databases write the end of 9999 for "never", and a float rounds it up.
 
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_LONGEST_CODE = 16
 _DIGITS = re.compile(r"([0-9]+)")
 # Where a spreadsheet may start a cell: one set to semicolons or tabs takes no notice of our commas and quotes.
 _CELL_START = r"[;\t\r\n]"
@@ -36,6 +39,21 @@ def in_reading_order(words: Iterable[str]) -> list[str]:
 
 def reading_key(word: str) -> str:
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), word.casefold())
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+def code_beside(label: str, notations: Iterable[str]) -> str:
+    """The notation to show before a label. A long one is no help there."""
+    code = next((each for each in notations if len(each) <= _LONGEST_CODE), "")
+    return "" if label.startswith(code) else code
+
+
+def listing_key(code: str, label: str) -> str:
+    """By which the concepts of a vocabulary are listed."""
+    return reading_key(without_accents(f"{code} {label}".strip()))
 
 
 def safe_cell(text: str) -> str:

@@ -9,7 +9,7 @@ import pytest
 from ontostore.explorer.server import Server
 
 # Without these, Chromium tries to reach its maker's servers.
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_QUIET) as launched:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as launched:
         yield launched
 
 

@@ -35,7 +35,7 @@ def test_a_value_finds_all_its_rows_however_it_is_typed(store, page, client):
     search(page, "gear: dumbbell")
     page.reload()
     expect(listed(page, "Objects")).to_have_count(30)
-    expect(listed(page, "Where they are").first).to_contain_text("10 of its 10")
+    expect(listed(page, "Their most specific concepts").first).to_contain_text("10 of them")
 
 
 def test_a_comparison_runs_forwards_marks_every_change_and_ends_with_its_version(store, page):

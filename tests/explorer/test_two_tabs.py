@@ -39,7 +39,7 @@ def test_the_second_tab_chooses_between_two_texts_for_one_field(store, name, pag
     expect_said(first, "Saved.")
     for _ in range(2):  # Pressing it again is no choice.
         press(second, "Save")
-        expect(second.locator(".conflict")).to_contain_text("Someone else has saved “The first text.”")
+        expect(second.locator(".conflict")).to_contain_text("Someone else has saved: The first text.")
     expect(second.get_by_label("Definition (en)")).to_have_value("The second text.")
     press(second, choice)
     press(second, "Save")

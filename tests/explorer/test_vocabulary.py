@@ -114,6 +114,13 @@ def test_a_concept_is_moved_by_keyboard_and_the_move_undone_from_its_history(sto
     page.keyboard.type("tomatos\n")
     expect(page.locator(".preview")).to_contain_text("would make a circle")
     press(page, "Cancel")
+    choose(page, "Basil")
+    press(page, "Move")
+    pick(page, "Move it under", "Seeds")
+    expect(listed(page, "Edits")).to_have_text(["Basil parents: “Seeds”, was “Herbs”"])
+    page.get_by_role("checkbox", name="Herbs").check()
+    expect(listed(page, "Edits")).to_have_text(["Basil parents: “Herbs”, “Seeds”, was “Herbs”"])
+    press(page, "Cancel")
 
     choose(page, "Mint")
     page.get_by_text("Its history").click()
@@ -224,14 +231,14 @@ def test_the_same_work_by_http(store, name, client):
     sent("POST", f"{path}/add", content=more)
     review = sent("GET", f"{path}/review?limit=1")
     (unfiled,), (misfiled,) = review["page"]["unfiled"], review["page"]["misfiled"]
-    assert (review["totals"]["unfiled"], review["objects"]["values"][unfiled["object"]]) == (3, ["14"])
+    assert (review["totals"]["unfiled"], review["objects"]["values"][unfiled["object"]]) == (5, ["31"])
     decisions = {
         unfiled["object"]: {unfiled["suggestions"][0]["id"]: True},
         misfiled["object"]: {misfiled["suggestion"]["id"]: False},
     }
     sent("PATCH", f"{path}/filings", json=decisions)
     after = sent("GET", f"{path}/review")
-    assert (after["totals"]["unfiled"], misfiled["object"] in str(after["page"]["misfiled"])) == (2, False)
+    assert (after["totals"]["unfiled"], misfiled["object"] in str(after["page"]["misfiled"])) == (4, False)
     assert [(each.field, each.now) for each in store.log(name)[0].edits] == [
         ("objects", [unfiled["object"]]),
         ("refused", [misfiled["object"]]),

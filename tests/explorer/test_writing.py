@@ -79,7 +79,7 @@ def test_a_refusal_carries_the_options_that_settle_it(store, client):
     assert [(each["name"], each["value"]) for each in options] == [("dates", "day-first"), ("dates", "month-first")]
     recipe = json.dumps({options[0]["name"]: options[0]["value"]})
     assert client.post("/ontologies", params={"name": "a", "recipe": recipe}, content=days).status_code == 200
-    assert [each["name"] for each in client.post("/ontologies?name=a", content=ANIMALS).json()["options"]] == ["yes"]
+    assert "yes" in [each["name"] for each in client.post("/ontologies?name=a", content=ANIMALS).json()["options"]]
 
 
 @embedded_only

@@ -248,7 +248,7 @@ def test_a_row_for_each_value_is_no_table_of_objects():
 
 def test_baskets_with_commas():
     text = "oat milk,tea,figs\ntea\nfigs,oat milk\nrye,tea,figs,jam\n"
-    with pytest.raises(InputError, match='delimiter = ","'):
+    with pytest.raises(InputError, match="`delimiter=','`"):
         read(text)
     assert crosses(read(text, format="dat", delimiter=","))["3"] == {"figs", "oat milk"}
 

@@ -132,7 +132,7 @@ def test_json_holds_a_table_in_many_ways(document):
 
 def test_a_recipe_chooses_among_the_tables_of_a_json_file():
     text = json.dumps({"wild": RECORDS, "planted": RECORDS[:2]})
-    with pytest.raises(InputError, match=r"'wild', 'planted'. Name one in a recipe, as in sheet = "):
+    with pytest.raises(InputError, match=r"'wild', 'planted'. Name one, as in `sheet="):
         read(text, "plants.json")
     assert list(read(text, "plants.json", sheet="planted").objects) == ["oak", "ivy"]
 

@@ -163,7 +163,9 @@ export class ClassifyPanel {
     if (isNewQuestion) this.#write(parsed(asked));
     if (isNewQuestion || (answer !== this.#answer && !document.body.classList.contains("unanswered"))) {
       const canKeep = isEditable && overview.form.takes === "row" && !overview.awaits_rows;
-      const keep = canKeep && ((concept) => addObject(this.#explorer, parsed(asked), concept));
+      const keep =
+        canKeep &&
+        ((concept) => addObject(this.#explorer, { ...this.#inputs.read(), name: this.#name.value.trim() }, concept));
       fill(
         this.#result,
         answer && (answer instanceof Error ? problem(answer) : explanation(overview.reference, answer, keep)),

@@ -75,6 +75,7 @@ function showPanelTop() {
 async function saved(answer, done, rest) {
   await visit(answer.reference.replace(/@\d+$/, ""), rest);
   announce(done, notes(answer.notes));
+  if (rest?.tab && !rest.id) showPanelTop();
 }
 
 function drawConcept() {

@@ -38,14 +38,14 @@ export const objectsHaving = (reference, having, parameters) =>
 export function havingPanel(overview, { name, size, concepts, members }) {
   const { reference, counts } = overview;
   const holders = concepts.map(({ concept, count }) => ({ ...concept, count }));
-  const share = ({ count, size: all }) => `${number(count)} of its ${number(all)}`;
+  const share = ({ count }) => `${number(count)} of them`;
   const load = async (parameters) => (await objectsHaving(reference, name, parameters)).members;
   return [
     element("h2", {}, name),
     quiet(`${number(size)} of ${counted(counts.objects, "object")} have this.`),
     size > 0 && [
       section(
-        "Where they are",
+        "Their most specific concepts",
         null,
         folded(holders, 8, (some) => conceptLinks(reference, some, share)),
       ),

@@ -60,14 +60,13 @@ export const PURPOSES = {
   build: "Find a hierarchy",
 };
 
+const ROLE_OF = { id: "id", label: "label", ignore: "ignored" }; // for the options that name a column
+
 const OPTIONS = new Map([
   ...Object.entries(LAYOUT),
   ...Object.entries(INPUTS).map(([key, name]) => [key, [name, { true: "" }]]),
   ["type", ["Read as", ROLES]],
-  ...Object.entries({ id: "id", label: "label", ignore: "ignored" }).map(([key, role]) => [
-    key,
-    [`Read as: ${ROLES[role]}`],
-  ]),
+  ...Object.keys(ROLE_OF).map((key) => [key, []]),
 ]);
 
 // A command stands before any that it starts with.
@@ -90,6 +89,7 @@ const COMMANDS = Object.entries({
 export const QUOTED_OR_CODE = /(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)|`[^`]+`/;
 
 function inputFor(name, value) {
+  if (name in ROLE_OF) return `Read ${value ? `${value} ` : ""}as: ${ROLES[ROLE_OF[name]]}`;
   const [title, choices] = OPTIONS.get(name);
   const given = String(value ?? "");
   const named = typeof choices === "object" && Object.hasOwn(choices, given) ? choices[given] : given;

@@ -42,7 +42,7 @@ const FAULTS = {
   orphans: ["Orphans", "They have no parent, and the source does not call them top concepts.", alone],
   unlabelled: ["Concepts without a label", "", alone],
   labels_without_language: ["Labels without a language", "", alone],
-  missing_translations: ["Missing translations", "", (each) => [[each], each.languages.join(", ")]],
+  missing_translations: ["Missing translations", "", (each) => [[each], `lacks ${each.languages.join(", ")}`]],
   missing_definitions: ["Missing definitions", "", alone],
 };
 
@@ -62,11 +62,11 @@ export class ReviewPanel {
     return this.#explorer.shown.overview;
   }
 
-  /** False where nothing can be changed. */
+  /** Null where nothing can be changed. */
   get #deciding() {
     const { name } = this.#overview;
     if (!this.#decisions.has(name)) this.#decisions.set(name, new Decisions(this.#explorer));
-    return this.#explorer.shown.isEditable && this.#decisions.get(name);
+    return this.#explorer.shown.isEditable ? this.#decisions.get(name) : null;
   }
 
   /** It may take long, so the page does not wait for it. */
@@ -82,7 +82,7 @@ export class ReviewPanel {
     if (signal.aborted) return;
     const hadFocus = panel.contains(document.activeElement) || document.activeElement === document.body;
     if (answer instanceof Error) this.#state = null;
-    fill(panel, answer instanceof Error ? problem(answer) : this.#lists(answer), this.#deciding.view);
+    fill(panel, answer instanceof Error ? problem(answer) : this.#lists(answer), this.#deciding?.view);
     if (hadFocus) panel.focus({ preventScroll: true });
   }
 
@@ -130,7 +130,14 @@ export class ReviewPanel {
         list(key, heading, advice && quiet(advice), (finding) => this.#faultRow(key, ...parts(finding))),
       ),
     ];
-    return lists.some(Boolean) ? lists : quiet("Nothing needs a look.");
+    const sections = lists.filter(Boolean);
+    if (sections.length === 0) return quiet("Nothing needs a look.");
+    const jump = (target) =>
+      button([...target.firstChild.cloneNode(true).childNodes], () => {
+        target.scrollIntoView();
+        target.querySelector("a, button")?.focus({ preventScroll: true });
+      });
+    return [sections.length > 1 && element("div", { class: "contents" }, sections.map(jump)), sections];
   }
 
   #objectCard({ object, suggestions, filed_in: own = [] }, { columns, values }) {
@@ -145,12 +152,10 @@ export class ReviewPanel {
           {},
           own.length > 0 && "Move it to ",
           link(each),
-          each.confidence != null && [
-            element("span", { class: "count" }, percent(each.confidence)),
-            quiet(evidence(each)),
-          ],
+          each.confidence != null && element("span", { class: "count" }, percent(each.confidence)),
         ),
-        deciding && deciding.buttons(object, each, leaves),
+        deciding?.buttons(object, each, leaves),
+        each.confidence != null && quiet(evidence(each)),
       );
     const isOther = ({ id }) => !suggestions.some((each) => each.id === id);
     const chosen = deciding ? deciding.of(object).map(({ concept }) => concept) : [];
@@ -201,7 +206,7 @@ export class ReviewPanel {
         "div",
         {},
         commas(concepts.map((concept) => conceptLink(reference, concept))),
-        remark && element("span", { class: "quiet" }, ` ${remark}`),
+        remark && element("span", { class: "quiet" }, ` · ${remark}`),
       ),
       this.#deciding && leave,
     );

@@ -83,6 +83,10 @@ export function setUpSearch(currentReference, open) {
     clearTimeout(timer);
     timer = setTimeout(() => search(), PAUSE);
   });
+  // The first search of a large ontology makes its index, and that can go on while the user types.
+  const prepare = () =>
+    currentReference() && found(currentReference(), { text: "prepare", limit: 1 }).catch(() => null);
+  box.addEventListener("focus", prepare);
   box.addEventListener("blur", () => reveal(false));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // The box keeps the focus until the click.
   box.addEventListener("keydown", async (event) => {

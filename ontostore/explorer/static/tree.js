@@ -83,7 +83,7 @@ export class Tree {
     for (const twig of twigs) {
       const { children: known = [], paged = 0 } = this.#twigs.get(twig.id) ?? {};
       const children = [...new Set([...known.slice(0, paged), ...twig.children, ...known])];
-      const reached = twig.id === to ? offset + PAGE : Math.min(PAGE, twig.children.length);
+      const reached = twig.id === to ? offset + twig.children.length : Math.min(PAGE, twig.children.length);
       this.#twigs.set(twig.id, { ...twig, children, paged: Math.max(paged, reached) });
     }
   }
@@ -112,8 +112,10 @@ export class Tree {
     const isOpen = this.#opened.has(way) && twig.children.length > 0;
     yield { way, level: ids.length, twig, parent, isOpen };
     if (!isOpen) return;
-    for (const child of twig.children) yield* this.#walk(`${way}/${child}`, twig);
-    if (twig.children.length < twig.child_count) yield { way: `${way}/more`, level: ids.length + 1, parent: twig };
+    const gap = twig.children.length < twig.child_count ? twig.paged : twig.child_count;
+    for (const child of twig.children.slice(0, gap)) yield* this.#walk(`${way}/${child}`, twig);
+    if (gap < twig.child_count) yield { way: `${way}/more`, level: ids.length + 1, parent: twig };
+    for (const child of twig.children.slice(gap)) yield* this.#walk(`${way}/${child}`, twig);
   }
 
   #draw() {
@@ -158,7 +160,13 @@ export class Tree {
     return fill(
       item,
       fold,
-      element("span", { class: "marked" }, label, mark && element("span", { class: "mark" }, MARKS[mark])),
+      element(
+        "span",
+        { class: "marked" },
+        twig.code && element("span", { class: "code" }, twig.code),
+        label,
+        mark && element("span", { class: "mark" }, MARKS[mark]),
+      ),
       element("span", { class: "size" }, sizeOf(twig)),
       element("span", { class: "bar" }),
     );
@@ -186,7 +194,13 @@ export class Tree {
   }
 
   #choose(row) {
-    return row.twig ? this.open(row.twig.id) : this.#load(row.parent).then(() => this.#draw());
+    return row.twig ? this.open(row.twig.id) : this.#extend(row);
+  }
+
+  async #extend({ way, parent }) {
+    await this.#load(parent);
+    this.#current = way.replace(/more$/, this.#twigs.get(parent.id).children[parent.paged]);
+    this.#draw();
   }
 
   #rowAt(target) {

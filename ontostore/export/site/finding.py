@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ontostore.export.site.naming import Naming, Text, without_accents
+from ontostore.export.site.naming import Naming, Text
 from ontostore.export.site.places import href_of
 from ontostore.model.concept_words import Field
-from ontostore.text.formatting import reading_key
+from ontostore.text.formatting import reading_key, without_accents
 
 _SIBLINGS = 9  # that a page's own tree shows at each level, so that no page grows with the vocabulary
 _LEVELS = 6

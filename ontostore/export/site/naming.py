@@ -1,7 +1,6 @@
 """How the things of a site are named, ordered and linked in one language."""
 
 import re
-import unicodedata
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -10,9 +9,7 @@ from ontostore.export.site.places import href_of
 from ontostore.hierarchy.kept import Reader
 from ontostore.model.concept_words import Field
 from ontostore.model.rdf_words import local_name
-from ontostore.text.formatting import reading_key
-
-_LONGEST_CODE = 16  # A longer notation is no help beside a label.
+from ontostore.text.formatting import code_beside, listing_key
 
 
 class Text(NamedTuple):
@@ -23,12 +20,6 @@ class Text(NamedTuple):
     href: str = ""
     code: str = ""
     elsewhere: str = ""
-
-
-def without_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    return "".join(each for each in unicodedata.normalize("NFKD", text) if not "\u0300" <= each <= "\u036f")
 
 
 class Naming:
@@ -55,8 +46,7 @@ class Naming:
         label, lang, *_ = next(iter(self.best(term, "label")), fallback)
         if term in content.retired:  # Its page says so in words.
             label = re.sub(r"^(obsolete|†) ", "", label)
-        code = next((each for each in codes if len(each) <= _LONGEST_CODE), "")
-        return Text(label, lang, href_of(content.folders[term]) + self.file, "" if label.startswith(code) else code)
+        return Text(label, lang, href_of(content.folders[term]) + self.file, code_beside(label, codes))
 
     @cached_property
     def concepts(self) -> list[Text]:
@@ -64,7 +54,7 @@ class Naming:
 
     @cached_property
     def _keys(self) -> list[tuple[str, str]]:
-        return [(reading_key(without_accents(f"{each.code} {each.text}".strip())), each.href) for each in self.concepts]
+        return [(listing_key(each.code, each.text), each.href) for each in self.concepts]
 
     def in_order(self, concepts: list[int]) -> list[int]:
         """A learnt outline has an order of its own."""

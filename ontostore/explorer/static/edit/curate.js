@@ -100,13 +100,20 @@ export function move(explorer, { from, to } = {}) {
   const { overview, page } = explorer.shown;
   const { concept, stated } = page;
   const path = `${conceptPath(overview.name, concept.id)}/move`;
-  const chosen = [...stated.filter(({ id }) => id !== from && id !== to?.id), ...(to ? [to] : [])];
-  const parents = new Picker("Parents", overview.name, {
-    chosen: chosen.filter(({ id }) => id !== overview.top),
-    except: [overview.top, concept.id],
+  const statedIds = stated.map(({ id }) => id);
+  const isNewParent = to && ![overview.top, ...statedIds].includes(to.id);
+  const parents = new Picker("Move it under", overview.name, {
+    chosen: isNewParent ? [to] : [],
+    except: [overview.top, concept.id, ...statedIds],
   });
-  const body = () => ({ under: parents.ids.length > 0 ? parents.ids : [overview.top] });
-  const isMoved = () => String(parents.ids.toSorted()) !== String(stated.map(({ id }) => id).toSorted());
+  const boxes = statedIds.map((id) => element("input", { type: "checkbox", value: id, checked: id !== from }));
+  const ticks = stated.map(({ label }, place) => element("label", { class: "tick" }, boxes[place], label));
+  // An only parent gives way to the first new one, as in any move. The user may tick it again.
+  if (boxes.length === 1)
+    parents.view.addEventListener("input", () => boxes[0].removeAttribute("checked"), { once: true });
+  const wanted = () => [...boxes.filter(({ checked }) => checked).map(({ value }) => value), ...parents.ids];
+  const body = () => ({ under: wanted().length > 0 ? wanted() : [overview.top] });
+  const isMoved = () => String(wanted()) !== String(statedIds);
   showForm(explorer, {
     title: `Move “${concept.label}”`,
     verb: "Move the concept",
@@ -115,10 +122,12 @@ export function move(explorer, { from, to } = {}) {
         "Its children and its members go with it. It may have several parents, and without one it stands at the top.",
       ),
       parents.view,
+      stated.length > 0 &&
+        element("fieldset", {}, element("legend", {}, "Keep it under"), element("div", { class: "ticks" }, ticks)),
     ],
     first: to ? null : parents.input,
     async preview(signal) {
-      if (!isMoved()) return null;
+      if (!isMoved()) return quiet("Its place stays as it is.");
       const answer = await write("POST", path, DRY, body(), signal);
       return [notes(answer.notes), changeLists(answer.changes)];
     },

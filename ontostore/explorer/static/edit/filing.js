@@ -38,6 +38,8 @@ export function fileObjects(explorer) {
 export async function addObject(explorer, { name, row }, concept) {
   const { overview } = explorer.shown;
   const path = ontologyPath(overview.name);
+  if (overview.id && !row[overview.id] && !name)
+    throw new Error("It needs a name. Give one in “Call it”, and classify it again.");
   const record = { ...(overview.id && { [overview.id]: name }), ...row };
   const file = new File([JSON.stringify([record])], "the form.json");
   const { version } = await upload(`${path}/add`, {}, file, { stores: true, onProgress() {} });

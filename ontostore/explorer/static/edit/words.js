@@ -25,7 +25,7 @@ export function conflict(theirs, choices) {
       view.closest("form").querySelector(".primary").focus();
       view.remove();
     });
-  const said = theirs ? `Someone else has saved “${theirs}”.` : "Someone else has taken this away.";
+  const said = theirs ? `Someone else has saved: ${theirs}` : "Someone else has taken this away.";
   const view = element("div", { class: "conflict" }, element("p", {}, said), Object.entries(choices).map(choice));
   return view;
 }

@@ -36,7 +36,7 @@ export function changing({ sender, finish, explorer }, purpose) {
   const { overview } = explorer.shown;
   const path = `${ontologyPath(overview.name)}/${ROUTES[purpose]}`;
   const columns = purpose === "add" && overview.awaits_rows && new Columns(sender, check);
-  const relearn = purpose === "update" && relearning(overview, () => check());
+  const relearn = purpose === "update" ? relearning(overview, () => check()) : null;
   const [filing, result] = [element("div", { class: "options" }), element("div", { class: "preview" })];
   let recognised;
   let filedIn;
@@ -44,7 +44,7 @@ export function changing({ sender, finish, explorer }, purpose) {
   let before; // the version that the preview was of
 
   const parameters = () => ({
-    ...(relearn && relearn.read()),
+    ...relearn?.read(),
     ...(filedIn?.value && filedIn.value !== overview.filed_in && { filed_in: filedIn.value }),
     ...(columns && { recipe: JSON.stringify(columns.recipe) }),
     ...confirmed,

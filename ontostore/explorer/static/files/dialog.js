@@ -81,7 +81,10 @@ function openDialog(explorer, file, wanted) {
     if (sender.isReady) form.save();
   }
 
-  const dialog = modal(file.name, element("form", { submit }, choice, layout.view, body, sender.view));
+  const dialog = modal(
+    file.name,
+    element("form", { submit }, choice, layout.sheets, body, layout.details, sender.view),
+  );
   dialog.classList.add("wide");
   dialog.addEventListener("close", sender.stop);
   recognise();

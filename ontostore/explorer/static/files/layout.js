@@ -18,7 +18,7 @@ export function applyOnEnter(event) {
 export class Layout {
   /** The reading options that have been given. */
   values = {};
-  #sheets = element("div", { class: "options" });
+  sheets = element("div", { class: "options" });
   #fields;
   #changed;
 
@@ -30,20 +30,19 @@ export class Layout {
       false,
       element("div", { class: "options" }, Object.values(this.#fields)),
     );
-    this.view = [this.#sheets, this.details];
   }
 
   /** A file that cannot be read mostly needs a word about its layout. */
   unfold() {
-    this.details.open ||= this.#sheets.childElementCount === 0 || Boolean(this.values.sheet);
+    this.details.open ||= this.sheets.childElementCount === 0 || Boolean(this.values.sheet);
   }
 
   /** A choice between sheets matters too much to be folded away. */
   offerSheets(names) {
-    if (names.length < 2 || this.#sheets.childElementCount > 0) return;
+    if (names.length < 2 || this.sheets.childElementCount > 0) return;
     this.#fields.sheet.remove();
     fill(
-      this.#sheets,
+      this.sheets,
       this.#field(
         "sheet",
         LAYOUT.sheet[0],

@@ -37,6 +37,7 @@ export class Sender {
 
   refuse(error, wayOn) {
     fill(this.#status, problem(error, wayOn));
+    if (!this.isReady) this.#layout.unfold();
   }
 
   /** Ask about the file, and store nothing. `again(parameters)` repeats whatever led to this request. */
@@ -69,7 +70,6 @@ export class Sender {
       return answer;
     }
     this.#button.disabled = !stores;
-    if (!stores) this.#layout.unfold();
     this.refuse(
       answer,
       answer.needsYes ? button(INPUTS.yes, () => again({ yes: true })) : answer.status === 503 && tryAgain,

@@ -2,9 +2,10 @@
 
 const AT_A_TIME = 100; // rows of the tree, or of the search
 const { root, file, way } = document.body.dataset;
+const source = globalThis.vocabulary;
 
 // A retired concept has null for its children.
-const concepts = vocabulary.concepts.map(([folder, label, code, children, names, hidden, fragment]) => ({
+const concepts = source.concepts.map(([folder, label, code, children, names, hidden, fragment]) => ({
   href: root + folder + file,
   label,
   code,
@@ -59,7 +60,7 @@ function branch(number, ahead) {
   if (concept.children.length === 0) return row;
   let below;
   function unfold(isOpen) {
-    if (isOpen && !below) row.append((below = branches(concept.children, ahead || [])));
+    if (isOpen) below ??= row.appendChild(branches(concept.children, ahead || []));
     if (below) below.hidden = !isOpen;
     toggle.setAttribute("aria-expanded", isOpen);
   }
@@ -72,7 +73,7 @@ function branch(number, ahead) {
 
 function showTree() {
   const tree = document.getElementById("tree");
-  tree.replaceChildren(branches(vocabulary.tops, way ? way.split(" ").map(Number) : []));
+  tree.replaceChildren(branches(source.tops, way ? way.split(" ").map(Number) : []));
   const current = tree.querySelector("[aria-current]")?.getBoundingClientRect();
   if (current && current.bottom > innerHeight * 0.7) tree.scrollTop = current.top - innerHeight / 2;
 }
@@ -89,7 +90,7 @@ function search(text) {
   const words = folded(text).split(/\s+/).filter(Boolean);
   const whole = words.join(" ");
   const hits = [];
-  for (const concept of words.length ? concepts.slice(vocabulary.first) : []) {
+  for (const concept of words.length ? concepts.slice(source.first) : []) {
     concept.keys ??= [concept.label, ...concept.names, ...concept.hidden].map(folded);
     let best;
     concept.keys.forEach((key, place) => {
@@ -129,14 +130,21 @@ function showSearch() {
     const stops = [input, ...found.querySelectorAll("a")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
-    if (step) event.preventDefault(), stops[stops.indexOf(event.target) + step]?.focus();
+    if (step) event.preventDefault();
+    if (step) stops[stops.indexOf(event.target) + step]?.focus();
     if (event.key === "Enter" && event.target === input) stops[1]?.click();
-    if (event.key === "Escape") input.focus(), (found.hidden = true);
+    if (event.key !== "Escape") return;
+    input.focus();
+    found.hidden = true;
   });
   for (const kind of ["click", "focusin"])
-    document.addEventListener(kind, ({ target }) => box.contains(target) || (found.hidden = true));
+    document.addEventListener(kind, ({ target }) => {
+      found.hidden ||= !box.contains(target);
+    });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== input) event.preventDefault(), input.focus();
+    if (event.key !== "/" || event.target === input) return;
+    event.preventDefault();
+    input.focus();
   });
 }
 
