@@ -30,8 +30,8 @@ MEMBERS = {
     "write_answers find rules coverage reducts export to_rdflib sql draw to_dataframe to_networkx scheme",
     ontostore.StoredOntology: "reference tag query label",
     ontostore.Store: "save get list versions add update remove revert log undo release curate merge diff cypher "
-    "losses drop archive dump restore check migrate close",
-    Curator: "add edit move retire file define import_ scheme",
+    "losses losses_by_saving drop archive dump restore check migrate close",
+    Curator: "add edit move retire file decide define import_ scheme",
 }
 
 

@@ -29,6 +29,7 @@ from ontostore.model.version import Origin, is_numbered
 from ontostore.read.cells import read_cells
 from ontostore.store.curating import edit_words
 from ontostore.store.repository import Repository
+from ontostore.text.formatting import listed
 from ontostore.text.names import places_of
 
 
@@ -70,8 +71,8 @@ class Curator:
 
         def fill(plan: Plan) -> int:
             number = plan.add(label, where, plan.curated.number_of(under) if under else 0, lang)
-            listed: dict[Field, Texts] = {"synonyms": synonyms, "exact_match": match, "notations": notations}
-            reword(plan, number, lang, {"definition": definition}, listed)
+            lists: dict[Field, Texts] = {"synonyms": synonyms, "exact_match": match, "notations": notations}
+            reword(plan, number, lang, {"definition": definition}, lists)
             rewrite(plan, number, words or {})
             return number
 
@@ -128,7 +129,7 @@ class Curator:
             notations,
             related,
         )
-        listed: dict[Field, Texts] = dict(zip(LISTED, given, strict=True))
+        lists: dict[Field, Texts] = dict(zip(LISTED, given, strict=True))
         if under is not None and not where:
             raise InputError(
                 f"Here {option('under')} goes with {option('where')}. To give it a parent, use `curate move`."
@@ -146,16 +147,24 @@ class Curator:
                     change = f"changed the rule to {now!r}" if now else "taken the rule away"
                     raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
                 plan.change_rule(number, where, plan.curated.number_of(under) if under else 0)
-            reword(plan, number, lang, single, listed, remove, replaces)
+            reword(plan, number, lang, single, lists, remove, replaces)
             rewrite(plan, number, words or {}, replaces)
             return number
 
         return self._apply("edit", fill, message, dry_run, yes)
 
-    def move(self, concept: str, under: Texts, *, message: str | None = None, dry_run: bool = False) -> Edited:
+    def move(
+        self,
+        concept: str,
+        under: Texts,
+        *,
+        replaces: Texts | None = None,
+        message: str | None = None,
+        dry_run: bool = False,
+    ) -> Edited:
         """Replace the stated parents of a taxonomy's concept by one or several others, which may be the top.
 
-        It raises `InputError` if that would make a circle.
+        It raises `InputError` if that would make a circle, or if they are no longer those that it `replaces`.
 
         >>> _ = store.save("garden", ontostore.import_("examples/garden.ttl"))
         >>> store.curate("garden").move("Basil", under=["Herbs", "Vegetables"]).version
@@ -165,7 +174,12 @@ class Curator:
             raise InputError(f"Name its new parent with {option('under')}.")
 
         def fill(plan: Plan) -> int:
-            plan.move(number := plan.curated.number_of(concept), parents)
+            curated, model = plan.curated, plan.curated.model
+            plan.move(number := curated.number_of(concept), parents)
+            stated = set(model.stated_parents[number].tolist() if isinstance(model, Stating) else ()) - {0}
+            if replaces is not None and stated != set(map(curated.number_of, cleaned(replaces))) - {0}:
+                labels = listed(list(map(repr, curated.names_at(model.parents[number])[1])))
+                raise ConflictError(f"Someone has moved it under {labels} since you read it. Your move was not saved.")
             return number
 
         return self._apply("move", fill, message, dry_run)

@@ -4,10 +4,11 @@ from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from ontostore.api import browse
-from ontostore.api.browse import ConceptPage, Having, Members, Retired, Twig
+from ontostore.api import browse, tree
+from ontostore.api.browse import ConceptPage, Having, Members, Retired
 from ontostore.api.exports import MEDIA_TYPES, checked_syntax, describe_concept
 from ontostore.api.pictures import compared
+from ontostore.api.tree import Twig
 from ontostore.explorer.pictures import Since
 from ontostore.explorer.routing import (
     HTML,
@@ -65,7 +66,7 @@ def get_a_concept(
 def list_children(stored: Stored, id: Id, part: Part) -> Response:
     """The concepts just below one: the largest first or, in an imported vocabulary, by notation and label."""
     curated = stored.curated
-    return json_response(browse.concepts_in_order(curated, browse.children_of(curated, curated.number_of(id))[part]))
+    return json_response(browse.concepts_in_order(curated, tree.children_of(curated, curated.number_of(id))[part]))
 
 
 @router.get(f"{CONCEPT}/members", **described(Members))
@@ -96,9 +97,9 @@ def get_the_tree(
     With `since`, each concept that was added or changed since that version has a `mark`.
     """
     curated = stored.curated
-    marks = browse.marks_in(compared(store.get(f"{stored.name}@{since}").curated, curated)) if since else {}
+    marks = tree.marks_in(compared(store.get(f"{stored.name}@{since}").curated, curated)) if since else {}
     others = [number for id in unfolded or () for number in curated.starting_with(id)[:1]]
-    return json_response(browse.tree(stored, curated.number_of(to) if to else 0, part, others, marks))
+    return json_response(tree.twigs(stored, curated.number_of(to) if to else 0, part, others, marks))
 
 
 @router.get("/search", **described(list[Hit]))

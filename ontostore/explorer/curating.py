@@ -66,9 +66,10 @@ class ConceptEdit(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class NewParents(Struct, frozen=True, forbid_unknown_fields=True):
-    """`under` takes the place of all its stated parents."""
+    """`under` takes the place of all its stated parents. If those are not the ones that it `replaces`, it gets 409."""
 
     under: list[str]
+    replaces: list[str] | None = None
 
 
 class RulesWanted(Struct, frozen=True, forbid_unknown_fields=True):
@@ -159,7 +160,7 @@ def bring_a_concept_back(change: Change, id: Id) -> Response:
 @router.post(f"{CONCEPT}/move", **described(SavedEdit, request=NewParents))
 def move_a_concept(change: Change, id: Id, body: Body) -> Response:
     """Give a taxonomy's concept other parents. A circle is refused."""
-    return json_response(change.by(Curator.move, id, decoded(body, NewParents, '{"under": ["Herbs"]}').under))
+    return json_response(change.by(Curator.move, id, **asdict(decoded(body, NewParents, '{"under": ["Herbs"]}'))))
 
 
 @router.patch("/filings", **described(SavedEdit, request=dict[str, dict[str, bool]]))

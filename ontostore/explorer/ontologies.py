@@ -15,6 +15,7 @@ from msgspec import Struct
 from ontostore.api import browse
 from ontostore.api.exports import MEDIA_TYPES, Form, checked_syntax
 from ontostore.api.pictures import whole_up_to
+from ontostore.api.tree import has_whole_tree
 from ontostore.explorer.form import InputForm, form_of
 from ontostore.explorer.routing import (
     HTML,
@@ -160,6 +161,6 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             filed_in=table.schema.filed_in if table else None,
             is_filed=isinstance(stored.model, Stating),
             awaits_rows=table is not None and table.schema.is_open,
-            whole_tree=browse.has_whole_tree(stored.model),
+            whole_tree=has_whole_tree(stored.model),
         )
     )

@@ -94,6 +94,9 @@ def test_building_under_a_name_that_is_taken_says_first_what_would_go(store, pag
     for loss in ("Split first by: covering,aquatic", "curated for 1 concept: 'tiny'", "remove 1 object: 'bat'"):
         expect(page.get_by_role("alert")).to_contain_text(loss)
     assert store.get("animals").version == 2
+    page.get_by_label("Most concepts").fill("9")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    press(page, "Build")
     press(page, "Do it anyway")
     expect_said(page, "Built “animals”")
     assert store.get("animals").version == 3

@@ -6,7 +6,18 @@ from playwright.sync_api import expect
 import ontostore
 from tests.curation.catalogue import learnt
 from tests.explorer import examples
-from tests.explorer.screen import choose, embedded_only, expect_said, heading, listed, open_tab, press, twig, write_in
+from tests.explorer.screen import (
+    choose,
+    embedded_only,
+    expect_said,
+    heading,
+    listed,
+    open_tab,
+    pick,
+    press,
+    twig,
+    write_in,
+)
 from tests.store.samples import by_label
 from tests.vocabulary.samples import GARDEN
 
@@ -124,6 +135,18 @@ def test_each_text_is_saved_in_the_language_that_it_stands_beside(store, page):
         "synonyms": {"de": ("Federvieh",)},
     }
     assert len(store.log("animals")) == 3
+
+
+@embedded_only
+def test_a_move_does_not_undo_one_that_it_has_not_seen(store, page):
+    store.save("garden", ontostore.import_(GARDEN))
+    page.goto("/ontologies/garden/concepts/Mint")
+    press(page, "Move")
+    store.curate("garden").move("Mint", "Vegetables")
+    pick(page, "Move it under", "Seeds")
+    press(page, "Move the concept")
+    expect(page.locator(".saving")).to_contain_text("Someone has moved it under 'Vegetables'")
+    assert store.get("garden").version == 2
 
 
 def test_a_client_may_leave_out_what_it_replaces(store, name, client):

@@ -136,3 +136,17 @@ def test_a_row_of_noes_is_predicted_by_the_rows_that_say_no_too(run, tmp_path):
     assert run("classify", "pipes", "--row", "wet=no", "--row", "old=no", "--json").json["prediction"] == "sound"
     assert run("classify", "pipes", "--object", "5", "--json").json["prediction"] == "sound"
     assert run("classify", "pipes", "--row", "old=no", "--json").json["prediction"] == "rust"
+
+
+def test_the_options_for_a_later_file_prevail_over_how_the_first_was_written(run, tmp_path):
+    (tmp_path / "sales.csv").write_text("name,day,sum\na,25/01/2024,1.5\nb,03/02/2024,2.5\n")
+    (tmp_path / "sales.toml").write_text('[columns.day]\ndates = "day-first"')
+    (tmp_path / "later.csv").write_text("name!day!sum\nc!03/04/2024!1.250\nd!none!7\n")
+    run("taxonomy", "sales.csv", "--recipe", "sales.toml")
+    assert "'day-first'" in run("add", "sales", "later.csv", "--dates", "dayfirst", status=2).err
+    run(
+        "add", "sales", "later.csv", "--delimiter", "!", "--dates", "month-first", "--decimal", ",", "--missing", "none"
+    )
+    run("convert", "sales", "--rows", "-o", "rows.csv")
+    rows = (tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()
+    assert rows[2:] == ["b,2024-02-03,2.5", "c,2024-03-04,1250", "d,,7"]

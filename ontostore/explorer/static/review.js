@@ -1,28 +1,12 @@
 // The panel that lists what deserves a look, where suggestions are accepted and refused.
-import { evidence } from "./classify.js";
 import { Decisions } from "./edit/decisions.js";
-import { Picker } from "./edit/picker.js";
-import {
-  button,
-  byId,
-  conceptLink,
-  element,
-  fill,
-  folded,
-  number,
-  paged,
-  percent,
-  problem,
-  quiet,
-  section,
-} from "./elements.js";
+import { button, byId, element, fill, number, paged, percent, problem, quiet, section } from "./elements.js";
+import { faultRow, objectCard } from "./findings.js";
 import { ask, awaitWork, ontologyPath, signals, withQuery } from "./server.js";
 import { progress } from "./status.js";
 
 const PAGE = 20; // findings of each kind
 const SURE = 0.9;
-const FIRST_SUGGESTIONS = 2;
-const SHOWN_VALUES = 6;
 
 const alone = (finding) => [[finding]];
 /** For each kind of finding about concepts: its heading, what to do, and how to get its concepts and a remark. */
@@ -45,8 +29,6 @@ const FAULTS = {
   missing_translations: ["Missing translations", "", (each) => [[each], `lacks ${each.languages.join(", ")}`]],
   missing_definitions: ["Missing definitions", "", alone],
 };
-
-const commas = (parts) => parts.map((part, place) => [place > 0 && ", ", part]);
 
 export class ReviewPanel {
   #decisions = new Map(); // by the ontology's name
@@ -82,7 +64,8 @@ export class ReviewPanel {
     if (signal.aborted) return;
     const hadFocus = panel.contains(document.activeElement) || document.activeElement === document.body;
     if (answer instanceof Error) this.#state = null;
-    fill(panel, answer instanceof Error ? problem(answer) : this.#lists(answer), this.#deciding?.view);
+    const again = button("Try again", () => this.show());
+    fill(panel, answer instanceof Error ? problem(answer, again) : this.#lists(answer), this.#deciding?.view);
     if (hadFocus) panel.focus({ preventScroll: true });
   }
 
@@ -105,10 +88,8 @@ export class ReviewPanel {
     };
     const unfiled = [];
     const acceptSure = () => {
-      for (const {
-        object,
-        suggestions: [best],
-      } of unfiled) {
+      for (const { object, suggestions } of unfiled) {
+        const [best] = suggestions;
         if (best?.confidence >= SURE && this.#deciding.of(object).length === 0) this.#deciding.set(object, best, true);
       }
     };
@@ -118,16 +99,19 @@ export class ReviewPanel {
     const lists = [
       list("unfiled", "Objects in no concept", sure, (finding, objects) => {
         unfiled.push(finding);
-        return this.#objectCard(finding, objects);
+        return objectCard(this.#overview, this.#deciding, finding, objects);
       }),
       list(
         "misfiled",
         "Objects that seem filed wrongly",
         quiet("The likeliest mistake comes first."),
-        (finding, objects) => this.#objectCard({ ...finding, suggestions: [finding.suggestion] }, objects),
+        (finding, objects) =>
+          objectCard(this.#overview, this.#deciding, { ...finding, suggestions: [finding.suggestion] }, objects),
       ),
       ...Object.entries(FAULTS).map(([key, [heading, advice, parts]]) =>
-        list(key, heading, advice && quiet(advice), (finding) => this.#faultRow(key, ...parts(finding))),
+        list(key, heading, advice && quiet(advice), (finding) =>
+          faultRow(this.#overview, this.#deciding, key, ...parts(finding)),
+        ),
       ),
     ];
     const sections = lists.filter(Boolean);
@@ -138,77 +122,5 @@ export class ReviewPanel {
         target.querySelector("a, button")?.focus({ preventScroll: true });
       });
     return [sections.length > 1 && element("div", { class: "contents" }, sections.map(jump)), sections];
-  }
-
-  #objectCard({ object, suggestions, filed_in: own = [] }, { columns, values }) {
-    const [deciding, link] = [this.#deciding, (concept) => conceptLink(this.#overview.reference, concept)];
-    const leaves = own.map(({ id }) => id);
-    const offer = (each) =>
-      element(
-        "li",
-        { class: "suggestion" },
-        element(
-          "div",
-          {},
-          own.length > 0 && "Move it to ",
-          link(each),
-          each.confidence != null && element("span", { class: "count" }, percent(each.confidence)),
-        ),
-        deciding?.buttons(object, each, leaves),
-        each.confidence != null && quiet(evidence(each)),
-      );
-    const isOther = ({ id }) => !suggestions.some((each) => each.id === id);
-    const chosen = deciding ? deciding.of(object).map(({ concept }) => concept) : [];
-    const others = element("ul", {}, chosen.filter(isOther).map(offer));
-    const choose = ({ target }) => {
-      const picker = new Picker("File it in", this.#overview.name, {
-        single: true,
-        except: [this.#overview.top, ...leaves],
-      });
-      picker.view.addEventListener("input", () => {
-        const [concept] = picker.value;
-        if (isOther(concept) && !deciding.of(object).some((each) => each.concept.id === concept.id))
-          others.append(offer(concept));
-        deciding.set(object, concept, true, leaves);
-        picker.view.replaceWith(target);
-        target.focus();
-      });
-      target.replaceWith(picker.view);
-      picker.input.focus();
-    };
-    const cells = values[object].map((text, place) => text && `${columns[place]}: ${text}`).filter(Boolean);
-    return element(
-      "li",
-      { class: "finding" },
-      element("b", {}, object),
-      cells.length > 0 && quiet(cells.slice(0, SHOWN_VALUES).join(" · ")),
-      own.length > 0 && element("p", {}, "It is in ", commas(own.map(link)), "."),
-      folded(suggestions, FIRST_SUGGESTIONS, (some) => element("ul", {}, some.map(offer))),
-      others,
-      deciding && button("Another concept …", choose, { class: "more", "aria-label": `Another concept for ${object}` }),
-    );
-  }
-
-  /** The store has no place for a fault that is to stay, so this browser remembers that. */
-  #faultRow(kind, concepts, remark) {
-    const { name, reference } = this.#overview;
-    const key = ["ontostore leaves", name, kind, ...concepts.map(({ id }) => id)].join(" ");
-    const leave = button("Leave it", () => {
-      if (localStorage.getItem(key)) localStorage.removeItem(key);
-      else localStorage.setItem(key, "yes");
-      leave.ariaPressed = String(Boolean(localStorage.getItem(key)));
-    });
-    leave.ariaPressed = String(Boolean(localStorage.getItem(key)));
-    return element(
-      "li",
-      { class: "suggestion fault" },
-      element(
-        "div",
-        {},
-        commas(concepts.map((concept) => conceptLink(reference, concept))),
-        remark && element("span", { class: "quiet" }, ` · ${remark}`),
-      ),
-      this.#deciding && leave,
-    );
   }
 }

@@ -112,7 +112,7 @@ export function move(explorer, { from, to } = {}) {
   if (boxes.length === 1)
     parents.view.addEventListener("input", () => boxes[0].removeAttribute("checked"), { once: true });
   const wanted = () => [...boxes.filter(({ checked }) => checked).map(({ value }) => value), ...parents.ids];
-  const body = () => ({ under: wanted().length > 0 ? wanted() : [overview.top] });
+  const body = () => ({ under: wanted().length > 0 ? wanted() : [overview.top], replaces: statedIds });
   const isMoved = () => String(wanted()) !== String(statedIds);
   showForm(explorer, {
     title: `Move “${concept.label}”`,

@@ -83,7 +83,15 @@ function openDialog(explorer, file, wanted) {
 
   const dialog = modal(
     file.name,
-    element("form", { submit }, choice, layout.sheets, body, layout.details, sender.view),
+    element(
+      "form",
+      { submit, input: () => sender.withdrawWarning() },
+      choice,
+      layout.sheets,
+      body,
+      layout.details,
+      sender.view,
+    ),
   );
   dialog.classList.add("wide");
   dialog.addEventListener("close", sender.stop);

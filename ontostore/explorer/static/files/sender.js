@@ -31,6 +31,11 @@ export class Sender {
     fill(this.#status);
   }
 
+  /** A warning about one name or one choice must not be confirmed for another. */
+  withdrawWarning() {
+    if (this.isReady) fill(this.#status);
+  }
+
   rename(verb) {
     fill(this.#button, verb);
   }
