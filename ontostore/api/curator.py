@@ -16,7 +16,7 @@ from ontostore.evolve import mappings
 from ontostore.evolve.diff import diff
 from ontostore.evolve.importing import HEADINGS, plan_import
 from ontostore.evolve.plan import Outcome, Plan
-from ontostore.evolve.rewording import Seen, Texts, WordsGiven, cleaned, reword, rewrite
+from ontostore.evolve.rewording import Seen, Texts, WordsGiven, cleaned, overtaken, reword, rewrite
 from ontostore.hierarchy.base import Hierarchy
 from ontostore.hierarchy.capabilities import Stating, typed_rule
 from ontostore.hierarchy.curated import Curated
@@ -143,9 +143,7 @@ class Curator:
             number = plan.curated.number_of(concept)
             if where is not None:
                 if replaces and "rule" in replaces and replaces["rule"] != plan.curated.concept_at(number).rule:
-                    now = typed_rule(plan.curated.model, number)
-                    change = f"changed the rule to {now!r}" if now else "taken the rule away"
-                    raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
+                    raise overtaken("rule", typed_rule(plan.curated.model, number))
                 plan.change_rule(number, where, plan.curated.number_of(under) if under else 0)
             reword(plan, number, lang, single, lists, remove, replaces)
             rewrite(plan, number, words or {}, replaces)
@@ -250,14 +248,22 @@ class Curator:
         [Move(object='Copper watering can', left=['Cutting'], entered=['Watering'])]
         """
 
-        def fill(plan: Plan) -> None:
-            for row, own in zip(
-                places_of("object", filings, plan.curated.model.objects), filings.values(), strict=True
-            ):
-                for concept, belongs in own.items():
-                    plan.file([row], plan.curated.number_of(concept), remove=not belongs)
+        notes: list[str] = []
 
-        return self._apply("file", fill, message, dry_run)
+        def fill(plan: Plan) -> None:
+            curated, model = plan.curated, plan.curated.model
+            earlier = model.by_hand if isinstance(model, Stating) else {}
+            notes.clear()
+            for row, own in zip(places_of("object", filings, model.objects), filings.values(), strict=True):
+                for concept, belongs in own.items():
+                    plan.file([row], number := curated.number_of(concept), remove=not belongs)
+                    if earlier.get(name := model.objects[row], {}).get(id := model.ids[number]) is (not belongs):
+                        how = "refused for" if belongs else "filed by hand in"
+                        notes.append(f"{name!r} had been {how} {curated.label_of(id)!r}, and this reverses that.")
+
+        edited = self._apply("file", fill, message, dry_run)
+        edited.notes.extend(notes)
+        return edited
 
     def define(
         self,
@@ -336,12 +342,20 @@ class Curator:
         edited.notes.extend(notes)
         return edited
 
-    def scheme(self, *, message: str | None = None, dry_run: bool = False, **about: Unpack[About]) -> Edited:
+    def scheme(
+        self,
+        *,
+        replaces: Mapping[str, str] | None = None,
+        message: str | None = None,
+        dry_run: bool = False,
+        **about: Unpack[About],
+    ) -> Edited:
         """Store what describes the ontology, for exports, the server and dumps. An empty text takes one away.
 
         - `base_iri` is the start of its IRIs, and `title` and `description` say what it is.
         - `creator` and `licence` are each a name or a URL.
         - `lang` is the language of the words that have none.
+        - `replaces` gives the texts that you saw. If someone has changed one since, it raises `InputError`.
 
         >>> _ = store.curate("instruments").scheme(title="Instruments", lang="en")
         >>> store.get("instruments").scheme
@@ -349,7 +363,15 @@ class Curator:
         """
         if not (scheme := checked_scheme(about)):
             raise InputError(f"Say what to store, such as its {option('title')} or {option('base_iri')}.")
-        return self._apply("scheme", lambda plan: plan.describe(scheme), message, dry_run)
+
+        def fill(plan: Plan) -> None:
+            for key, text in scheme.items():
+                now = plan.curated.curation.scheme.get(key, "")
+                if now not in (text, (replaces or {}).get(key, now)):
+                    raise overtaken(key.replace("_", " "), now)
+            plan.describe(scheme)
+
+        return self._apply("scheme", fill, message, dry_run)
 
     def _apply(
         self,

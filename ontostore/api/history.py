@@ -1,6 +1,7 @@
 """An ontology's log, and who its changes are logged under."""
 
 from ontostore.api.stored import StoredOntology
+from ontostore.errors import ConflictError
 from ontostore.model.history import Logged, authoring
 from ontostore.model.version import is_numbered
 from ontostore.store import history
@@ -17,3 +18,8 @@ def log(repository: Repository, reference: str, concept: str | None, full: bool)
     else:
         changes = [history.in_full(repository, catalogue, each) if full else each for each in catalogue.changes]
     return [each for each in reversed(changes) if each.version <= numbers[-1] or not is_numbered(reference)]
+
+
+def require_last_change(name: str, last: int, seen: int | None) -> None:
+    if seen not in (None, last):
+        raise ConflictError(f"Someone has changed {name} since you looked. See what `log` lists, and then try again.")

@@ -32,6 +32,7 @@ class Recognised(Struct, frozen=True):
     """The `purpose` is the command that the file most likely is for, where `curate` stands for `curate import`.
 
     `form` says whether it is a table. `parent`, `levels` and `filed_in` are the columns that seem to give a hierarchy.
+    `sheet` is the one that would be read. `is_release` says that it seems a later release of the stored vocabulary.
     """
 
     purpose: Literal["build", "import", "update", "add", "curate"]
@@ -41,14 +42,17 @@ class Recognised(Struct, frozen=True):
     parent: str | None = None
     levels: list[str] = []
     filed_in: str | None = None
+    sheet: str | None = None
+    is_release: bool = False
 
 
 def recognised(path: Path, stored: StoredOntology | None, **reading: Unpack[FileOptions]) -> Recognised:
     """`stored` is the ontology that it may be meant for. What is wrong with the file is left for its purpose to say."""
     extension = reading.get("format") or extension_of(path)
     if extension in VOCABULARY_EXTENSIONS and not reading.get("class_"):
-        return Recognised("import", "rdf")
-    sheets, sheet = sheet_names(read_bytes(path), path.name), _opened(path, stored, reading)
+        own = stored.model.vocabulary.namespace if stored and stored.model.vocabulary else ""
+        return Recognised("import", "rdf", is_release=bool(own) and own.encode() in read_bytes(path))
+    sheets, (sheet, is_later) = sheet_names(read_bytes(path), path.name), _opened(path, stored, reading)
     if extension == "txt" and not (isinstance(sheet, Sheet) and len(sheet.columns) > 1 and not _are_paths(sheet)):
         return Recognised("import", "paths")
     if not isinstance(sheet, Sheet):
@@ -63,18 +67,24 @@ def recognised(path: Path, stored: StoredOntology | None, **reading: Unpack[File
     if stored and stored.schema.is_open and not (purpose or is_of_concepts):
         purpose, filed_in = "add", _column_where(sheet, lambda cell: stored.curated.named(re.split("[;|]", cell)[0]))
     otherwise: Literal["import", "build"] = "import" if is_of_concepts or filed_in or "stamp" in columns else "build"
-    return Recognised(purpose or otherwise, "table", sheets, columns, parent, levels, filed_in)
+    # Where several sheets have the stored columns, an update reads none unasked.
+    is_settled = is_later or not (purpose and stored and stored.schema.columns)
+    read = next((name for name in sheets if is_settled and sheet.where.endswith(f"sheet {name!r}")), None)
+    return Recognised(purpose or otherwise, "table", sheets, columns, parent, levels, filed_in, read)
 
 
-def _opened(path: Path, stored: StoredOntology | None, reading: FileOptions) -> Context | Sheet | None:
-    """As a later file of the ontology or a table of matches if it has their columns, and else as a first file."""
+def _opened(path: Path, stored: StoredOntology | None, reading: FileOptions) -> tuple[Context | Sheet | None, bool]:
+    """As a later file of the ontology or a table of matches if it has their columns, and else as a first file.
+
+    With whether it was the former.
+    """
     recipe = recipe_with(None, reading)
     for headings in (*filter(None, [stored.schema.names, mappings.HEADINGS] if stored else ()), ()):
         with suppress(InputError):
             sheet = sheet_of(path, headings, recipe, reading.get("format"))[0]
             if not headings or isinstance(sheet, Context) or any(map(ColumnFinder(headings).get, sheet.columns)):
-                return sheet
-    return None
+                return sheet, bool(headings)
+    return None, False
 
 
 def _cells(sheet: Sheet, name: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from ontostore.api.history import require_last_change
 from ontostore.api.stored import StoredOntology
 from ontostore.errors import ConfirmationError, InputError
 from ontostore.model.history import checked_message, checked_tag, release_path
@@ -13,7 +14,7 @@ from ontostore.text.formatting import counted, listed
 
 
 def release(
-    repository: Repository, reference: str, tag: str, message: str | None, yes: bool, dry_run: bool
+    repository: Repository, reference: str, tag: str, message: str | None, yes: bool, dry_run: bool, after: int | None
 ) -> StoredOntology:
     from ontostore.export.iris import Iris  # It needs rdflib.
 
@@ -22,9 +23,10 @@ def release(
         catalogue, numbers = repository.resolve(reference)
         if (number := numbers[-1]) != catalogue.published[-1]:
             raise InputError(f"Only the latest version can be released. Go back first with `revert {reference}`.")
+        require_last_change(catalogue.name, catalogue.last_change, after)
         history.check_releasable(catalogue, number, tag)
         latest = StoredOntology(repository, repository.version(catalogue, number))
-        faults, latest.notes = _findings(latest)
+        faults, latest.notes = _findings(latest, dry_run)
         if faults and not (yes or dry_run):
             raise ConfirmationError(f"A release never changes, and {latest.reference} has {' and '.join(faults)}.")
         latest.notes[:0] = [f"It has {each}." for each in faults]
@@ -38,7 +40,7 @@ def release(
             continue  # What is released must be what was checked.
 
 
-def _findings(ontology: StoredOntology) -> tuple[list[str], list[str]]:
+def _findings(ontology: StoredOntology, dry_run: bool) -> tuple[list[str], list[str]]:
     """The faults that need confirming, and warnings."""
     review, scheme = ontology.review(), ontology.scheme
     circles = [" > ".join(each.label for each in circle[:6]) for circle in review.circles]
@@ -53,5 +55,10 @@ def _findings(ontology: StoredOntology) -> tuple[list[str], list[str]]:
     if not (ontology.model.vocabulary and ontology.model.vocabulary.triples):
         wanted = {"base_iri": "base IRI", "title": "title", "description": "description", "licence": "licence"}
         if lacking := [name for field, name in wanted.items() if field not in scheme]:
-            warnings.append(f"Its scheme has no {listed(lacking)}. `curate scheme` gives those to a later release.")
+            advice = (
+                "To have those in it, use `curate scheme` first"
+                if dry_run
+                else "`curate scheme` gives those to a later release"
+            )
+            warnings.append(f"Its scheme has no {listed(lacking)}. {advice}.")
     return faults, warnings

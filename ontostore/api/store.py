@@ -356,16 +356,24 @@ class Store:
         return undoing.undo(self._repository, reference, number, message, dry_run)
 
     def release(
-        self, reference: str, tag: str, *, yes: bool = False, message: str | None = None, dry_run: bool = False
+        self,
+        reference: str,
+        tag: str,
+        *,
+        after: int | None = None,
+        yes: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
     ) -> StoredOntology:
         """Freeze the latest version under a tag. Its exports never change, and later edits go to the next version.
 
         Circles and clashing labels raise `InputError`, unless `yes` confirms them. Its `notes` have other findings.
+        `after` is the number of the last change that you have seen. If there is a later one, it raises `InputError`.
 
         >>> store.release("instruments", "1.0").tag
         '1.0'
         """
-        return releasing.release(self._repository, reference, tag, message, yes, dry_run)
+        return releasing.release(self._repository, reference, tag, message, yes, dry_run, after)
 
     def curate(self, reference: str) -> Curator:
         """A `Curator`, which edits an ontology's words and a taxonomy's rules.

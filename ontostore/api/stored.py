@@ -84,6 +84,11 @@ class StoredOntology(Ontology):
         """Those of all its ontology's releases, by version."""
         return {number: each.tag for number, each in self._repository.engine.catalogue(self.name).released.items()}
 
+    @property
+    def last_change(self) -> int:
+        """Its number in the log of the whole ontology."""
+        return self._repository.engine.catalogue(self.name).last_change
+
     def outline(self, publication: Publication) -> Outline:
         # The words and the version IRI come from one reading of the catalogue, so that they belong together.
         self.graph.slot_in(catalogue := self._repository.engine.catalogue(self.name))

@@ -123,7 +123,11 @@ def _entangled(repository: Repository, name: str, change: Logged, ids: set[str])
     catalogue = repository.engine.catalogue(name)
     found = [f"{each.number} ({each.command})" for each in _later_work(repository, catalogue, change, ids)]
     which = f": change{'s' * (len(found) > 1)} {listed(found, 6)}" if found else ""
-    advice = "Take that back first, or make the edit by hand" if ids else "Take that back first, or `update` the rows"
+    advice = (
+        "Take that back first, or make the edit by hand"
+        if ids
+        else "Take that back first, or correct the rows by `update`"
+    )
     return f"Change {change.number} cannot be taken back, since later work depends on it{which}. {advice}."
 
 

@@ -84,9 +84,13 @@ def _seen(replaces: Seen | None, field: Field, tag: str) -> list[str] | None:
 def _replacing(field: Field, tag: str, text: str, seen: list[str] | None, words: Words) -> str:
     now, what = "".join(words.get(field, {}).get(tag, ())), f"{field} ({tag})" if tag else field
     if seen is not None and now not in ("".join(seen), clean_name(text)):
-        change = f"changed the {what} to {now!r}" if now else f"taken the {what} away"
-        raise ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
+        raise overtaken(what, now)
     return text
+
+
+def overtaken(what: str, now: str) -> ConflictError:
+    change = f"changed the {what} to {now!r}" if now else f"taken the {what} away"
+    return ConflictError(f"Someone has {change} since you read it. Your edit was not saved.")
 
 
 def _merging(field: Field, tag: str, texts: list[str], seen: list[str] | None, words: Words) -> list[str]:

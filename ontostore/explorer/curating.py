@@ -80,7 +80,10 @@ class RulesWanted(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SchemeEdit(Struct, frozen=True, forbid_unknown_fields=True):
-    """An empty text takes a value away. `lang` is the language of the words that have none."""
+    """An empty text takes a value away. `lang` is the language of the words that have none.
+
+    `replaces` may give the texts that the client has shown. If one has changed since, the answer is 409.
+    """
 
     base_iri: str | None = None
     title: str | None = None
@@ -88,6 +91,7 @@ class SchemeEdit(Struct, frozen=True, forbid_unknown_fields=True):
     creator: str | None = None
     licence: str | None = None
     lang: str | None = None
+    replaces: dict[str, str] = {}
 
 
 class SavedEdit(Saved, kw_only=True):

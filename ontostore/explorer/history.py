@@ -5,11 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec import Struct
 
+from ontostore.api.history import require_last_change
 from ontostore.explorer.building import DryRun, Message, Saved, saved
 from ontostore.explorer.pictures import comparison
 from ontostore.explorer.routing import ONTOLOGY, Latest, OpenStore, Part, Reference, Stored, described, json_response
 from ontostore.model.answers import Counts
 from ontostore.model.history import Logged
+
+After = Annotated[
+    int | None, Query(description="The last change that you have seen. If there is a later one, it is 409")
+]
 
 router, writes = APIRouter(prefix=ONTOLOGY), APIRouter(prefix=ONTOLOGY)
 
@@ -67,10 +72,13 @@ def take_back_a_change(
 def go_back_to_a_version(
     store: OpenStore,
     reference: Reference,
+    stored: Stored,
+    after: After = None,
     message: Message = None,
     dry_run: DryRun = False,
 ) -> Response:
     """A new version with the rows, concepts and words of `NAME@N`. The notes list the later words that it drops."""
+    require_last_change(stored.name, stored.last_change, after)
     return json_response(saved(store.revert(reference, message=message, dry_run=dry_run)))
 
 
@@ -79,9 +87,12 @@ def make_a_release(
     store: OpenStore,
     latest: Latest,
     tag: str,
+    after: After = None,
     dry_run: DryRun = False,
     message: Message = None,
     yes: Annotated[bool, Query(description="Confirms circles and clashing labels")] = False,
 ) -> Response:
     """Freeze the latest version under a tag. The notes say what deserves a look."""
-    return json_response(saved(store.release(latest.reference, tag, yes=yes, message=message, dry_run=dry_run)))
+    return json_response(
+        saved(store.release(latest.reference, tag, after=after, yes=yes, message=message, dry_run=dry_run))
+    )

@@ -64,6 +64,7 @@ class Overview(Struct, frozen=True):
     file: str | None
     has_rules: bool
     revision: int
+    last_change: int  # its number in the log
     tag: str | None  # of its release
     releases: dict[int, str]
     scheme: Scheme
@@ -154,6 +155,7 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             file=header.origin.file,
             has_rules=isinstance(stored.model, Editable),
             revision=zlib.crc32(msgspec.json.encode(stored.curated.reworded)),
+            last_change=stored.last_change,
             tag=stored.tag,
             releases=stored.tags,
             scheme=stored.scheme,

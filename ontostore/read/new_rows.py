@@ -38,7 +38,9 @@ def further_table(sheet: Sheet, schema: Schema, recipe: Recipe, purpose: Purpose
     if purpose in ("update", "relearn"):
         find = ColumnFinder(schema.names)
         new = [name for name, cells in sheet.columns.items() if not find.get(name) and not cells.is_blank()]
-        advice = "it would give no attribute" if purpose == "relearn" else f"to use it, add {option('relearn', True)}"
+        advice = (
+            "it would give no attribute" if purpose == "relearn" else f"it is used only with {option('relearn', True)}"
+        )
         notes += [f"The column {name!r} is new and was left out: {advice}." for name in new]
         sheet = replace(sheet, columns={name: cells for name, cells in sheet.columns.items() if find.get(name)})
     sheet, id_name = _with_stored_names(sheet, schema, recipe, to_store)

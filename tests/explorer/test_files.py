@@ -66,6 +66,7 @@ def test_an_update_offers_the_sheets_and_the_order_of_dates(store, page):
     rows = ["item,kind,sold", "a,x,2025-01-05", "b,y,2025-02-06", "c,x,2025-03-07"]
     page.goto("/")
     drop(page, "sales.xlsx", workbook(Notes=["See the next sheet"], Sales=rows))
+    expect(page.get_by_label("Sheet", exact=True).locator(":checked")).to_have_text("Sales, by a guess")
     page.get_by_label("Sheet", exact=True).select_option("Sales")
     press(page, "Build")
     expect_said(page, "Built “sales”")
@@ -75,6 +76,7 @@ def test_an_update_offers_the_sheets_and_the_order_of_dates(store, page):
     save = page.get_by_role("button", name="Save these changes")
     expect(page.get_by_role("alert")).to_contain_text("several sheets: 'Old', 'New'. Say which to read with “Sheet”.")
     expect(save).to_be_disabled()
+    expect(page.get_by_label("Sheet", exact=True).locator(":checked")).to_have_text("choose one …")
     page.get_by_label("Sheet", exact=True).select_option("New")
     expect(page.get_by_role("alert")).to_contain_text("“Order in dates: month first”")
     page.get_by_label("Order in dates").select_option("month-first")

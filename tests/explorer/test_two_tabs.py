@@ -149,6 +149,31 @@ def test_a_move_does_not_undo_one_that_it_has_not_seen(store, page):
     assert store.get("garden").version == 2
 
 
+@embedded_only
+def test_the_scheme_and_a_release_take_no_change_unseen(store, page):
+    store.save("garden", ontostore.import_(GARDEN))
+    page.goto("/")
+    press(page, "Describe …")
+    write_in(page.get_by_role("dialog"), "Title", "Mine")
+    page.keyboard.press("Escape")
+    store.curate("garden").scheme(title="Theirs")
+    press(page, "Return to it")
+    press(page, "Save")
+    expect(page.locator(".conflict")).to_contain_text("Theirs")
+    press(page, "Keep mine")
+    press(page, "Save")
+    expect(page.locator("#title")).to_have_text("Mine")
+
+    press(page, "Release …")
+    expect(page.get_by_role("dialog")).to_contain_text("Its version IRI")
+    store.curate("garden").edit("Mint", label="Unfinished")
+    press(page, "Release")
+    expect(page.get_by_role("dialog")).to_contain_text(
+        "Someone has changed garden since you looked. See what “History”"
+    )
+    assert store.get("garden").tag is None
+
+
 def test_a_client_may_leave_out_what_it_replaces(store, name, client):
     path = f"/ontologies/{name}/concepts/{by_label(store.save(name, learnt()), 'calves').id}"
     bodies = [{"note": "One."}, {"note": "Two.", "replaces": {"note": ""}}, {"note": "Three."}]

@@ -67,7 +67,7 @@ def test_a_thesaurus_is_imported_edited_given_objects_released_and_downloaded(st
     expect(page.get_by_label("Column with their concepts")).to_have_value("subject")
     expect(listed(page, "New objects")).to_have_count(4)
     press(page, "Add these objects")
-    press(page, "Accept Cutting tools for Pruning shears")
+    page.get_by_role("button", name="Accept Cutting tools for Pruning shears").dblclick()
     press(page, "Refuse Mint for Peppermint in a pot")
     press(page, "Another concept for Lead for the dog")
     pick(page, "File it in", "Equipment")
@@ -150,8 +150,14 @@ def test_a_catalogue_is_reviewed_and_gets_a_rule_and_a_new_object(store, page):
     expect(page.get_by_role("region", name="Not saved")).to_contain_text("decisions in the review")
     press(page, "Propose a rule")
     expect(listed(page, "Proposed").first).to_contain_text("title: seeds")
-    press(page, "Use this rule")
-    expect(listed(page, "Rule")).to_have_text(["title: seeds"])
+    choose(page, "everything")
+    press(page, "Propose rules")
+    expect(page.get_by_role("checkbox", name="Herbs")).to_be_checked()
+    for box in page.locator(".preview label").filter(has_not_text="Seeds").get_by_role("checkbox").all():
+        box.uncheck()
+    press(page, "Use these rules")
+    expect_said(page, "Stored 1 rule")
+    assert [each.label for each in store.get("shop").concepts if each.rule] == ["Seeds"]
     press(page, "Return to it")
     press(page, "Save 1 decision")
     expect_said(page, "Saved 1 decision")
@@ -160,7 +166,7 @@ def test_a_catalogue_is_reviewed_and_gets_a_rule_and_a_new_object(store, page):
     open_tab(page, "Classify")
     write_in(page, "title", "Expanding garden hose")
     press(page, "Classify")
-    press(page, "Add it to Watering")
+    press(page, "Add it here: Watering")
     expect_said(page, "Added “Expanding garden hose” to “Watering”")
     press(page, "File objects")
     pick(page, "Take out", "Expanding garden hose")
@@ -170,6 +176,27 @@ def test_a_catalogue_is_reviewed_and_gets_a_rule_and_a_new_object(store, page):
     assert {"Expanding garden hose", "Cherry tomato seedling"} & {*members(store, "shop", "Watering")} == {
         "Cherry tomato seedling"
     }
+
+
+@embedded_only
+def test_a_later_release_is_recognised_and_its_conflicts_are_listed(store, page):
+    store.save("garden", ontostore.import_(GARDEN))
+    store.curate("garden").edit("Mint", label="Mints")
+    page.goto("/")
+    drop(page, "edition-2.ttl", GARDEN.read_text("utf-8").replace('"Mint"@en', '"Garden mint"@en'))
+    expect(page.get_by_label("Name", exact=True)).to_have_value("garden")
+    press(page, "Import")
+    expect(page.get_by_role("alert")).to_contain_text("The source now has 'Garden mint'")
+    press(page, "Do it anyway")
+    expect_said(page, "The source now has 'Garden mint'")
+
+
+@embedded_only
+def test_new_texts_get_a_language_tag_as_the_file_spells_it(store, client):
+    british = GARDEN.read_text("utf-8").replace("@en", "@en-GB")
+    client.post("/ontologies?name=garden&kind=import&filename=a.ttl", content=british).raise_for_status()
+    client.patch("/ontologies/garden/concepts/Mint", json={"words": {"note": {"en-GB": "It spreads."}}})
+    assert '"It spreads."@en-GB' in client.get("/ontologies/garden/exports/skos.ttl").text
 
 
 @embedded_only
@@ -243,6 +270,8 @@ def test_the_same_work_by_http(store, name, client):
         ("objects", [unfiled["object"]]),
         ("refused", [misfiled["object"]]),
     ]
+    reversal = sent("PATCH", f"{path}/filings?dry_run=true", json={misfiled["object"]: {"Watering": True}})
+    assert reversal["notes"] == ["'Copper watering can' had been refused for 'Watering', and this reverses that."]
     sent("POST", f"{path}/undo")
     assert sent("GET", f"{path}/review")["totals"] == review["totals"]
 

@@ -149,4 +149,4 @@ def test_the_options_for_a_later_file_prevail_over_how_the_first_was_written(run
     )
     run("convert", "sales", "--rows", "-o", "rows.csv")
     rows = (tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()
-    assert rows[2:] == ["b,2024-02-03,2.5", "c,2024-03-04,1250", "d,,7"]
+    assert rows[2:] == ["b,2024-02-03,2.5", "c,2024-03-04,1250", "d,NA,7"]

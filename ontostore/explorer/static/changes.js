@@ -105,3 +105,35 @@ export function movements({ concept, joined, joined_count: joining, left, left_c
     names("Would leave", left, leaving),
   ];
 }
+
+const DEEDS = {
+  taxonomy: "Built a taxonomy",
+  build: "Built a lattice",
+  approximate: "Built an approximate ontology",
+  factors: "Found the factors",
+  import: "Imported a hierarchy",
+  add: "Added objects",
+  update: "Updated the rows",
+  remove: "Removed objects",
+  merge: "Merged two ontologies",
+  revert: "Went back to an earlier version",
+  undo: "Undid a change",
+  curate: "Edited the concepts",
+  drop: "Dropped versions",
+  "curate add": "Added a concept",
+  "curate edit": "Edited a concept",
+  "curate move": "Moved a concept",
+  "curate retire": "Retired a concept",
+  "curate file": "Filed objects",
+  "curate define": "Learnt rules",
+  "curate import": "Applied edited concepts",
+  "curate scheme": "Described the ontology",
+};
+
+/** What a change of the log, or the one that made a version, was. */
+export function deed({ command, tag, undoes, file, edits = [] }) {
+  if (tag) return `Released as “${tag}”`;
+  if (undoes) return `Undid change ${undoes}`;
+  if (command === "curate retire" && edits[0]?.now.length > 0) return "Brought a concept back";
+  return `${DEEDS[command] ?? command}${file ? ` from ${file}` : ""}`;
+}

@@ -88,7 +88,8 @@ function explanation(reference, answer, keep) {
         ({ confidence }) => percent(confidence),
         (each) => [
           evidence(each),
-          keep && button("Add it here", () => keep(each), { class: "more", "aria-label": `Add it to ${each.label}` }),
+          keep &&
+            button("Add it here", () => keep(each), { class: "more", "aria-label": `Add it here: ${each.label}` }),
         ],
       ),
     ),

@@ -1,5 +1,5 @@
 // The panel that lists the versions, and compares the shown one with another.
-import { changeLists, isUnchanged } from "./changes.js";
+import { changeLists, deed, isUnchanged } from "./changes.js";
 import { counted, element, field, moment, paged, quiet, section, select, versionName } from "./elements.js";
 import { ask, ontologyPath, withQuery } from "./server.js";
 
@@ -26,7 +26,7 @@ function versionList(overview, versions) {
         element("span", { class: "size" }, moment(created)),
       ),
       quiet(
-        `${message ?? (file ? `${command} ${file}` : command)} · ${counted(counts.concepts, "concept")}, ${counted(counts.objects, "object")}`,
+        `${message ?? deed({ command, file })} · ${counted(counts.concepts, "concept")}, ${counted(counts.objects, "object")}`,
       ),
     );
   return element("ul", { class: "links" }, versions.map(item));

@@ -55,7 +55,7 @@ function siteLinks({ reference, version, tag, releases }, options) {
   const [, released] = Object.entries(releases).findLast(([number]) => number <= version) ?? [];
   return [
     released && link(site, `Site of release ${released}`, "ZIP", options),
-    !tag && link(site, "Site, as a draft", "ZIP", () => ({ ...options(), draft: true })),
+    !tag && link(withQuery(site, { draft: true }), "Site, as a draft", "ZIP", options),
   ];
 }
 

@@ -31,7 +31,7 @@ export const withCode = (text = "") =>
     .split(new RegExp(`(${QUOTED_OR_CODE.source})`))
     .map((part, index) => (index % 2 && part.startsWith("`") ? element("code", {}, part.slice(1, -1)) : part));
 export const problem = (error, ...more) =>
-  element("p", { class: "problem", role: "alert" }, withCode(error.message), more);
+  element("p", { class: error.needsYes ? "problem warning" : "problem", role: "alert" }, withCode(error.message), more);
 
 /** A call that comes while the work of another goes on, as from a double click, is passed over. */
 export function oneAtATime(work) {

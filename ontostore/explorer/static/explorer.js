@@ -29,7 +29,7 @@ const explorer = { shown: {}, go, visit, chooseVersion, saved, showConcept, show
 let isLockedOut = false; // The user would not give the secret, and is not to be asked every few seconds.
 
 const takeTurn = turns();
-const selectTab = setUpTabs((tab) => go({ tab }, "replaceState"));
+const selectTab = setUpTabs((tab) => go({ tab }, "replaceState").then(showPanelTop));
 const tree = new Tree(
   (id) => open(id).then(showPanelTop),
   (id, way) => open(id).then(() => move(explorer, way)),

@@ -97,7 +97,7 @@ export async function load(wanted, before, unfolded) {
   const reference = existing(ontologies, wanted.reference, before, notices);
   const [place, path] = [{ ...wanted, reference }, ontologyPath(reference)];
   const overview = await ask(path);
-  const state = [reference, overview.created, overview.revision];
+  const state = [reference, overview.created, overview.revision, overview.last_change];
   const asked = await subjects(overview, state, place, notices);
   const { id } = asked.page.concept;
   place.tab = tabFor(place, overview);

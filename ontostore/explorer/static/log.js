@@ -1,40 +1,13 @@
 // The log: who changed what, in the whole ontology or in one concept.
-import { editRow } from "./changes.js";
+import { deed, editRow } from "./changes.js";
 import { undo } from "./edit/undoing.js";
 import { button, counted, element, fill, folded, moment, quiet, rows } from "./elements.js";
 import { ask, ontologyPath, withQuery } from "./server.js";
 
 const PAGE = 20; // changes
-const DEEDS = {
-  taxonomy: "Built a taxonomy",
-  build: "Built a lattice",
-  approximate: "Built an approximate ontology",
-  factors: "Found the factors",
-  import: "Imported a hierarchy",
-  add: "Added objects",
-  update: "Updated the rows",
-  remove: "Removed objects",
-  merge: "Merged two ontologies",
-  revert: "Went back to an earlier version",
-  drop: "Dropped versions",
-  "curate add": "Added a concept",
-  "curate edit": "Edited a concept",
-  "curate move": "Moved a concept",
-  "curate retire": "Retired or brought back a concept",
-  "curate file": "Filed objects",
-  "curate define": "Learnt rules",
-  "curate import": "Applied edited concepts",
-  "curate scheme": "Described the ontology",
-};
 
 export const changesOf = (reference, concept, offset) =>
   ask(withQuery(`${ontologyPath(reference)}/log`, { concept, offset, limit: PAGE }));
-
-function deed({ command, tag, undoes, file }) {
-  if (tag) return `Released as “${tag}”`;
-  if (undoes) return `Undid change ${undoes}`;
-  return `${DEEDS[command] ?? command}${file ? ` from ${file}` : ""}`;
-}
 
 function entry(explorer, change, isWhole) {
   const { overview, isEditable } = explorer.shown;

@@ -16,7 +16,7 @@ export function withQuery(path, parameters) {
       .filter((value) => value != null)
       .map((value) => [key, value]),
   );
-  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+  return pairs.length ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(pairs)}` : path;
 }
 
 /** Where `needsYes`, the request may be repeated with `yes`. */

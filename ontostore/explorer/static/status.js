@@ -22,3 +22,8 @@ export function progress(step, cancel) {
     },
   };
 }
+
+// A notice covers part of the page, so it goes once the user turns to something else. Work in progress stays.
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("#status, #tree") && !byId("status").querySelector("progress")) announce();
+});

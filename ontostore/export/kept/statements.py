@@ -41,7 +41,15 @@ class Statements:
         """The one that the file uses most, or else the first."""
         return max(predicates, key=lambda predicate: len(self.uses.get(predicate, ())))
 
+    @cached_property
+    def _tags(self) -> dict[str, str]:
+        """How the file starts its literals of each language. Ours are in lower case, and a query compares the case."""
+        starts = {term.partition("\0")[0] for term in self._triples.terms if term.startswith('"@')}
+        return {start.lower(): start for start in sorted(starts)}
+
     def add(self, subject: str, predicate: str, value: str) -> None:
+        if "-" in (start := value.partition("\0")[0]) and start.startswith('"@'):
+            value = self._tags.get(start, start) + value.removeprefix(start)
         if (predicate, value) not in (own := self.by_subject.setdefault(subject, [])):
             own.append((predicate, value))
 

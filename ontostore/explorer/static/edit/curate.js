@@ -3,11 +3,12 @@ import { changeLists, movements } from "../changes.js";
 import { conditionText } from "../concept.js";
 import { button, element, fill, notes, quiet, section } from "../elements.js";
 import { ask, conceptPath, ontologyPath } from "../server.js";
+import { conflict, same } from "./cells.js";
 import { showForm } from "./editor.js";
 import { fileObjects, proposeRules } from "./filing.js";
 import { Picker } from "./picker.js";
 import { ruleInputs } from "./rule.js";
-import { conflict, wordInputs } from "./words.js";
+import { wordInputs } from "./words.js";
 import { write } from "./writing.js";
 
 // Every request goes by the bare name, so that a form outlasts the versions that others make meanwhile.
@@ -25,40 +26,66 @@ const ruleSection = (rule, ...more) =>
     more,
   );
 
+/** The inputs for a stored rule. `seen` gives the stored one that the user knows of. */
+function editedRule(fields, first) {
+  const [list, otherRule] = [element("div"), element("div")];
+  let [seen, inputs, unchanged] = [first];
+
+  function show(rule) {
+    inputs = ruleInputs(fields, rule ?? []);
+    unchanged = inputs.read();
+    fill(list, inputs.view);
+  }
+
+  const change = () => !same(inputs.read(), unchanged) && { where: inputs.read() };
+
+  function compare(theirs) {
+    if (!change() || same(theirs, seen)) return;
+    const keepMine = () => {
+      seen = theirs;
+    };
+    const takeTheirs = () => {
+      keepMine();
+      show(theirs);
+    };
+    fill(
+      otherRule,
+      conflict(theirs?.map(conditionText).join(" and "), { "Keep mine": keepMine, "Take theirs": takeTheirs }),
+    );
+  }
+
+  show(first);
+  return { view: [list, otherRule], change, compare, seen: () => seen ?? null };
+}
+
 function edit(explorer) {
   const { overview, page } = explorer.shown;
   const { concept } = page;
   const path = conceptPath(overview.name, concept.id);
   const words = wordInputs(overview, page);
   const rule =
-    canHaveRule(overview) && concept.id !== overview.top && ruleInputs(overview.form.fields, concept.rule ?? []);
-  const stored = rule && String(rule.read());
-  const newRule = () => rule && String(rule.read()) !== stored && { where: rule.read() };
-  const otherRule = element("div");
-  let seenRule = concept.rule ?? null;
+    canHaveRule(overview) && concept.id !== overview.top ? editedRule(overview.form.fields, concept.rule) : null;
+  const newRule = () => rule?.change();
 
   async function showConflicts(error) {
-    const latest = error.status === 409 && !error.needsYes && (await ask(path)).concept;
-    if (latest) words.compare(latest);
-    if (latest && newRule() && JSON.stringify(latest.rule ?? null) !== JSON.stringify(seenRule)) {
-      const keepMine = () => {
-        seenRule = latest.rule ?? null;
-      };
-      fill(otherRule, conflict(latest.rule?.map(conditionText).join(" and "), { "Keep mine": keepMine }));
-    }
+    if (error.status !== 409 || error.needsYes) throw error;
+    const { concept: latest } = await ask(path);
+    words.compare(latest);
+    rule?.compare(latest.rule);
     throw error;
   }
 
   showForm(explorer, {
     title: `Edit “${concept.label}”`,
     verb: "Save",
-    view: [words.view, rule && ruleSection(rule, otherRule)],
+    view: [words.view, rule && ruleSection(rule)],
+    isLong: true,
     first: words.label.input,
     preview: async (signal) => newRule() && movements(await write("PATCH", path, DRY, newRule(), signal)),
     async save(parameters) {
       const body = { ...words.read(), ...newRule() };
       if (!body.where && Object.keys(body.words).length === 0) return;
-      body.replaces.rule = seenRule;
+      body.replaces.rule = rule?.seen();
       const given = body.where ? logged(`Changed the rule of “${concept.label}”`, parameters) : parameters;
       const answer = await write("PATCH", path, given, body).catch(showConflicts);
       return [answer, answer.reference === overview.reference ? "Saved." : `Saved in version ${answer.version}.`];
@@ -80,6 +107,7 @@ function add(explorer) {
     title: `A new concept below “${parent.label}”`,
     verb: "Add the concept",
     view: [words.view, rule && ruleSection(rule, inherited)],
+    isLong: true,
     first: words.label.input,
     async preview(signal) {
       if (placing().where.length === 0) return null;

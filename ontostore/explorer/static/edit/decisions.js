@@ -38,15 +38,19 @@ export class Decisions {
     return [...this.#made.values()].filter((each) => each.object === object);
   }
 
-  /** The two buttons for one suggestion. Pressing one again takes the decision back. */
+  /** The two buttons for one suggestion. Pressing one again takes the decision back, but a double click does not. */
   buttons(object, concept, leaves) {
     const key = JSON.stringify([object, concept.id]);
     const now = () => this.#made.get(key)?.isAccepted;
     const pair = Object.entries({ Accept: true, Refuse: false }).map(([verb, way]) =>
-      button(verb, () => this.set(object, concept, now() === way ? null : way, leaves), {
-        class: verb.toLowerCase(),
-        "aria-label": `${verb} ${concept.label} for ${object}`,
-      }),
+      button(
+        verb,
+        ({ detail: clicks }) => this.set(object, concept, now() === way && clicks < 2 ? null : way, leaves),
+        {
+          class: verb.toLowerCase(),
+          "aria-label": `${verb} ${concept.label} for ${object}`,
+        },
+      ),
     );
     const show = () => {
       for (const [place, each] of pair.entries()) each.ariaPressed = String(now() === (place === 0));

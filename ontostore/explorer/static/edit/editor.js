@@ -3,7 +3,7 @@ import { button, byId, element, field, fill, modal, oneAtATime, problem } from "
 import { INPUTS } from "../names.js";
 import { signals } from "../server.js";
 import { announce } from "../status.js";
-import { draftOf, forget, keep } from "./drafts.js";
+import { draftOf, forget, keep, showDrafts } from "./drafts.js";
 
 const PAUSE = 250; // milliseconds after the last change
 
@@ -11,13 +11,14 @@ const PAUSE = 250; // milliseconds after the last change
  * `preview(signal)` says what the form would do as it stands. `save(parameters)` does it, with the `message` that the
  * user gave and, once they have confirmed a warning, `yes`.
  */
-function formOf({ verb, view, preview, save, reason = "Reason" }, close) {
+function formOf({ verb, view, preview, save, isLong, reason = "Reason" }, close) {
   const result = element("div", { class: "preview", "aria-live": "polite" });
   const failure = element("div");
   const confirm = element("button", { class: "primary" }, verb);
   const message = element("input", { maxlength: 500, placeholder: "optional, for the history", autocomplete: "off" });
   const nextSignal = signals();
   let timer;
+  let isTouched = false;
 
   function refresh() {
     const signal = nextSignal();
@@ -44,6 +45,7 @@ function formOf({ verb, view, preview, save, reason = "Reason" }, close) {
   }
 
   function input({ target }) {
+    isTouched = true;
     fill(failure);
     if (target !== message) refresh();
   }
@@ -51,13 +53,13 @@ function formOf({ verb, view, preview, save, reason = "Reason" }, close) {
   const actions = element("div", { class: "actions" }, confirm, button("Cancel", close));
   const form = element(
     "form",
-    { class: "editor", submit, input },
+    { class: isLong ? "editor long" : "editor", submit, input },
     element("div", {}, view, element("div", { class: "reason" }, field(reason, message))),
     element("div", { class: "foot" }, result, element("div", { class: "saving" }, failure, actions)),
   );
   announce();
   refresh();
-  return { form, confirm };
+  return { form, confirm, hasWork: () => isTouched };
 }
 
 const ownerOf = ({ overview, page }) => `${overview.name} ${page.concept.id}`;
@@ -71,7 +73,6 @@ export const openForm = (shown) => draftOf(ownerOf(shown))?.view;
  */
 export function showForm(explorer, { title, first, save, ...parts }) {
   const { overview, page } = explorer.shown;
-  let hasWork = false;
 
   function close() {
     forget(draft);
@@ -92,12 +93,9 @@ export function showForm(explorer, { title, first, save, ...parts }) {
     explorer.showPanelTop();
   }
 
-  const { form, confirm } = formOf({ ...parts, save: saveAndClose }, close);
-  form.addEventListener("input", () => {
-    hasWork = true;
-  });
+  const { form, confirm, hasWork } = formOf({ ...parts, save: saveAndClose }, close);
   const view = element("div", {}, element("h2", {}, title), form);
-  const draft = { owner: ownerOf(explorer.shown), title, view, hasWork: () => hasWork, resume, discard: close };
+  const draft = { owner: ownerOf(explorer.shown), title, view, hasWork, resume, discard: close };
   keep(draft);
   explorer.showConcept();
   (first ?? confirm).focus();
@@ -105,14 +103,29 @@ export function showForm(explorer, { title, first, save, ...parts }) {
 
 /** The same in a dialog, for what is about no one concept. */
 export function showDialog(explorer, { title, first, save, ...parts }) {
+  let dialog;
+
+  function close() {
+    forget(draft);
+    dialog.close();
+  }
+
   async function saveAndClose(parameters) {
     const outcome = await save(parameters);
-    dialog.close();
+    close();
     if (outcome) await explorer.saved(...outcome);
   }
 
-  const { form, confirm } = formOf({ ...parts, save: saveAndClose }, () => dialog.close());
-  const dialog = modal(title, form);
-  dialog.classList.add("medium");
-  (first ?? confirm.nextSibling).focus();
+  function open() {
+    dialog = modal(title, form);
+    dialog.classList.add("medium");
+    dialog.addEventListener("close", showDrafts); // Escape must not lose what was typed.
+    showDrafts();
+    (first ?? confirm.nextSibling).focus();
+  }
+
+  const { form, confirm, hasWork } = formOf({ ...parts, save: saveAndClose }, close);
+  const draft = { title, view: form, hasWork, resume: open, discard: close };
+  keep(draft);
+  open();
 }

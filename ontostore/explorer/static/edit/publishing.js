@@ -1,7 +1,8 @@
 // The dialogs that describe the ontology and make a release.
 import { siteLink } from "../downloads.js";
 import { element, field, notes, quiet } from "../elements.js";
-import { ontologyPath } from "../server.js";
+import { ask, ontologyPath } from "../server.js";
+import { Cell } from "./cells.js";
 import { showDialog } from "./editor.js";
 import { write } from "./writing.js";
 
@@ -16,11 +17,18 @@ const SCHEME = {
 
 export function describe(explorer) {
   const { name, scheme } = explorer.shown.overview;
-  const inputs = Object.entries(SCHEME).map(([key, [title, placeholder]]) => {
+  const stored = (texts, key) => (texts[key] ? [texts[key]] : []);
+  const cells = Object.entries(SCHEME).map(([key, [title, placeholder]]) => {
     const input = element(key === "description" ? "textarea" : "input", { placeholder, autocomplete: "off" });
-    input.value = scheme[key] ?? "";
-    return { key, title, input };
+    return Object.assign(new Cell(input, stored(scheme, key)), { key, title });
   });
+
+  async function showConflicts(error) {
+    const latest = error.status === 409 && (await ask(ontologyPath(name)));
+    for (const cell of latest ? cells : []) cell.compare(stored(latest.scheme, cell.key));
+    throw error;
+  }
+
   showDialog(explorer, {
     title: `Describe ${name}`,
     verb: "Save",
@@ -28,14 +36,15 @@ export function describe(explorer) {
       quiet(
         "Exports and sites say this of the ontology as a whole, in the place of what an imported file says. Set the base IRI before the first release: it is the start of each IRI that ontostore makes, and the site’s address.",
       ),
-      inputs.map(({ title, input }) => field(title, input)),
+      cells.map(({ title, view }) => field(title, ...view)),
     ],
-    first: inputs[0].input,
+    first: cells[0].input,
     async save(parameters) {
-      const texts = inputs.map(({ key, input }) => [key, input.value.trim()]);
-      const changed = texts.filter(([key, text]) => text !== (scheme[key] ?? ""));
+      const changed = cells.filter((cell) => cell.isChanged);
       if (changed.length === 0) return;
-      return [await write("PATCH", `${ontologyPath(name)}/scheme`, parameters, Object.fromEntries(changed)), "Saved."];
+      const texts = (which) => Object.fromEntries(changed.map((cell) => [cell.key, cell[which][0] ?? ""]));
+      const body = { ...texts("texts"), replaces: texts("seen") };
+      return [await write("PATCH", `${ontologyPath(name)}/scheme`, parameters, body).catch(showConflicts), "Saved."];
     },
   });
 }
@@ -44,12 +53,12 @@ export function describe(explorer) {
 const tagAfter = (tag) => (tag ? tag.replace(/\d+$|^.*\D$/, (end) => (/\D/.test(end) ? "" : Number(end) + 1)) : "1.0");
 
 export function release(explorer) {
-  const { reference, version, releases } = explorer.shown.overview;
+  const { reference, version, releases, last_change: after } = explorer.shown.overview;
   const value = tagAfter(Object.values(releases).at(-1));
   const tag = element("input", { value, required: true, maxlength: 60, autocomplete: "off" });
-  // It names the version, since what is frozen must be what the user has seen.
+  // It names the version and the last change, since what is frozen must be what the user has seen.
   const send = (parameters, signal) =>
-    write("POST", `${ontologyPath(reference)}/release`, { tag: tag.value, ...parameters }, null, signal);
+    write("POST", `${ontologyPath(reference)}/release`, { tag: tag.value, after, ...parameters }, null, signal);
   showDialog(explorer, {
     title: `Release version ${version}`,
     verb: "Release",

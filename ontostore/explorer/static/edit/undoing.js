@@ -27,8 +27,8 @@ export async function undo(explorer, number) {
 }
 
 export async function revert(explorer) {
-  const { reference, version, versions } = explorer.shown.overview;
-  const send = (parameters) => write("POST", `${ontologyPath(reference)}/revert`, parameters);
+  const { reference, version, versions, last_change: after } = explorer.shown.overview;
+  const send = (parameters) => write("POST", `${ontologyPath(reference)}/revert`, { after, ...parameters });
   const { notes: losses } = await send({ dry_run: true });
   showDialog(explorer, {
     title: `Go back to version ${version}?`,

@@ -1,6 +1,7 @@
 // The inputs for a concept's words, in all its languages at once.
 import { MATCHES, wordsOf } from "../concept.js";
-import { button, disclosure, element, field, fill } from "../elements.js";
+import { button, disclosure, element, field } from "../elements.js";
+import { Cell, same } from "./cells.js";
 import { Picker } from "./picker.js";
 
 const TRANSLATED = {
@@ -14,56 +15,6 @@ const SINGLE = ["label", "definition", "note"];
 const HINTS = { synonyms: "one to a line", hidden_labels: "misspellings to find it by", notations: "one to a line" };
 
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-const same = (one, two) => JSON.stringify(one) === JSON.stringify(two);
-
-/** What someone else has saved in the place of what is being edited, and the choice between the two. */
-export function conflict(theirs, choices) {
-  const choice = ([text, take]) =>
-    button(text, () => {
-      take();
-      view.dispatchEvent(new Event("input", { bubbles: true }));
-      view.closest("form").querySelector(".primary").focus();
-      view.remove();
-    });
-  const said = theirs ? `Someone else has saved: ${theirs}` : "Someone else has taken this away.";
-  const view = element("div", { class: "conflict" }, element("p", {}, said), Object.entries(choices).map(choice));
-  return view;
-}
-
-/** The texts of one field in one language. `seen` are the stored ones that the user knows of. */
-class Cell {
-  #conflict = element("div");
-
-  constructor(key, tag, seen, attributes) {
-    Object.assign(this, { key, tag, seen });
-    this.input = element(key === "label" ? "input" : "textarea", { rows: 1, lang: tag || null, ...attributes });
-    this.view = [this.input, this.#conflict];
-    this.show(seen);
-  }
-
-  get texts() {
-    const parts = SINGLE.includes(this.key) ? [this.input.value] : this.input.value.split("\n");
-    return parts.map((text) => text.trim()).filter(Boolean);
-  }
-
-  get isChanged() {
-    return !same(this.texts, this.shown);
-  }
-
-  show(texts) {
-    this.input.value = texts.join("\n");
-    this.shown = this.texts;
-  }
-
-  /** A list needs no choice, as the server joins the changes of both sides. */
-  compare(theirs) {
-    if (!SINGLE.includes(this.key) || !this.isChanged || same(theirs, this.seen) || same(theirs, this.texts)) return;
-    const keepMine = () => Object.assign(this, { seen: theirs, shown: theirs });
-    const takeTheirs = () => keepMine().show(theirs);
-    fill(this.#conflict, conflict(theirs[0], { "Keep mine": keepMine, "Take theirs": takeTheirs }));
-    this.#conflict.scrollIntoView({ block: "nearest" });
-  }
-}
 
 /** The language that the concept is shown in comes first. A text without one counts as being in the ontology's. */
 function tagsOf([usual, ...others], words) {
@@ -80,7 +31,13 @@ export function wordInputs({ name, languages, top }, page) {
   const tags = [];
 
   function cell(key, tag, attributes) {
-    cells.push(new Cell(key, tag, words[key]?.[tag] ?? [], { placeholder: HINTS[key], ...attributes }));
+    const input = element(key === "label" ? "input" : "textarea", {
+      rows: 1,
+      lang: tag || null,
+      placeholder: HINTS[key],
+      ...attributes,
+    });
+    cells.push(Object.assign(new Cell(input, words[key]?.[tag] ?? [], !SINGLE.includes(key)), { key, tag }));
     return cells.at(-1);
   }
 

@@ -38,7 +38,7 @@ export class Columns {
 
   /** An answer without the notes on how the table was read. Those that are set in two columns say the same. */
   news(answer) {
-    return { ...answer, notes: answer.notes.filter((note) => !note.includes("  ") && !this.#told.includes(note)) };
+    return { ...answer, notes: answer.notes.filter((note) => !/\S {2}/.test(note) && !this.#told.includes(note)) };
   }
 
   #show({ objects, attributes, columns, notes: remarks }) {

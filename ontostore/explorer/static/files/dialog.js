@@ -49,7 +49,8 @@ function openDialog(explorer, file, wanted) {
   }
 
   function show(purpose) {
-    const isForShown = wanted === "shown" && recognised.form !== "table" && overview.is_filed;
+    const isForShown =
+      recognised.is_release || (wanted === "shown" && recognised.form === "paths" && overview.is_filed);
     if (!forms.has(purpose))
       forms.set(purpose, FORMS[purpose]({ file, sender, finish, explorer, isForShown }, purpose));
     if (form !== forms.get(purpose)) fill(body, forms.get(purpose).view);
@@ -67,7 +68,7 @@ function openDialog(explorer, file, wanted) {
     const answer = await sender.look(at("recognitions"), { beside: target?.name }, "Looking at the file", recognise);
     if (!answer) return;
     recognised = answer;
-    layout.offerSheets(recognised.sheets);
+    layout.offerSheets(recognised);
     const isRdf = recognised.form === "rdf";
     const likely =
       wanted === "shown" && recognised.purpose === "build" && !overview.awaits_rows ? "update" : recognised.purpose;

@@ -38,17 +38,16 @@ export class Layout {
   }
 
   /** A choice between sheets matters too much to be folded away. */
-  offerSheets(names) {
+  offerSheets({ sheets: names, sheet }) {
     if (names.length < 2 || this.sheets.childElementCount > 0) return;
     this.#fields.sheet.remove();
-    fill(
-      this.sheets,
-      this.#field(
-        "sheet",
-        LAYOUT.sheet[0],
-        names.map((name) => [name, name]),
-      ),
+    const view = this.#field(
+      "sheet",
+      LAYOUT.sheet[0],
+      names.map((name) => [name, name]),
     );
+    fill(view.querySelector("option"), sheet ? `${sheet}, by a guess` : "choose one …");
+    fill(this.sheets, view);
   }
 
   #field(key, title, choices) {
