@@ -60,10 +60,11 @@ def losses_by_saving(ontology: Ontology, earlier: StoredOntology, used: Used) ->
     with suppress(StoreError):
         old, new = earlier.model, draft.model
         ids = [id for id in old.ids[1:] if id not in new.numbers] if old.lasting else []
-        objects = set(new.objects)
+        objects, curated = set(new.objects), curation_lost(earlier.curated, new)
+        known = set(curated)
         for verb, noun, names in (
-            ("drop what you have curated for", "concept", curation_lost(earlier.curated, new)),
-            ("take out", "concept", list(map(earlier.curated.label_of, ids))),
+            ("drop what you have curated for", "concept", curated),
+            ("take out", "concept", [label for label in map(earlier.curated.label_of, ids) if label not in known]),
             ("remove", "object", [name for name in old.objects if name not in objects]),
         ):
             if names:

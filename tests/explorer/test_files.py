@@ -79,6 +79,7 @@ def test_an_update_offers_the_sheets_and_the_order_of_dates(store, page):
     expect(page.get_by_label("Sheet", exact=True).locator(":checked")).to_have_text("choose one …")
     page.get_by_label("Sheet", exact=True).select_option("New")
     expect(page.get_by_role("alert")).to_contain_text("“Order in dates: month first”")
+    expect(page.get_by_label("Order in dates")).to_be_in_viewport()
     page.get_by_label("Order in dates").select_option("month-first")
     expect(listed(page, "New objects")).to_have_text(["d"])
     expect(listed(page, "Corrected objects")).to_have_count(0)

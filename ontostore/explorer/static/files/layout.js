@@ -32,9 +32,11 @@ export class Layout {
     );
   }
 
-  /** A file that cannot be read mostly needs a word about its layout. */
-  unfold() {
-    this.details.open ||= this.sheets.childElementCount === 0 || Boolean(this.values.sheet);
+  /** A file that cannot be read mostly needs a word about its layout, and the `message` may say which. */
+  unfold(message) {
+    const [key] = Object.entries(LAYOUT).find(([, [title]]) => message.includes(`“${title}`)) ?? [];
+    this.details.open ||= key !== "sheet" || this.sheets.childElementCount === 0;
+    this.#fields[key]?.scrollIntoView({ block: "center" });
   }
 
   /** A choice between sheets matters too much to be folded away. */
@@ -47,6 +49,7 @@ export class Layout {
       names.map((name) => [name, name]),
     );
     fill(view.querySelector("option"), sheet ? `${sheet}, by a guess` : "choose one …");
+    this.#fields.sheet = view;
     fill(this.sheets, view);
   }
 

@@ -42,7 +42,7 @@ export class Sender {
 
   refuse(error, wayOn) {
     fill(this.#status, problem(error, wayOn));
-    if (!this.isReady) this.#layout.unfold();
+    if (!this.isReady) this.#layout.unfold(error.message);
   }
 
   /** Ask about the file, and store nothing. `again(parameters)` repeats whatever led to this request. */
