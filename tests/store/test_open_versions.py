@@ -35,8 +35,8 @@ def six_versions(folder, monkeypatch):
 
 
 def objects_in(stored):
-    with reading(stored) as reader:
-        return reader.run("MATCH (o:Object) RETURN count(o) AS objects", {})[0]["objects"]
+    """By `read`, which asks again if another thread's rebuild has just removed an archived version's file."""
+    return stored.graph.read(lambda reader: reader.run("MATCH (o:Object) RETURN count(o) AS n", {}))[0]["n"]
 
 
 def open_graphs(store):
