@@ -22,6 +22,7 @@ from sklearn import datasets
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
+from benchmarks.approximate import tables_in
 from benchmarks.measure import duration, run_process, table
 from ontostore.conditions.evaluation import certain_members
 from ontostore.kinds.taxonomy.learn import learn_rules
@@ -150,11 +151,15 @@ def run(data: Path | None) -> str:
         paths = {name: data / "tables" / f"{name}.csv" for name in labels} if data else {}
         return {name: read_data(path, Recipe(label=labels[name])) for name, path in paths.items()}
 
+    aside = {
+        name: read_data(frame[frame.label.duplicated(keep=False)], Recipe(id="", label="label"))
+        for name, frame in tables_in(data, "aside").items()
+    }
     scores, right, others = [], [], other_tables()
-    for tables in filter(None, (public(_CLASSES), others)):
+    for tables in filter(None, (aside, public(_CLASSES), others)):
         methods = (our_score, _ward_score, _cobweb_score)
         scores += _with_mean({name: [method(rows) for method in methods] for name, rows in tables.items()})
-    for tables in filter(None, (public(_CLASSES | {"titanic": "survived"}), others)):
+    for tables in filter(None, (aside, public(_CLASSES | {"titanic": "survived"}), others)):
         right += _with_mean({name: accuracies(rows) for name, rows in tables.items()})
     return "\n\n".join(
         [
