@@ -116,7 +116,7 @@ class _Index:
     """Some texts, folded once for all searches."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self.texts, self._folded = texts, _folded("\n".join(texts)).split("\n") if texts else []
+        self.texts, self._folded = texts, _folded("\0".join(texts)).split("\0") if texts else []
 
     def holding(self, words: list[str]) -> list[int]:
         places: Sequence[int] = range(len(self._folded) if words else 0)
