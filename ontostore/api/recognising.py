@@ -48,6 +48,8 @@ class Recognised(Struct, frozen=True):
 
 def recognised(path: Path, stored: StoredOntology | None, **reading: Unpack[FileOptions]) -> Recognised:
     """`stored` is the ontology that it may be meant for. What is wrong with the file is left for its purpose to say."""
+    if not path.stat().st_size:
+        raise InputError(f"{path.name} is empty. Check that it was saved or sent whole.")
     extension = reading.get("format") or extension_of(path)
     if extension in VOCABULARY_EXTENSIONS and not reading.get("class_"):
         own = stored.model.vocabulary.namespace if stored and stored.model.vocabulary else ""

@@ -56,7 +56,7 @@ def losses_by_saving(ontology: Ontology, earlier: StoredOntology, used: Used) ->
         losses = draft.notes[len(ontology.notes) :]
     else:
         draft = replacement(ontology, earlier, used)
-        losses = [f"It would lack {each}." for each in [settings_lost(earlier, draft)] if each]
+        losses = [f"It would not keep {each}." for each in [settings_lost(earlier, draft)] if each]
     with suppress(StoreError):
         old, new = earlier.model, draft.model
         ids = [id for id in old.ids[1:] if id not in new.numbers] if old.lasting else []

@@ -39,7 +39,7 @@ def plan_import(plan: Plan, rows: Sequence[Row], place_of: Callable[[int], str],
     rows, lang = _in_one_language(rows, lang)
     columns, model = list(rows[0]) if rows else [], plan.curated.model
     if rows and "id" not in columns:
-        raise InputError("The file has no column `id`. Start from `ontostore export NAME --as csv`.")
+        raise InputError("The file has no column 'id'. Start from `ontostore export NAME --as csv`.")
     stamps = [read_stamp(row.get(STAMP, "")) for row in rows]
     usual = lang or next((stamp[0] for stamp in stamps if stamp), plan.curated.language or "en")
     first_rows: dict[int, int] = {}

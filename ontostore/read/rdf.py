@@ -83,7 +83,7 @@ def parsed(path: str | os.PathLike[str], suffix: str, into: Graph | None = None,
     except InputError:
         raise
     except Exception as error:  # rdflib's parsers share no error type
-        cause = clean_name(str(error))[:200]
+        cause = "it ends within a statement" if isinstance(error, IndexError) else clean_name(str(error))[:200]
         raise InputError(f"{where} is not valid RDF ({syntax}): {cause}. Save it as Turtle or RDF/XML.") from None
     finally:
         logger.setLevel(level)

@@ -122,6 +122,28 @@ def test_a_table_of_concepts_is_imported(store, page):
     expect(twig(page, "Mint")).to_have_attribute("aria-level", "4")
 
 
+def test_a_column_that_is_left_out_stays_so_under_another_purpose(store, page):
+    page.goto("/")
+    drop(page, "animals.csv", ANIMALS)
+    page.get_by_label("Read weight_kg as").select_option("ignored")
+    page.get_by_role("radio", name="Your own hierarchy").check()
+    page.get_by_label("Column with their concepts").select_option("covering")
+    expect(page.get_by_role("row", name="covering")).to_contain_text("their concepts")
+    press(page, "Import")
+    expect_said(page, "Imported")
+    assert "weight_kg" in store.get("animals").schema.ignored
+
+
+def test_a_refused_import_is_off_until_something_is_changed(page):
+    page.goto("/")
+    drop(page, "cut.ttl", "@prefix x: <http://example.org/> .\nx:a x:b")
+    press(page, "Import")
+    expect(page.get_by_role("alert")).to_contain_text("it ends within a statement")
+    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+    page.get_by_label("Name", exact=True).fill("other")
+    expect(page.get_by_role("button", name="Import")).to_be_enabled()
+
+
 def test_no_answer_names_the_servers_folder_and_a_vocabulary_names_no_other_file(client, monkeypatch, tmp_path):
     monkeypatch.setattr(work, "_SECONDS_BETWEEN_LINES", 0.001)
     rows = "name,size\n" + "".join(f"n{each},{each % 7}\n" for each in range(30_000))

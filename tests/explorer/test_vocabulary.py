@@ -128,6 +128,7 @@ def test_a_concept_is_moved_by_keyboard_and_the_move_undone_from_its_history(sto
     expect(page.get_by_role("dialog")).to_contain_text("“Herbs”, “Seeds”, was")
     press(page, "Undo it")
     expect_said(page, "Undid change 3")
+    expect(page.get_by_role("tabpanel")).to_be_focused()
     assert parents(store, "garden", "Mint") == ["Herbs", "Seeds"]
     open_tab(page, "History")
     expect(page.locator("#history .finding b")).to_have_text(

@@ -220,7 +220,7 @@ export class ClassifyPanel {
     );
     const form = element(
       "form",
-      { submit, input: () => this.#withdraw() },
+      { submit, input: ({ target }) => target === this.#name || this.#withdraw() },
       this.#inputs.view,
       field("Call it", this.#name),
       actions,

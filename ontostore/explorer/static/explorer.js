@@ -67,7 +67,7 @@ function open(id, reference = place().reference) {
 function showPanelTop() {
   document.querySelector("aside").scrollIntoView({ block: "start" });
   const { top, bottom } = document.activeElement.getBoundingClientRect();
-  if (bottom <= 0 || top >= innerHeight)
+  if (bottom <= 0 || top >= innerHeight || document.activeElement === document.body)
     document.querySelector('[role="tabpanel"]:not([hidden])').focus({ preventScroll: true });
 }
 
@@ -75,7 +75,7 @@ function showPanelTop() {
 async function saved(answer, done, rest) {
   await visit(answer.reference.replace(/@\d+$/, ""), rest);
   announce(done, notes(answer.notes));
-  if (rest?.tab && !rest.id) showPanelTop();
+  if (rest?.tab) showPanelTop();
 }
 
 function drawConcept() {

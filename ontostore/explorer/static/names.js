@@ -89,6 +89,7 @@ const COMMANDS = Object.entries({
 export const QUOTED_OR_CODE = /(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)|`[^`]+`/;
 
 function inputFor(name, value) {
+  if (name === "ignore" && value) return `Leave out: ${value}`;
   if (name in ROLE_OF) return `Read ${value ? `${value} ` : ""}as: ${ROLES[ROLE_OF[name]]}`;
   const [title, choices] = OPTIONS.get(name);
   const given = String(value ?? "");

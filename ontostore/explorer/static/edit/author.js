@@ -29,7 +29,7 @@ async function ask() {
 export async function signed(parameters) {
   if (parameters.dry_run) return parameters;
   if (!author()) await ask();
-  if (!author()) throw Object.assign(new Error("Nothing was stored, since the log needs your name."), { status: 400 });
+  if (!author()) throw Object.assign(new Error("Nothing was stored, since the log needs your name."), { status: 499 });
   return { ...parameters, author: author() };
 }
 

@@ -103,6 +103,7 @@ export function showForm(explorer, { title, first, save, ...parts }) {
 
 /** The same in a dialog, for what is about no one concept. */
 export function showDialog(explorer, { title, first, save, ...parts }) {
+  if (draftOf(title)?.hasWork()) return draftOf(title).resume();
   let dialog;
 
   function close() {
@@ -125,7 +126,7 @@ export function showDialog(explorer, { title, first, save, ...parts }) {
   }
 
   const { form, confirm, hasWork } = formOf({ ...parts, save: saveAndClose }, close);
-  const draft = { title, view: form, hasWork, resume: open, discard: close };
+  const draft = { owner: title, title, view: form, hasWork, resume: open, discard: close };
   keep(draft);
   open();
 }

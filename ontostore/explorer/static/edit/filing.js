@@ -41,7 +41,7 @@ export async function addObject(explorer, { name: called, row }, concept) {
   const { overview } = explorer.shown;
   const { id: naming, filed_in: filing } = overview;
   const [path, name] = [ontologyPath(overview.name), row[naming] ?? called];
-  if (naming && !name) return report("It needs a name. Give one in “Call it”, and classify it again.");
+  if (naming && !name) return report("It needs a name. Give one in “Call it”.");
   const { hits } = naming ? await found(overview.name, { text: name.slice(0, 200), kind: "object" }) : { hits: [] };
   if (hits.some((hit) => hit.name === name))
     return report(`There is an object “${name}” already. To file that one, open the concept and use “File objects”.`);

@@ -14,8 +14,8 @@ const KINDS = [
 export const nameInput = (file) =>
   element("input", { value: file.name.replace(/(\.\w+)?(\.gz)?$/i, ""), required: true, maxlength: 200 });
 
-export function building({ file, sender, finish }) {
-  const columns = new Columns(sender, () => refresh(recognised));
+export function building({ file, sender, roles, finish }) {
+  const columns = new Columns({ sender, roles }, () => refresh(recognised));
   const name = nameInput(file);
   const [most, fewest] = ["it chooses", "any number"].map((placeholder) =>
     element("input", { placeholder, inputmode: "numeric", pattern: "\\s*\\d*\\s*" }),

@@ -12,7 +12,7 @@ const ROUTES = { add: "add", update: "update", curate: "import" };
 function relearning(overview, changed) {
   const box = element("input", { type: "checkbox" });
   const dropped = new Ticks(
-    "Columns to drop for good",
+    "Leave out for good",
     overview.form.takes === "row" ? overview.form.fields.map(({ name }) => name) : [],
   );
   const label = element(
@@ -32,10 +32,10 @@ function relearning(overview, changed) {
   };
 }
 
-export function changing({ sender, finish, explorer }, purpose) {
+export function changing({ sender, roles, finish, explorer }, purpose) {
   const { overview } = explorer.shown;
   const path = `${ontologyPath(overview.name)}/${ROUTES[purpose]}`;
-  const columns = purpose === "add" && overview.awaits_rows && new Columns(sender, check);
+  const columns = purpose === "add" && overview.awaits_rows && new Columns({ sender, roles }, check);
   const relearn = purpose === "update" ? relearning(overview, () => check()) : null;
   const [filing, result] = [element("div", { class: "options" }), element("div", { class: "preview" })];
   let recognised;

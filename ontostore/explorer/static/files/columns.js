@@ -5,17 +5,19 @@ import { at } from "../server.js";
 
 export class Columns {
   view = element("div");
-  #roles = new Map(); // those that the user chose
+  #roles;
+  #names = []; // of the columns that can have one
   #told = [];
   #sender;
   #changed;
 
-  constructor(sender, changed) {
-    [this.#sender, this.#changed] = [sender, changed];
+  /** All forms for one file share the `roles` that the user chose, so that a private column stays left out. */
+  constructor({ sender, roles }, changed) {
+    [this.#sender, this.#roles, this.#changed] = [sender, roles, changed];
   }
 
   get recipe() {
-    const chosen = [...this.#roles];
+    const chosen = [...this.#roles].filter(([name]) => this.#names.includes(name));
     const having = (...roles) => chosen.filter(([, role]) => roles.includes(role));
     const typed = having("category", "number", "cross", "date", "tags", "path", "text");
     const types = typed.map(([name, type]) => [name, { type }]);
@@ -25,7 +27,7 @@ export class Columns {
 
   /** The reading, if the file can be read so. `names` are the columns that it has under its present layout. */
   async read(names, filedIn) {
-    for (const name of this.#roles.keys()) if (!names.includes(name) || name === filedIn) this.#roles.delete(name);
+    this.#names = names.filter((name) => name !== filedIn);
     const parameters = { recipe: JSON.stringify(this.recipe), filed_in: filedIn };
     const reading = await this.#sender.look(at("readings"), parameters, "Reading the columns", this.#changed);
     if (!reading) return null;

@@ -39,6 +39,7 @@ function openDialog(explorer, file, wanted) {
   const sender = new Sender(file, layout);
   const [choice, body] = [element("div"), element("div")];
   const forms = new Map(); // Each keeps what was typed in it.
+  const roles = new Map(); // by column
   let recognised;
   let chosen; // by the user
   let form;
@@ -52,7 +53,7 @@ function openDialog(explorer, file, wanted) {
     const isForShown =
       recognised.is_release || (wanted === "shown" && recognised.form === "paths" && overview.is_filed);
     if (!forms.has(purpose))
-      forms.set(purpose, FORMS[purpose]({ file, sender, finish, explorer, isForShown }, purpose));
+      forms.set(purpose, FORMS[purpose]({ file, sender, roles, finish, explorer, isForShown }, purpose));
     if (form !== forms.get(purpose)) fill(body, forms.get(purpose).view);
     form = forms.get(purpose);
     sender.rename(form.verb);
@@ -84,15 +85,7 @@ function openDialog(explorer, file, wanted) {
 
   const dialog = modal(
     file.name,
-    element(
-      "form",
-      { submit, input: () => sender.withdrawWarning() },
-      choice,
-      layout.sheets,
-      body,
-      layout.details,
-      sender.view,
-    ),
+    element("form", { submit, input: () => sender.edited() }, choice, layout.sheets, body, layout.details, sender.view),
   );
   dialog.classList.add("wide");
   dialog.addEventListener("close", sender.stop);

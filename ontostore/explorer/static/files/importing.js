@@ -18,9 +18,9 @@ function likelyRows({ parent, levels, filed_in: filedIn, columns }) {
   return filedIn || !(parent || levels.length > 1) ? "filed_in" : parent ? "parent" : "levels";
 }
 
-export function importing({ file, sender, finish, explorer, isForShown }) {
+export function importing({ file, sender, roles, finish, explorer, isForShown }) {
   const { ontologies, overview } = explorer.shown;
-  const columns = new Columns(sender, () => check());
+  const columns = new Columns({ sender, roles }, () => check());
   const name = nameInput(file);
   const options = element("div", { class: "options" });
   const text = (placeholder) => element("input", { placeholder, autocomplete: "off" });
@@ -85,11 +85,12 @@ export function importing({ file, sender, finish, explorer, isForShown }) {
   }
 
   async function save(more) {
-    const roles = { id: given(table.id), label: given(table.label) };
+    const ignore = recognised.columns.filter((column) => roles.get(column) === "ignored");
+    const ofConcepts = { id: given(table.id), label: given(table.label), ignore };
     const parameters = {
       name: name.value,
       kind: "import",
-      recipe: JSON.stringify(way() === "filed_in" ? columns.recipe : roles),
+      recipe: JSON.stringify(way() === "filed_in" ? columns.recipe : ofConcepts),
       filed_in: given(table.filed_in),
       parent: given(table.parent),
       levels: way() === "levels" ? table.levels.value : null,

@@ -32,10 +32,10 @@ export class Layout {
     );
   }
 
-  /** A file that cannot be read mostly needs a word about its layout, and the `message` may say which. */
-  unfold(message) {
+  /** A file that cannot be read mostly needs a word about its layout, and a `message` may say which. */
+  unfold(message, isUnreadable) {
     const [key] = Object.entries(LAYOUT).find(([, [title]]) => message.includes(`“${title}`)) ?? [];
-    this.details.open ||= key !== "sheet" || this.sheets.childElementCount === 0;
+    this.details.open ||= key ? this.details.contains(this.#fields[key]) : isUnreadable;
     this.#fields[key]?.scrollIntoView({ block: "center" });
   }
 

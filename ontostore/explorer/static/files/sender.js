@@ -8,6 +8,7 @@ import { progress } from "../status.js";
 export class Sender {
   #status = element("div", { "aria-live": "polite" });
   #button = element("button", { class: "primary", disabled: true }, "Save");
+  #wasRefused = false; // on saving
   #file;
   #layout;
 
@@ -31,8 +32,9 @@ export class Sender {
     fill(this.#status);
   }
 
-  /** A warning about one name or one choice must not be confirmed for another. */
-  withdrawWarning() {
+  /** What was refused may be tried again now. A warning about one name or choice must not be confirmed for another. */
+  edited() {
+    if (this.#wasRefused) this.allow();
     if (this.isReady) fill(this.#status);
   }
 
@@ -42,7 +44,7 @@ export class Sender {
 
   refuse(error, wayOn) {
     fill(this.#status, problem(error, wayOn));
-    if (!this.isReady) this.#layout.unfold(error.message);
+    if (!this.isReady) this.#layout.unfold(error.message, !this.#wasRefused);
   }
 
   /** Ask about the file, and store nothing. `again(parameters)` repeats whatever led to this request. */
@@ -57,6 +59,7 @@ export class Sender {
   /** The answer, or null once a failure has been shown or the request has been abandoned. */
   async #send(path, parameters, step, again, stores) {
     const signal = this.stop();
+    this.#wasRefused = false;
     const tryAgain = !stores && button("Try again", () => again());
     const { view, update } = progress(step, () => {
       this.stop();
@@ -74,7 +77,8 @@ export class Sender {
       fill(this.#status);
       return answer;
     }
-    this.#button.disabled = !stores;
+    this.#wasRefused = stores && [400, 404, 413].includes(answer.status);
+    this.#button.disabled = !stores || this.#wasRefused;
     this.refuse(
       answer,
       answer.needsYes ? button(INPUTS.yes, () => again({ yes: true })) : answer.status === 503 && tryAgain,
