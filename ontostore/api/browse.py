@@ -10,7 +10,7 @@ from ontostore.api.ontology import Ontology
 from ontostore.api.tree import children_of
 from ontostore.caching import once_for_each
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Defined, Stating, with_stability
+from ontostore.hierarchy.capabilities import Defined, stated_parents_of, with_stability
 from ontostore.hierarchy.curated import Curated
 from ontostore.hierarchy.kept import kept_of
 from ontostore.hierarchy.values import objects_with
@@ -91,15 +91,14 @@ def concepts_in_order(curated: Curated[Hierarchy], numbers: list[int]) -> list[C
 
 
 def page(ontology: Ontology, number: int, limit: int) -> ConceptPage:
-    parents, children = ontology.model.parents_of([number]), children_of(ontology.curated, number)
     curated = ontology.curated
+    parents, children = curated.model.parents_of([number]), children_of(curated, number)
     concept, *others = concepts_in_order(curated, [number, *parents, *children[:limit]])
-    (concept,) = with_stability(ontology.model, [concept], [number])
+    (concept,) = with_stability(curated.model, [concept], [number])
     related = concepts_in_order(curated, [curated.model.numbers[id] for id in concept.related or () if curated.has(id)])
     kin = others[: len(parents)], others[len(parents) :], len(children)
-    stated = ontology.model.stated_parents[number].tolist() if isinstance(ontology.model, Stating) else []
-    kept, stated = kept_of(curated, concept.id), concepts_in_order(curated, [each for each in stated if each])
-    return ConceptPage(concept, *kin, _shared(curated, number), related, kept, stated)
+    stated = concepts_in_order(curated, stated_parents_of(curated.model, number))
+    return ConceptPage(concept, *kin, _shared(curated, number), related, kept_of(curated, concept.id), stated)
 
 
 def retired(curated: Curated[Hierarchy], id: str) -> Retired:

@@ -18,7 +18,7 @@ from ontostore.evolve.importing import HEADINGS, plan_import
 from ontostore.evolve.plan import Outcome, Plan
 from ontostore.evolve.rewording import Seen, Texts, WordsGiven, cleaned, overtaken, reword, rewrite
 from ontostore.hierarchy.base import Hierarchy
-from ontostore.hierarchy.capabilities import Stating, typed_rule
+from ontostore.hierarchy.capabilities import Stating, stated_parents_of, typed_rule
 from ontostore.hierarchy.curated import Curated
 from ontostore.model.answers import Edited
 from ontostore.model.concept_words import LISTED, SINGLE, Field
@@ -174,7 +174,7 @@ class Curator:
         def fill(plan: Plan) -> int:
             curated, model = plan.curated, plan.curated.model
             plan.move(number := curated.number_of(concept), parents)
-            stated = set(model.stated_parents[number].tolist() if isinstance(model, Stating) else ()) - {0}
+            stated = set(stated_parents_of(model, number))
             if replaces is not None and stated != set(map(curated.number_of, cleaned(replaces))) - {0}:
                 labels = listed(list(map(repr, curated.names_at(model.parents[number])[1])))
                 raise ConflictError(f"Someone has moved it under {labels} since you read it. Your move was not saved.")

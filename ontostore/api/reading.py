@@ -12,11 +12,11 @@ from ontostore.model.table import ColumnKind, Table
 from ontostore.prepare.describing import describe_column
 from ontostore.read import FORMATS, extension_of, read_first
 from ontostore.read.filed import Filing
-from ontostore.read.formats import opener
+from ontostore.read.formats import VOCABULARY_EXTENSIONS, opener
 from ontostore.read.recipe import RecipeSource
 from ontostore.read.sheet import LIST_MARK, Sheet
 
-__all__ = ["FORMATS", "Reading", "extension_of", "reading_of"]
+__all__ = ["FORMATS", "VOCABULARY_EXTENSIONS", "Reading", "extension_of", "reading_of"]
 
 _SAMPLES = 3
 

@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from ontostore.api.sources import FileOptions, recipe_with
 from ontostore.api.stored import StoredOntology
-from ontostore.api.vocabulary import VOCABULARY_EXTENSIONS
 from ontostore.errors import InputError
 from ontostore.evolve import mappings
 from ontostore.model.context import Context
 from ontostore.model.recipe import loosely
 from ontostore.read import extension_of
 from ontostore.read.cells import sheet_of
+from ontostore.read.formats import VOCABULARY_EXTENSIONS
 from ontostore.read.formats.workbook import sheet_names
 from ontostore.read.names import ColumnFinder
 from ontostore.read.sheet import Sheet
@@ -67,7 +67,8 @@ def recognised(path: Path, stored: StoredOntology | None, **reading: Unpack[File
     filed_in = _column_where(sheet, lambda cell: STEP in cell)
     purpose = _for_stored(sheet, stored) if stored else None
     if stored and stored.schema.is_open and not (purpose or is_of_concepts):
-        purpose, filed_in = "add", _column_where(sheet, lambda cell: stored.curated.named(re.split("[;|]", cell)[0]))
+        curated = stored.curated
+        purpose, filed_in = "add", _column_where(sheet, lambda cell: curated.named(re.split("[;|]", cell)[0]))
     otherwise: Literal["import", "build"] = "import" if is_of_concepts or filed_in or "stamp" in columns else "build"
     # Where several sheets have the stored columns, an update reads none unasked.
     is_settled = is_later or not (purpose and stored and stored.schema.columns)
@@ -114,8 +115,8 @@ def _for_stored(sheet: Sheet, stored: StoredOntology) -> Literal["update", "add"
     if headings.keys() >= set(mappings.HEADINGS):
         return "curate"
     if "id" in headings:
-        ids = _cells(sheet, headings["id"])
-        known = sum(len(id) >= 8 and bool(stored.curated.starting_with(id)) for id in ids)
+        ids, curated = _cells(sheet, headings["id"]), stored.curated
+        known = sum(len(id) >= 8 and bool(curated.starting_with(id)) for id in ids)
         if 2 * known > len(ids) or (not ids and "label" in headings):
             return "curate"
     find = ColumnFinder(sheet.columns)

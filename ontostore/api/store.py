@@ -279,7 +279,8 @@ class Store:
                 None if is_same and not relearn else with_rows(base, next_rows, origin, size, relearn, ignored, model)
             )
             if draft is None or (is_same and changes_nothing(base, draft)):
-                latest_among(self._repository, base.name, [reference] * (relearn and not dry_run))
+                if relearn and not dry_run:
+                    latest_among(self._repository, base.name, [reference])
                 require_whole_graph(self._repository, base.graph)
                 return StoredOntology(self._repository, base.graph, next_rows.notes + base.graph.damage)
             draft.linking = linking

@@ -153,17 +153,17 @@ def lost_by_revert(repository: Repository, old: StoredOntology) -> list[str]:
     reworded = (each for each in catalogue.changes if each.version > old.version and each.command == "curate edit")
     later = {edit.id for each in reworded for edit in each.edits if edit.id and now.has(edit.id)}
     vanishing = sorted(now.label_of(id) for id in later if not then.has(id) and now.model.lasting)
-    shape = ("concept", "parents", "rule", "objects", "refused", "replaced_by")
+    placing, filing = ("parents", "rule"), ("objects", "refused")
     words = [
         f"{now.label_of(each.id)}: {edit_text(structs.replace(each, was=[], now=each.was), 3)}"
         for each in back
-        if each.was and each.field not in shape
+        if each.was and each.field not in ("concept", *placing, *filing, "replaced_by")
     ] + [f"{label}: all its words" for label in vanishing]
     concepts = {
         "takes out": [each for each in back if each.field == "concept" and each.was],
         "brings back": [each for each in back if each.field == "concept" and each.now],
-        "changes the place or the rule of": [each for each in back if each.field in shape[1:3] and now.has(each.id)],
-        "changes what is filed by hand in": [each for each in back if each.field in shape[3:5]],
+        "changes the place or the rule of": [each for each in back if each.field in placing and now.has(each.id)],
+        "changes what is filed by hand in": [each for each in back if each.field in filing],
     }
     labels = {verb: list({each.id: repr(each.label) for each in own}.values()) for verb, own in concepts.items()}
     return [f"Going back to {old.reference} drops later words: {listed(words, separator='; ')}."] * bool(words) + [

@@ -26,14 +26,13 @@ from ontostore.prepare.contexts import as_table
 from ontostore.read import FORMATS, extension_of
 from ontostore.read.cells import read_cells
 from ontostore.read.filed import Filing
-from ontostore.read.formats import RDF_EXTENSIONS
+from ontostore.read.formats import VOCABULARY_EXTENSIONS
 from ontostore.read.text import name_of
 from ontostore.read.vocabulary.paths import PathTree, labels_in, listed_paths, read_paths
 from ontostore.read.vocabulary.table import ConceptTable
 from ontostore.text.formatting import listed
 from ontostore.text.names import names_in
 
-VOCABULARY_EXTENSIONS = (*RDF_EXTENSIONS, "xml", "rdfs", "skos", "n3")
 _DESCRIPTION = "source text"  # the column for what an RDF file says about its objects
 
 

@@ -136,7 +136,7 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
     if preferred(request, [JSON, HTML]) == HTML:
         return page_of(request)
     stored = store.get(reference)
-    header, table = stored.header, stored.model.table
+    header, table, curated, tags = stored.header, stored.model.table, stored.curated, stored.tags
     return json_response(
         Overview(
             name=stored.name,
@@ -147,19 +147,19 @@ def get_an_ontology(request: Request, store: OpenStore, reference: Reference) ->
             counts=header.counts,
             created=header.created,
             message=header.message,
-            top=stored.curated.concept_at(0).id,
+            top=curated.concept_at(0).id,
             label=table.label.name if table and table.label else None,
             drawn_whole=header.counts.concepts <= whole_up_to(stored.model),
             form=form_of(stored.model),
             id=table.schema.id if table else None,
             file=header.origin.file,
             has_rules=isinstance(stored.model, Editable),
-            revision=zlib.crc32(msgspec.json.encode(stored.curated.reworded)),
+            revision=zlib.crc32(msgspec.json.encode(curated.reworded)),
             last_change=stored.last_change,
-            tag=stored.tag,
-            releases=stored.tags,
+            tag=tags.get(stored.version),
+            releases=tags,
             scheme=stored.scheme,
-            languages=browse.languages(stored.curated),
+            languages=browse.languages(curated),
             filed_in=table.schema.filed_in if table else None,
             is_filed=isinstance(stored.model, Stating),
             awaits_rows=table is not None and table.schema.is_open,

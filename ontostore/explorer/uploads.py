@@ -14,9 +14,8 @@ from typing import Annotated, Any
 import msgspec
 from fastapi import Depends, Query, Request, Response
 
-from ontostore.api.reading import FORMATS, extension_of
+from ontostore.api.reading import FORMATS, VOCABULARY_EXTENSIONS, extension_of
 from ontostore.api.sources import FileOptions
-from ontostore.api.vocabulary import VOCABULARY_EXTENSIONS
 from ontostore.errors import InputError, not_found
 from ontostore.explorer.guards import body_within
 from ontostore.explorer.work import worked
@@ -27,6 +26,7 @@ EXTENSIONS = (*FORMATS, "txt", *VOCABULARY_EXTENSIONS)
 
 # What a request may say of a recipe. The keys are listed, so that one that recipes gain is not open to the web unseen.
 _RECIPE_KEYS = ("id", "label", "ignore", "columns", "taxonomy", "similarity", "knowledge")
+# These say only how the uploaded file itself is written, so all of them are open.
 _LAYOUT_KEYS = tuple(name.rstrip("_") for name in FileOptions.__annotations__ if name != "format")
 _UNSAFE_IN_NAME = re.compile(r'[<>:"|?*]')
 _LONGEST_NAME = 200  # bytes

@@ -155,6 +155,11 @@ def with_stability(model: Hierarchy, concepts: Sequence[Concept], numbers: Seque
     ]
 
 
+def stated_parents_of(model: Hierarchy, concept: int) -> list[int]:
+    """Those that a move replaces. The top is none of them."""
+    return [each for each in model.stated_parents[concept].tolist() if each] if isinstance(model, Stating) else []
+
+
 def typed_rule(model: Hierarchy, concept: int) -> str:
     """As a curator would type it, or empty in an ontology without rules."""
     return model.rule_text(concept) if isinstance(model, Editable) else ""

@@ -151,7 +151,10 @@ export function conceptLinks(reference, concepts, remark = sizeOf, detail = () =
       element("span", {}, concept.label),
       element("span", { class: "size" }, remark(concept)),
     ]);
-  const item = (concept) => element("li", {}, link(concept), detail(concept) && quiet(detail(concept)));
+  const item = (concept) => {
+    const more = detail(concept);
+    return element("li", {}, link(concept), more && quiet(more));
+  };
   return element("ul", { class: "links" }, concepts.map(item));
 }
 

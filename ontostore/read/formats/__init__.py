@@ -52,6 +52,7 @@ FORMATS = {
     "parquet": Format(_read_parquet, magic=PARQUET_START + b"\x15", is_binary=True),
 }
 RDF_EXTENSIONS = ("ttl", "owl", "rdf", "nt", "jsonld")
+VOCABULARY_EXTENSIONS = (*RDF_EXTENSIONS, "xml", "rdfs", "skos", "n3")
 # Programs save all manner of text under these.
 _LOOSE_EXTENSIONS = ("csv", "tsv", "tab", "dat", "xls", "xlsx")
 

@@ -30,7 +30,8 @@ export async function signed(parameters) {
   if (parameters.dry_run) return parameters;
   if (!author()) await ask();
   if (!author()) throw Object.assign(new Error("Nothing was stored, since the log needs your name."), { status: 499 });
-  return { ...parameters, author: author() };
+  // A message that quotes a long label may be more than the log takes.
+  return { ...parameters, message: parameters.message?.slice(0, 500), author: author() };
 }
 
 byId("author").addEventListener("click", ask);

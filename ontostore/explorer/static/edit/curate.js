@@ -14,7 +14,7 @@ import { write } from "./writing.js";
 // Every request goes by the bare name, so that a form outlasts the versions that others make meanwhile.
 const DRY = { dry_run: true };
 
-const logged = (sentence, parameters) => ({ message: sentence.slice(0, 500), ...parameters });
+const logged = (message, parameters) => ({ message, ...parameters });
 const canHaveRule = (overview) => overview.has_rules && !overview.awaits_rows;
 
 const ruleSection = (rule, ...more) =>

@@ -30,7 +30,7 @@ export function fileObjects(explorer) {
     preview: async (signal) => filings().length > 0 && changeLists((await send({ dry_run: true }, signal)).changes),
     async save(parameters) {
       if (filings().length === 0) return;
-      const answer = await send({ message: `Filed objects in “${label}”`.slice(0, 500), ...parameters });
+      const answer = await send({ message: `Filed objects in “${label}”`, ...parameters });
       return [answer, `Saved in version ${answer.version}.`];
     },
   });
@@ -46,7 +46,7 @@ export async function addObject(explorer, { name: called, row }, concept) {
   if (hits.some((hit) => hit.name === name))
     return report(`There is an object “${name}” already. To file that one, open the concept and use “File objects”.`);
   const record = { ...row, ...(naming && { [naming]: name }), ...(filing && { [filing]: concept.id }) };
-  const message = `Added an object to “${concept.label}”`.slice(0, 500);
+  const message = `Added an object to “${concept.label}”`;
   const file = new File([JSON.stringify([record])], "classified.json");
   let answer = await upload(`${path}/add`, { message }, file, { stores: true, onProgress() {} });
   const added = (await differences(answer.reference, overview.version)).page.objects_added.at(-1);

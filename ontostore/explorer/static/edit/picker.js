@@ -12,10 +12,10 @@ export class Picker {
   #options;
 
   /** `value` lists the chosen ones, each with an `id` and a `label`. Those with an id in `except` are not offered. */
-  constructor(label, reference, { kind = "concept", chosen = [], except = [], single = false, hint } = {}) {
+  constructor(label, reference, { kind = "concept", chosen = [], except = [], single = false } = {}) {
     this.#options = { reference, kind, except, single };
     this.input = element("input", {
-      placeholder: hint ?? `Type to find ${kind === "concept" ? "a concept" : "an object"}`,
+      placeholder: `Type to find ${kind === "concept" ? "a concept" : "an object"}`,
       autocomplete: "off",
       maxlength: 200,
       input: (event) => this.#type(event),

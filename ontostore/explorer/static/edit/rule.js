@@ -1,6 +1,6 @@
 // The inputs for a taxonomy's rule. A condition is `{column, in}` or `{column, min, below}`.
 import { wordOf } from "../concept.js";
-import { button, element, fill, option } from "../elements.js";
+import { button, columnChoice, element, fill, option } from "../elements.js";
 import { Ticks } from "../ticks.js";
 
 const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
@@ -50,11 +50,14 @@ function valueInputs({ name, kind, choices, complete, hint }, { in: values = [],
 /** A row for each condition. Every change, a removal too, reaches the form as an `input` event. */
 export function ruleInputs(fields, rule) {
   const readers = new Map();
+  const names = fields.map(({ name }) => name);
   const list = element("ul", { class: "conditions" });
 
   function add(condition) {
-    const columns = [option("", "Choose a column …"), fields.map(({ name }) => option(name, name, condition.column))];
-    const column = element("select", { "aria-label": "Column", input: () => choose({}) }, columns);
+    const column = columnChoice(names, condition.column, "Choose a column …", {
+      "aria-label": "Column",
+      input: () => choose({}),
+    });
     const values = element("div", { class: "values" });
     const row = element("li", {}, column, values, button("×", remove, { "aria-label": "Remove this condition" }));
     function choose(given) {

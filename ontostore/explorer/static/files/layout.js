@@ -9,7 +9,7 @@ function optionFrom(key, text) {
 }
 
 /** Enter must apply the text, and not save the form. */
-export function applyOnEnter(event) {
+function applyOnEnter(event) {
   if (event.key !== "Enter") return;
   event.preventDefault();
   event.target.blur();
@@ -56,7 +56,7 @@ export class Layout {
   #field(key, title, choices) {
     const change = ({ target }) => {
       this.values[key] = optionFrom(key, target.value);
-      this.#changed(key);
+      this.#changed();
     };
     if (typeof choices === "string")
       return field(title, element("input", { change, keydown: applyOnEnter, placeholder: choices }));
